@@ -1,49 +1,18 @@
-/* The dtype table, and dispatch on it. */
+/* The types, ids and traits that the dtype table gives, and dispatch on them. */
 #ifndef PTO_CORE_DTYPE_H_
 #define PTO_CORE_DTYPE_H_
 
+#include "dtype_table.h"
 #include "half.h"
 #include "stamp.h"
-
-#if PTO_HAS_F64_
-#define PTO_IF_F64_(...) __VA_ARGS__
-typedef double pto_f64;
-#else
-#define PTO_IF_F64_(...)
-#endif
-
-/* X(name, storage, id, extra). Ids start at 1, as they size an array. */
-#define PTO_DTYPE_TABLE_(X, extra) PTO_INTEGER_TABLE_(X, extra) PTO_FLOAT_TABLE_(X, extra)
-#define PTO_INTEGER_TABLE_(X, extra)                                                               \
-    X(i8, int8_t, 1, extra)                                                                        \
-    X(u8, uint8_t, 2, extra)                                                                       \
-    X(i16, int16_t, 3, extra)                                                                      \
-    X(u16, uint16_t, 4, extra)                                                                     \
-    X(i32, int32_t, 5, extra)                                                                      \
-    X(u32, uint32_t, 6, extra)                                                                     \
-    X(i64, int64_t, 7, extra)                                                                      \
-    X(u64, uint64_t, 8, extra)
-#define PTO_FLOAT_TABLE_(X, extra)                                                                 \
-    X(f16, struct pto_f16, 9, extra)                                                               \
-    X(bf16, struct pto_bf16, 10, extra)                                                            \
-    X(f32, float, 11, extra)                                                                       \
-    PTO_IF_F64_(X(f64, double, 12, extra))
 
 /** X(name) for each dtype. A list of its own, as ops expand the table and X may call ops. */
 #define PTO_DTYPES(X)                                                                              \
     X(i8) X(u8) X(i16) X(u16) X(i32) X(u32) X(i64) X(u64) X(f16) X(bf16) X(f32) X(f64)
 
-typedef int8_t pto_i8;
-typedef uint8_t pto_u8;
-typedef int16_t pto_i16;
-typedef uint16_t pto_u16;
-typedef int32_t pto_i32;
-typedef uint32_t pto_u32;
-typedef int64_t pto_i64;
-typedef uint64_t pto_u64;
-typedef float pto_f32;
-
-#define PTO_ELEMENT_TYPE_(name, storage, id, unused) typedef storage pto_element_##name##_;
+/** pto_i8 to pto_f64, the C types of the elements. */
+#define PTO_ELEMENT_TYPE_(unused, name, id, type, ...)                                             \
+    typedef type pto_##name, pto_element_##name##_;
 PTO_DTYPE_TABLE_(PTO_ELEMENT_TYPE_, ~)
 
 /* Ops that only move data reach elements of any dtype through these. */
@@ -52,17 +21,35 @@ typedef uint16_t __attribute__((may_alias)) pto_word_16_, pto_element_16_;
 typedef uint32_t __attribute__((may_alias)) pto_word_32_, pto_element_32_;
 typedef uint64_t __attribute__((may_alias)) pto_word_64_, pto_element_64_;
 
-#define PTO_DTYPE_ID_(name, storage, id, unused) pto_id_##name##_ = (id),
-enum { PTO_DTYPE_TABLE_(PTO_DTYPE_ID_, ~) pto_no_dtype_ = 13 };
+#define PTO_DTYPE_ID_(unused, name, id, ...) pto_id_##name##_ = (id),
+enum { PTO_DTYPE_TABLE_(PTO_DTYPE_ID_, ~) pto_no_dtype_ = 31 };
 
 /** A dtype as an int, for a setting that is chosen at run time: PTO_DTYPE_ID(bf16). */
 #define PTO_DTYPE_ID(dt) ((int)PTO_PASTE_(PTO_PASTE_(pto_id_, dt), _))
 
-/* One hex digit per id. Unlike `sizeof *pointer`, it is no second error for a void pointer. */
-#define PTO_SIZE_OF_DTYPE_(id) ((size_t)(0x18422884422110U >> 4 * (id)&15))
-#define PTO_IS_FLOAT_ID_(id) ((int)(id) >= pto_id_f16_)
-#define PTO_IS_HALF_ID_(id) (((int)(id) + 1) / 2 == (pto_id_f16_ + 1) / 2)
-#define PTO_IS_SIGNED_ID_(id) (!PTO_IS_FLOAT_ID_(id) && (id) % 2)
+/* Each trait is a set of ids, one bit each, so that it is a constant expression for a constant id.
+ * A size is kept as the two bits of its logarithm. */
+enum { PTO_CLASS_SIGNED_, PTO_CLASS_UNSIGNED_, PTO_CLASS_REAL_, PTO_CLASS_HALF_ };
+#define PTO_BIT_IF_CLASS_(wanted, name, id, type, bits, class, ...)                                \
+    | (PTO_CLASS_##class##_ == (wanted)) << (id)
+#define PTO_BIT_IF_BITS_(wanted, name, id, type, bits, ...) | (((bits) & (wanted)) != 0) << (id)
+enum {
+    PTO_SIGNED_IDS_ = 0 PTO_DTYPE_TABLE_(PTO_BIT_IF_CLASS_, PTO_CLASS_SIGNED_),
+    PTO_UNSIGNED_IDS_ = 0 PTO_DTYPE_TABLE_(PTO_BIT_IF_CLASS_, PTO_CLASS_UNSIGNED_),
+    PTO_REAL_IDS_ = 0 PTO_DTYPE_TABLE_(PTO_BIT_IF_CLASS_, PTO_CLASS_REAL_),
+    PTO_HALF_IDS_ = 0 PTO_DTYPE_TABLE_(PTO_BIT_IF_CLASS_, PTO_CLASS_HALF_),
+    PTO_FLOAT_IDS_ = PTO_REAL_IDS_ | PTO_HALF_IDS_,
+    PTO_LOG_SIZE_LOW_ = 0 PTO_DTYPE_TABLE_(PTO_BIT_IF_BITS_, 16 | 64),
+    PTO_LOG_SIZE_HIGH_ = 0 PTO_DTYPE_TABLE_(PTO_BIT_IF_BITS_, 32 | 64)
+};
+#define PTO_IS_IN_(set, id) ((int)(set) >> (id)&1)
+#define PTO_IS_FLOAT_ID_(id) PTO_IS_IN_(PTO_FLOAT_IDS_, id)
+#define PTO_IS_HALF_ID_(id) PTO_IS_IN_(PTO_HALF_IDS_, id)
+#define PTO_IS_SIGNED_ID_(id) PTO_IS_IN_(PTO_SIGNED_IDS_, id)
+
+/* Unlike `sizeof *pointer`, this is no second error for a void pointer. */
+#define PTO_SIZE_OF_DTYPE_(id)                                                                     \
+    ((size_t)1 << (PTO_IS_IN_(PTO_LOG_SIZE_LOW_, id) + 2 * PTO_IS_IN_(PTO_LOG_SIZE_HIGH_, id)))
 
 PTO_INLINE_ ptrdiff_t pto_size_of_(int dtype)
 {
@@ -71,9 +58,9 @@ PTO_INLINE_ ptrdiff_t pto_size_of_(int dtype)
 
 /* PTO_POINTEE_ is the id of the dtype that a pointer into `space` points at, plus
  * PTO_CONST_POINTEE_ if that is const. Any other pointer gives pto_no_dtype_. */
-#define PTO_CONST_POINTEE_ 16
+#define PTO_CONST_POINTEE_ 32
 #ifdef __cplusplus
-#define PTO_POINTEE_ARM_(name, storage, id, unused)                                                \
+#define PTO_POINTEE_ARM_(unused, name, id, storage, ...)                                           \
     char(&pto_pointee_(storage *))[id];                                                            \
     char(&pto_pointee_(const storage *))[(id) + PTO_CONST_POINTEE_];
 extern "C++" {
@@ -82,7 +69,7 @@ char (&pto_pointee_(...))[pto_no_dtype_];
 }
 #define PTO_POINTEE_(space, pointer) sizeof(__typeof__(pto_pointee_(pointer)))
 #else
-#define PTO_POINTEE_ARM_(name, storage, id, space)                                                 \
+#define PTO_POINTEE_ARM_(space, name, id, storage, ...)                                            \
     space storage * : (id), space const storage * : (id) + PTO_CONST_POINTEE_,
 #define PTO_POINTEE_(space, pointer)                                                               \
     ((size_t) _Generic((__typeof__((void)0, (pointer)))0,                                          \
@@ -95,7 +82,7 @@ char (&pto_pointee_(...))[pto_no_dtype_];
 /* Call <family><dtype>_ or <family><bits>_ with the parenthesised `arguments`. The
  * selector is a constant. Where there is no _Generic or no function pointer, each arm is a call. */
 #if defined(__cplusplus) || defined(__OPENCL_C_VERSION__)
-#define PTO_DTYPE_ARM_(name, storage, id, call) PTO_APPLY_(PTO_ARM_, name, id, PTO_OPEN_ call)
+#define PTO_DTYPE_ARM_(call, name, id, ...) PTO_APPLY_(PTO_ARM_, name, id, PTO_OPEN_ call)
 #define PTO_OPEN_(...) __VA_ARGS__
 #define PTO_ARM_(name, id, family, selector, arguments)                                            \
     (selector) == (id) ? family##name##_ arguments:
@@ -107,7 +94,7 @@ char (&pto_pointee_(...))[pto_no_dtype_];
      : (size) == 4 ? family##32_ arguments                                                         \
                    : family##64_ arguments)
 #else
-#define PTO_DTYPE_ARM_(name, storage, id, family) , char(*)[id] : family##name##_
+#define PTO_DTYPE_ARM_(family, name, id, ...) , char(*)[id] : family##name##_
 #define PTO_BY_TABLE_(table, fallback, family, id, arguments)                                      \
     _Generic((char(*)[id])0 table(PTO_DTYPE_ARM_, family), default : family##fallback) arguments
 #define PTO_BY_WIDTH_(family, size, arguments)                                                     \
@@ -119,7 +106,7 @@ char (&pto_pointee_(...))[pto_no_dtype_];
 #endif
 
 /* A dtype outside the set has failed a static check, and must give no second error. */
-#define PTO_BY_DTYPE_(...) PTO_BY_TABLE_(PTO_DTYPE_TABLE_, i8_, __VA_ARGS__)
+#define PTO_BY_DTYPE_(...) PTO_BY_TABLE_(PTO_ARITHMETIC_TABLE_, i8_, __VA_ARGS__)
 #define PTO_BY_INTEGER_(...) PTO_BY_TABLE_(PTO_INTEGER_TABLE_, i8_, __VA_ARGS__)
 #define PTO_BY_FLOAT_(...) PTO_BY_TABLE_(PTO_FLOAT_TABLE_, f32_, __VA_ARGS__)
 

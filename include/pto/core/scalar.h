@@ -53,8 +53,10 @@ PTO_INLINE_ pto_scalar_ pto_real_scalar_(int dtype, pto_widest_ value)
 
 PTO_INLINE_ pto_scalar_ pto_integer_scalar_(int dtype, uint64_t bits, bool is_signed)
 {
-    if (dtype > pto_id_f32_)
-        return pto_real_scalar_(dtype, is_signed ? (pto_widest_)(int64_t)bits : (pto_widest_)bits);
+#if PTO_HAS_F64_
+    if (dtype == pto_id_f64_)
+        return pto_real_scalar_(dtype, is_signed ? (double)(int64_t)bits : (double)bits);
+#endif
     if (PTO_IS_FLOAT_ID_(dtype))
         return pto_real_scalar_(dtype, is_signed ? (float)(int64_t)bits : (float)bits);
     const bool negative = is_signed && (int64_t)bits < 0,

@@ -55,7 +55,7 @@
     PTO_RUN_(pto_finish_(&pto_op_.d, pto_check_product_(pto_here_, &pto_op_) && (addend) &&        \
                                          PTO_BY_TABLE_(PTO_FACTOR_TABLE_, f32_, pto_multiply_,     \
                                                        PTO_DTYPE_(a), (&pto_op_))))
-#define PTO_FACTOR_TABLE_(X, extra) X(i8, int8_t, 1, extra) PTO_FLOAT_TABLE_(X, extra)
+#define PTO_FACTOR_TABLE_(X, extra) PTO_DTYPE_i8_(X, extra) PTO_FLOAT_TABLE_(X, extra)
 #define PTO_PLUS_(c) pto_add_tile_(pto_here_, &pto_op_, PTO_OPERAND_(c))
 #define PTO_PLUS_ROW_(bias) pto_add_row_(pto_here_, &pto_op_, PTO_OPERAND_(bias))
 

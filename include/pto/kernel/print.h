@@ -20,7 +20,7 @@ typedef double pto_printed_float_;
 typedef float pto_printed_float_;
 #endif
 
-#define PTO_PRINT_NAME_(name, storage, id, unused)                                                 \
+#define PTO_PRINT_NAME_(unused, name, id, ...)                                                     \
     case id: printf(#name); break;
 
 PTO_INLINE_ void pto_print_heading_(const pto_operand_ *t, int dtype)

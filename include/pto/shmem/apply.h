@@ -48,14 +48,14 @@ PTO_OUTLINE_ void pto_move_plane_(pto_plane_ to, pto_plane_ from, ptrdiff_t size
                                          from.row_step, from.col_step, rows, cols);
 }
 
-#define PTO_ADD_RUN_AS_(dt, storage, id, unused)                                                   \
+#define PTO_ADD_RUN_AS_(unused, dt, id, ...)                                                       \
     case id: pto_merge_row_##dt##_(PTO_ADD, to, step, from, count); break;
 
 PTO_OUTLINE_ void pto_add_run_(int dtype, char *to, ptrdiff_t step, const char *from,
                                ptrdiff_t count)
 {
     switch (dtype) {
-        PTO_DTYPE_TABLE_(PTO_ADD_RUN_AS_, ~)
+        PTO_ARITHMETIC_TABLE_(PTO_ADD_RUN_AS_, ~)
     default: break;
     }
 }

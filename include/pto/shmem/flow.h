@@ -5,7 +5,7 @@
 #include "../kernel/reduce.h"
 #include "heap.h"
 
-#define PTO_COMBINER_IF_(dt, storage, id, wanted) (wanted) == (id) ? pto_combine_inputs_##dt##_:
+#define PTO_COMBINER_IF_(wanted, dt, id, ...) (wanted) == (id) ? pto_combine_inputs_##dt##_:
 
 typedef void pto_combiner_(int combine, const pto_link_ *links, int ranks, char *dst, size_t bytes);
 
@@ -16,7 +16,7 @@ PTO_QUIET_END_
 
 PTO_INLINE_ pto_combiner_ *pto_combiner_for_(int dtype)
 {
-    return PTO_DTYPE_TABLE_(PTO_COMBINER_IF_, dtype) NULL;
+    return PTO_ARITHMETIC_TABLE_(PTO_COMBINER_IF_, dtype) NULL;
 }
 
 /* Who sends and who receives, and how far apart the parts for or from each rank are. */

@@ -32,7 +32,7 @@ PTO_INLINE_ pto_call_ pto_make_call_(int kind, int dtype, uint64_t count, int ro
     return call;
 }
 
-#define PTO_DTYPE_NAME_(dt, storage, id, unused) #dt,
+#define PTO_DTYPE_NAME_(unused, dt, id, ...) #dt,
 
 PTO_OUTLINE_ void pto_describe_call_(char *text, size_t room, const pto_call_ *call)
 {
