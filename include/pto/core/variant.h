@@ -36,13 +36,6 @@ enum {
 
 enum { PTO_TTRANS_DEFAULT = 0x200, PTO_TTRANS_VARIANTS(PTO_ENUMERATOR_) PTO_TTRANS_END_ };
 
-/** PTO_ALLREDUCE_VARIANTS(X[, extra...]): X(variant[, extra...]) for each variant. */
-#define PTO_ALLREDUCE_VARIANTS(...)                                                                \
-    PTO_VARIANT_(PTO_ALLREDUCE_ONE_SHOT, __VA_ARGS__)                                              \
-    PTO_VARIANT_(PTO_ALLREDUCE_TWO_SHOT, __VA_ARGS__)
-
-enum { PTO_ALLREDUCE_DEFAULT = 0x300, PTO_ALLREDUCE_VARIANTS(PTO_ENUMERATOR_) PTO_ALLREDUCE_END_ };
-
 PTO_INLINE_ bool pto_check_variant_(pto_site_ site, int variant, int first, int end)
 {
     PTO_REQUIRE_(site, variant >= first && variant < end, "%ld is not one of this op's variants",

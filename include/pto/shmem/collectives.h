@@ -9,6 +9,13 @@
 #include "copy.h"
 #include "two_shots.h"
 
+/** PTO_ALLREDUCE_VARIANTS(X[, extra...]): X(variant[, extra...]) for each variant. */
+#define PTO_ALLREDUCE_VARIANTS(...)                                                                \
+    PTO_VARIANT_(PTO_ALLREDUCE_ONE_SHOT, __VA_ARGS__)                                              \
+    PTO_VARIANT_(PTO_ALLREDUCE_TWO_SHOT, __VA_ARGS__)
+
+enum { PTO_ALLREDUCE_DEFAULT = 0x300, PTO_ALLREDUCE_VARIANTS(PTO_ENUMERATOR_) PTO_ALLREDUCE_END_ };
+
 /** Returns when every rank has called it, and all that they put or signalled before has landed. */
 #define pto_shmem_barrier(w) pto_must_use_(pto_barrier_(PTO_SITE_("pto_shmem_barrier"), w))
 
