@@ -7,6 +7,7 @@
 #include "moe/combine.h"
 #include "moe/receive.h"
 #include "moe/send.h"
+#include "shmem.h"
 
 /** pto_moe_dispatch(&plan, &batch, &tokens): collective. Sends this rank's tokens, and fills the
  *  batch with the rows for its experts. */

@@ -5,12 +5,6 @@
 #define PTO_SHMEM_H_
 
 #include "core.h"
-#include "shmem/collectives.h"
-#include "shmem/copy.h"
-#include "shmem/grid.h"
-#include "shmem/heap.h"
-#include "shmem/processes.h"
-#include "shmem/signals.h"
-#include "shmem/threads.h"
+#include "shmem/api.h"
 
 #endif

@@ -14,10 +14,10 @@
 
 #define PTO_MOE_COMBINE_FLAG_ 2
 
-PTO_INLINE_ char *pto_moe_returned_row_(const pto_moe *plan, int64_t way)
+PTO_INLINE_ char *pto_moe_returned_row_(const pto_moe *plan, int64_t slot)
 {
-    return plan->block_ + pto_moe_areas_of_(&plan->config_, pto_ranks(plan->world_)).returns +
-           (size_t)way * plan->row_bytes_;
+    return plan->block_ + pto_moe_heap_layout_of_(&plan->config_, pto_ranks(plan->world_)).returns +
+           (size_t)slot * plan->row_bytes_;
 }
 
 PTO_INLINE_ bool pto_moe_check_rows_(pto_site_ site, const pto_moe *plan, const void *rows)
@@ -32,26 +32,26 @@ PTO_OUTLINE_ pto_status pto_moe_return_rows_(pto_site_ site, pto_moe *plan, cons
                                              bool own_too)
 {
     if (!pto_moe_check_rows_(site, plan, rows))
-        return pto_refuse_(site, plan->world_);
+        return pto_bad_argument_(site, plan->world_);
     PTO_MOE_TRY_(pto_moe_enter_(site, plan, PTO_MOE_COUNTED_, PTO_MOE_RETURNED_));
     for (int64_t row = 0; row < plan->total_; row++) {
         const pto_moe_origin_ origin = pto_moe_origin_of_(plan, row);
         if (own_too || origin.source != pto_rank(plan->world_))
             PTO_MOE_TRY_(pto_moe_put_(
                 plan, origin.source,
-                pto_moe_returned_row_(plan, origin.token * plan->ways_ + origin.k),
+                pto_moe_returned_row_(plan, origin.token * plan->routes_per_token_ + origin.k),
                 (const char *)rows + (size_t)row * plan->row_bytes_, plan->row_bytes_));
     }
     return pto_moe_raise_flag_(plan, PTO_MOE_COMBINE_FLAG_);
 }
 
 /* What came back by one of a token's ways, or null if it went nowhere. */
-PTO_INLINE_ const char *pto_moe_result_of_(const pto_moe *plan, int64_t way, const char *own_rows)
+PTO_INLINE_ const char *pto_moe_result_of_(const pto_moe *plan, int64_t slot, const char *own_rows)
 {
-    const int32_t route = plan->routes_[1 + way];
+    const int32_t route = plan->routes_[1 + slot];
     if (own_rows && pto_moe_expert_on_(plan, route, pto_rank(plan->world_)) >= 0)
-        return own_rows + (size_t)plan->places_[way] * plan->row_bytes_;
-    return route < 0 ? NULL : pto_moe_returned_row_(plan, way);
+        return own_rows + (size_t)plan->own_rows_[slot] * plan->row_bytes_;
+    return route < 0 ? NULL : pto_moe_returned_row_(plan, slot);
 }
 
 typedef struct {
@@ -68,10 +68,10 @@ PTO_INLINE_ void pto_moe_sum_token_(const pto_moe *plan, char *out, int64_t toke
                                     const float *weights, const char *own_rows)
 {
     const pto_moe_config *c = &plan->config_;
-    pto_moe_term_ terms[PTO_MOE_MOST_K_ + 1];
+    pto_moe_term_ terms[PTO_MOE_MAX_TOP_K_ + 1];
     int count = 0;
-    for (int k = 0; k < plan->ways_; k++) {
-        terms[count].row = pto_moe_result_of_(plan, token * plan->ways_ + k, own_rows);
+    for (int k = 0; k < plan->routes_per_token_; k++) {
+        terms[count].row = pto_moe_result_of_(plan, token * plan->routes_per_token_ + k, own_rows);
         terms[count].weight = k < c->top_k ? weights[token * c->top_k + k] : 1;
         count += terms[count].row != NULL;
     }
@@ -102,7 +102,7 @@ PTO_OUTLINE_ pto_status pto_moe_sum_rows_(pto_site_ site, pto_moe *plan, void *o
                                           const float *weights, const void *own_rows)
 {
     if (!pto_moe_check_sums_(site, plan, out, weights, own_rows))
-        return pto_refuse_(site, plan ? plan->world_ : NULL);
+        return pto_bad_argument_(site, plan ? plan->world_ : NULL);
     PTO_MOE_TRY_(pto_moe_enter_(site, plan, PTO_MOE_RETURNED_, PTO_MOE_COMBINED_));
     PTO_MOE_TRY_(pto_moe_await_flags_(site, plan, PTO_MOE_COMBINE_FLAG_));
     for (int64_t token = 0; token < plan->routes_[0]; token++)

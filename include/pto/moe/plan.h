@@ -2,7 +2,8 @@
 #ifndef PTO_MOE_PLAN_H_
 #define PTO_MOE_PLAN_H_
 
-#include "../shmem.h"
+#include "../shmem/collective/collectives.h"
+#include "../shmem/grid.h"
 
 typedef struct pto_moe_config {
     int experts, top_k; /* routed experts, which divide evenly over the ranks that are not shared */
@@ -32,12 +33,13 @@ typedef struct pto_moe {
     pto_world *world_;
     pto_moe_config config_;
     size_t row_bytes_;
-    int ways_, per_rank_; /* a token's routes, the shared one included; experts on a routed rank */
-    char *block_;         /* in the heap; see pto_moe_areas_ */
+    int routes_per_token_,
+        experts_per_rank_; /* a token's routes, the shared one included; experts on a routed rank */
+    char *block_;          /* in the heap; see pto_moe_heap_layout_ */
     pto_signal_grid flags_;
     int32_t
         *routes_; /* the count of tokens, and then rank * per_rank + local expert, or -1, per way */
-    int32_t *places_; /* for each way that this rank is the expert of itself, its row */
+    int32_t *own_rows_; /* for each way that this rank is the expert of itself, its row */
     int32_t *cursors_;
     int64_t *origins_; /* for each row, (source * max_tokens + token) * ways + k */
     const char *tokens_;
@@ -56,7 +58,7 @@ typedef struct pto_moe {
 #define pto_moe_init(...) PTO_MOE_CALL_(init, __VA_ARGS__)
 #define pto_moe_free(plan) PTO_MOE_CALL_(free, plan)
 
-#define PTO_MOE_MOST_K_ 1024
+#define PTO_MOE_MAX_TOP_K_ 1024
 
 #define PTO_MOE_CALL_(name, ...)                                                                   \
     pto_must_use_(pto_moe_##name##_(PTO_SITE_("pto_moe_" #name), __VA_ARGS__))
@@ -70,17 +72,17 @@ typedef struct pto_moe {
 /** How many experts this rank holds: 1 on a shared rank. */
 PTO_INLINE_ int pto_moe_local_experts(const pto_moe *plan)
 {
-    return pto_rank(plan->world_) < plan->config_.shared_ranks ? 1 : plan->per_rank_;
+    return pto_rank(plan->world_) < plan->config_.shared_ranks ? 1 : plan->experts_per_rank_;
 }
 
 /** The id of this rank's first expert, or -1 on a shared rank. */
 PTO_INLINE_ int pto_moe_first_expert(const pto_moe *plan)
 {
     const int routed_rank = pto_rank(plan->world_) - plan->config_.shared_ranks;
-    return routed_rank < 0 ? -1 : routed_rank * plan->per_rank_;
+    return routed_rank < 0 ? -1 : routed_rank * plan->experts_per_rank_;
 }
 
-PTO_INLINE_ int pto_moe_ways_(const pto_moe_config *c)
+PTO_INLINE_ int pto_moe_routes_per_token_(const pto_moe_config *c)
 {
     return c->top_k + (c->shared_ranks > 0);
 }
@@ -101,16 +103,16 @@ PTO_INLINE_ bool pto_moe_check_config_(pto_site_ site, const pto_moe_config *c, 
                      c->dtype == PTO_DTYPE_ID(bf16),
                  "the dtype is not PTO_DTYPE_ID of f32, f16 or bf16");
     PTO_REQUIRE_(site,
-                 c->top_k >= 1 && c->top_k <= PTO_MOE_MOST_K_ && c->hidden >= 1 &&
+                 c->top_k >= 1 && c->top_k <= PTO_MOE_MAX_TOP_K_ && c->hidden >= 1 &&
                      c->hidden <= 1 << 24 && c->max_tokens >= 0,
                  "top_k %ld must be from 1 to 1024, hidden %ld from 1 to 2^24, and max_tokens %ld "
                  "not negative",
                  (int64_t)c->top_k, c->hidden, c->max_tokens);
     PTO_REQUIRE_(
         site,
-        c->max_tokens <= INT32_MAX / ranks / pto_moe_ways_(c) &&
+        c->max_tokens <= INT32_MAX / ranks / pto_moe_routes_per_token_(c) &&
             (uint64_t)c->max_tokens * (uint64_t)c->hidden *
-                    (uint64_t)(2 * ranks + pto_moe_ways_(c)) <
+                    (uint64_t)(2 * ranks + pto_moe_routes_per_token_(c)) <
                 SIZE_MAX / 16,
         "%ld tokens on each of %ld ranks can make 2^31 rows or more, or more bytes than fit",
         c->max_tokens, (int64_t)ranks);
@@ -121,18 +123,18 @@ PTO_INLINE_ bool pto_moe_check_config_(pto_site_ site, const pto_moe_config *c, 
  * rank's next round spoils nothing; then a row for each way of each token, for combine. */
 typedef struct {
     size_t routes, inbox, returns, all;
-} pto_moe_areas_;
+} pto_moe_heap_layout_;
 
-PTO_INLINE_ pto_moe_areas_ pto_moe_areas_of_(const pto_moe_config *c, int ranks)
+PTO_INLINE_ pto_moe_heap_layout_ pto_moe_heap_layout_of_(const pto_moe_config *c, int ranks)
 {
-    const size_t tokens = (size_t)c->max_tokens, ways = (size_t)pto_moe_ways_(c),
+    const size_t tokens = (size_t)c->max_tokens, slots = (size_t)pto_moe_routes_per_token_(c),
                  row = (size_t)(c->hidden * pto_size_of_(c->dtype));
-    pto_moe_areas_ areas;
-    areas.routes = pto_round_up_((1 + tokens * ways) * sizeof(int32_t), PTO_LINE_);
-    areas.inbox = areas.routes + pto_round_up_(tokens * row, PTO_LINE_);
-    areas.returns = 2 * (size_t)ranks * areas.inbox;
-    areas.all = areas.returns + pto_round_up_(tokens * ways * row, PTO_LINE_);
-    return areas;
+    pto_moe_heap_layout_ layout;
+    layout.routes = pto_round_up_((1 + tokens * slots) * sizeof(int32_t), PTO_LINE_);
+    layout.inbox = layout.routes + pto_round_up_(tokens * row, PTO_LINE_);
+    layout.returns = 2 * (size_t)ranks * layout.inbox;
+    layout.all = layout.returns + pto_round_up_(tokens * slots * row, PTO_LINE_);
+    return layout;
 }
 
 #define PTO_MOE_FLAGS_ 3 /* one for each set of inboxes, and one for combine */
@@ -140,7 +142,7 @@ PTO_INLINE_ pto_moe_areas_ pto_moe_areas_of_(const pto_moe_config *c, int ranks)
 PTO_OUTLINE_ size_t pto_moe_heap_bytes_(pto_site_ site, const pto_moe_config *c, int ranks)
 {
     return pto_moe_check_config_(site, c, ranks)
-               ? pto_moe_areas_of_(c, ranks).all +
+               ? pto_moe_heap_layout_of_(c, ranks).all +
                      PTO_MOE_FLAGS_ * (size_t)ranks * sizeof(pto_signal)
                : 0;
 }
@@ -155,13 +157,13 @@ PTO_INLINE_ char *pto_moe_inbox_(const pto_moe *plan, int source)
 {
     const int ranks = pto_ranks(plan->world_);
     return plan->block_ + (plan->round_ % 2 * (size_t)ranks + (size_t)source) *
-                              pto_moe_areas_of_(&plan->config_, ranks).inbox;
+                              pto_moe_heap_layout_of_(&plan->config_, ranks).inbox;
 }
 
 PTO_INLINE_ char *pto_moe_inbox_row_(const pto_moe *plan, int source, int64_t token)
 {
     return pto_moe_inbox_(plan, source) +
-           pto_moe_areas_of_(&plan->config_, pto_ranks(plan->world_)).routes +
+           pto_moe_heap_layout_of_(&plan->config_, pto_ranks(plan->world_)).routes +
            (size_t)token * plan->row_bytes_;
 }
 
@@ -235,7 +237,7 @@ PTO_OUTLINE_ pto_status pto_moe_enter_(pto_site_ site, pto_moe *plan, unsigned b
                                        unsigned stage)
 {
     if (!pto_moe_check_order_(site, plan, before, stage))
-        return pto_refuse_(site, plan ? plan->world_ : NULL);
+        return pto_bad_argument_(site, plan ? plan->world_ : NULL);
     plan->done_ |= stage;
     return pto_world_status(plan->world_);
 }
@@ -249,7 +251,7 @@ PTO_INLINE_ void pto_moe_free_private_(pto_moe *plan)
     plan->block_ = NULL;
 }
 
-PTO_INLINE_ pto_status pto_moe_agree_(pto_world *w, const pto_moe_config *c)
+PTO_INLINE_ pto_status pto_moe_compare_configs_(pto_world *w, const pto_moe_config *c)
 {
     static const char *const names[] = {"experts", "top_k",      "hidden",
                                         "dtype",   "max_tokens", "shared_ranks"};
@@ -271,7 +273,8 @@ PTO_INLINE_ pto_status pto_moe_take_heap_(pto_moe *plan)
     const pto_layout flags = pto_dense(PTO_MOE_FLAGS_);
     const int64_t one = 1;
     PTO_MOE_TRY_(pto_shmem_grid_alloc(w, &plan->flags_, &flags, &one));
-    plan->block_ = (char *)pto_shmem_alloc(w, pto_moe_areas_of_(&plan->config_, pto_ranks(w)).all);
+    plan->block_ =
+        (char *)pto_shmem_alloc(w, pto_moe_heap_layout_of_(&plan->config_, pto_ranks(w)).all);
     if (plan->block_)
         return PTO_OK;
     PTO_MOE_TRY_(pto_shmem_grid_free(w, &plan->flags_));
@@ -291,17 +294,18 @@ PTO_OUTLINE_ pto_status pto_moe_init_(pto_site_ site, pto_moe *plan, pto_world *
     if (plan)
         memset(plan, 0, sizeof *plan);
     if (!pto_moe_check_start_(site, plan, w, c))
-        return pto_refuse_(site, w);
-    PTO_MOE_TRY_(pto_moe_agree_(w, c));
+        return pto_bad_argument_(site, w);
+    PTO_MOE_TRY_(pto_moe_compare_configs_(w, c));
     plan->world_ = w;
     plan->config_ = *c;
     plan->row_bytes_ = (size_t)(c->hidden * pto_size_of_(c->dtype));
-    plan->ways_ = pto_moe_ways_(c);
-    plan->per_rank_ = c->experts / (pto_ranks(w) - c->shared_ranks);
-    const size_t ways = (size_t)c->max_tokens * (size_t)plan->ways_;
+    plan->routes_per_token_ = pto_moe_routes_per_token_(c);
+    plan->experts_per_rank_ = c->experts / (pto_ranks(w) - c->shared_ranks);
+    const size_t slots = (size_t)c->max_tokens * (size_t)plan->routes_per_token_;
     plan->origins_ =
         (int64_t *)calloc((size_t)pto_moe_max_rows_(site, c, pto_ranks(w)) + 1, sizeof(int64_t));
-    plan->routes_ = (int32_t *)calloc(1 + 2 * ways + (size_t)plan->per_rank_, sizeof(int32_t));
+    plan->routes_ =
+        (int32_t *)calloc(1 + 2 * slots + (size_t)plan->experts_per_rank_, sizeof(int32_t));
     const pto_status status =
         plan->origins_ && plan->routes_
             ? pto_moe_take_heap_(plan)
@@ -309,18 +313,18 @@ PTO_OUTLINE_ pto_status pto_moe_init_(pto_site_ site, pto_moe *plan, pto_world *
                               "pto_moe_init: rank %d has no memory for its tables", pto_rank(w));
     if (status) {
         pto_moe_free_private_(plan);
-        return pto_explain_(w, status,
-                            "pto_moe_init: the heap is full; leave room for pto_moe_heap_bytes");
+        return pto_set_error_(w, status,
+                              "pto_moe_init: the heap is full; leave room for pto_moe_heap_bytes");
     }
-    plan->places_ = plan->routes_ + 1 + ways;
-    plan->cursors_ = plan->places_ + ways;
+    plan->own_rows_ = plan->routes_ + 1 + slots;
+    plan->cursors_ = plan->own_rows_ + slots;
     return PTO_OK;
 }
 
 PTO_OUTLINE_ pto_status pto_moe_free_(pto_site_ site, pto_moe *plan)
 {
     if (!pto_moe_check_plan_(site, plan))
-        return pto_refuse_(site, plan ? plan->world_ : NULL);
+        return pto_bad_argument_(site, plan ? plan->world_ : NULL);
     char *block = plan->block_;
     pto_moe_free_private_(plan);
     PTO_MOE_TRY_(pto_shmem_free(plan->world_, block));

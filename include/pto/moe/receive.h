@@ -23,20 +23,22 @@ PTO_INLINE_ pto_status pto_moe_wait_senders_(pto_site_ site, pto_moe *plan)
 
 /* Goes through the routes that end here, in order. Each takes the row that its expert's cursor is
  * at, and is recorded there if `record`. */
-PTO_OUTLINE_ void pto_moe_deal_rows_(pto_moe *plan, bool record)
+PTO_OUTLINE_ void pto_moe_assign_rows_(pto_moe *plan, bool record)
 {
     const int self = pto_rank(plan->world_);
     for (int source = 0; source < pto_ranks(plan->world_); source++) {
         const int32_t *routes = (const int32_t *)(void *)pto_moe_inbox_(plan, source);
-        for (int64_t way = 0, ways = (int64_t)routes[0] * plan->ways_; way < ways; way++) {
-            const int expert = pto_moe_expert_on_(plan, routes[1 + way], self);
+        for (int64_t slot = 0, slots = (int64_t)routes[0] * plan->routes_per_token_; slot < slots;
+             slot++) {
+            const int expert = pto_moe_expert_on_(plan, routes[1 + slot], self);
             if (expert < 0)
                 continue;
             const int32_t row = plan->cursors_[expert]++;
             if (record)
-                plan->origins_[row] = source * plan->config_.max_tokens * plan->ways_ + way;
+                plan->origins_[row] =
+                    source * plan->config_.max_tokens * plan->routes_per_token_ + slot;
             if (record && source == self)
-                plan->places_[way] = row;
+                plan->own_rows_[slot] = row;
         }
     }
 }
@@ -48,9 +50,9 @@ typedef struct {
 
 PTO_INLINE_ pto_moe_origin_ pto_moe_origin_of_(const pto_moe *plan, int64_t row)
 {
-    const int64_t token = plan->origins_[row] / plan->ways_;
+    const int64_t token = plan->origins_[row] / plan->routes_per_token_;
     const pto_moe_origin_ origin = {(int)(token / plan->config_.max_tokens),
-                                    (int)(plan->origins_[row] % plan->ways_),
+                                    (int)(plan->origins_[row] % plan->routes_per_token_),
                                     token % plan->config_.max_tokens};
     return origin;
 }
@@ -68,7 +70,7 @@ PTO_INLINE_ pto_status pto_moe_enter_batch_(pto_site_ site, pto_moe *plan,
                                             unsigned stage)
 {
     return pto_moe_check_batch_(site, batch) ? pto_moe_enter_(site, plan, before, stage)
-                                             : pto_refuse_(site, plan ? plan->world_ : NULL);
+                                             : pto_bad_argument_(site, plan ? plan->world_ : NULL);
 }
 
 PTO_INLINE_ pto_status pto_moe_check_room_(pto_site_ site, const pto_moe *plan,
@@ -87,7 +89,7 @@ PTO_OUTLINE_ pto_status pto_moe_count_rows_(pto_site_ site, pto_moe *plan, pto_m
     PTO_MOE_TRY_(pto_moe_enter_batch_(site, plan, batch, PTO_MOE_WAITED_, PTO_MOE_COUNTED_));
     const int experts = pto_moe_local_experts(plan);
     memset(plan->cursors_, 0, (size_t)experts * sizeof(int32_t));
-    pto_moe_deal_rows_(plan, false);
+    pto_moe_assign_rows_(plan, false);
     plan->total_ = 0;
     for (int expert = 0; expert < experts; expert++)
         plan->total_ += plan->cursors_[expert];
@@ -96,7 +98,7 @@ PTO_OUTLINE_ pto_status pto_moe_count_rows_(pto_site_ site, pto_moe *plan, pto_m
         batch->counts[expert] = plan->cursors_[expert];
         plan->cursors_[expert] = first;
     }
-    pto_moe_deal_rows_(plan, true);
+    pto_moe_assign_rows_(plan, true);
     batch->total = plan->total_;
     return PTO_OK;
 }
@@ -108,9 +110,9 @@ PTO_OUTLINE_ pto_status pto_moe_batch_rows_(pto_site_ site, pto_moe *plan, pto_m
     const bool streams = (size_t)plan->total_ * plan->row_bytes_ >= PTO_STREAM_BYTES;
     for (int64_t row = 0; row < plan->total_; row++) {
         const pto_moe_origin_ origin = pto_moe_origin_of_(plan, row);
-        pto_copy_out_((char *)batch->rows + (size_t)row * plan->row_bytes_,
-                      pto_moe_inbox_row_(plan, origin.source, origin.token), plan->row_bytes_,
-                      streams);
+        pto_copy_streaming_((char *)batch->rows + (size_t)row * plan->row_bytes_,
+                            pto_moe_inbox_row_(plan, origin.source, origin.token), plan->row_bytes_,
+                            streams);
     }
     pto_finish_streaming_();
     return PTO_OK;

@@ -36,7 +36,7 @@ PTO_INLINE_ bool pto_moe_check_tokens_(pto_site_ site, const pto_moe *plan, cons
 PTO_OUTLINE_ pto_status pto_moe_route_(pto_site_ site, pto_moe *plan, const pto_moe_tokens *t)
 {
     if (!pto_moe_check_tokens_(site, plan, t))
-        return pto_refuse_(site, plan ? plan->world_ : NULL);
+        return pto_bad_argument_(site, plan ? plan->world_ : NULL);
     const pto_moe_config *c = &plan->config_;
     pto_world *w = plan->world_;
     if (t->count > c->max_tokens)
@@ -55,10 +55,10 @@ PTO_OUTLINE_ pto_status pto_moe_route_(pto_site_ site, pto_moe *plan, const pto_
                                        "ids are from -1 to %d",
                                        site.op, pto_rank(w), (long long)token, (int)id, k,
                                        c->experts - 1);
-            *route++ = id < 0 ? -1 : id + c->shared_ranks * plan->per_rank_;
+            *route++ = id < 0 ? -1 : id + c->shared_ranks * plan->experts_per_rank_;
         }
         if (c->shared_ranks > 0)
-            *route++ = active ? pto_rank(w) % c->shared_ranks * plan->per_rank_ : -1;
+            *route++ = active ? pto_rank(w) % c->shared_ranks * plan->experts_per_rank_ : -1;
     }
     plan->tokens_ = (const char *)t->rows;
     plan->round_++;
@@ -69,15 +69,16 @@ PTO_OUTLINE_ pto_status pto_moe_route_(pto_site_ site, pto_moe *plan, const pto_
 /* The local expert that a route names on `rank`, or -1. */
 PTO_INLINE_ int pto_moe_expert_on_(const pto_moe *plan, int32_t route, int rank)
 {
-    const int expert = route - rank * plan->per_rank_;
-    return expert >= 0 && expert < plan->per_rank_ ? expert : -1;
+    const int expert = route - rank * plan->experts_per_rank_;
+    return expert >= 0 && expert < plan->experts_per_rank_ ? expert : -1;
 }
 
 PTO_INLINE_ bool pto_moe_goes_to_(const pto_moe *plan, int64_t token, int rank)
 {
     bool goes = false;
-    for (int k = 0; k < plan->ways_; k++)
-        goes |= pto_moe_expert_on_(plan, plan->routes_[1 + token * plan->ways_ + k], rank) >= 0;
+    for (int k = 0; k < plan->routes_per_token_; k++)
+        goes |= pto_moe_expert_on_(plan, plan->routes_[1 + token * plan->routes_per_token_ + k],
+                                   rank) >= 0;
     return goes;
 }
 
@@ -124,7 +125,8 @@ PTO_OUTLINE_ pto_status pto_moe_set_flags_(pto_site_ site, pto_moe *plan)
     PTO_MOE_TRY_(pto_moe_enter_(site, plan,
                                 PTO_MOE_SENT_ROUTED_ | PTO_MOE_SENT_SHARED_ | PTO_MOE_COPIED_,
                                 PTO_MOE_FLAGGED_));
-    const size_t bytes = (1 + (size_t)plan->routes_[0] * (size_t)plan->ways_) * sizeof(int32_t);
+    const size_t bytes =
+        (1 + (size_t)plan->routes_[0] * (size_t)plan->routes_per_token_) * sizeof(int32_t);
     for (int rank = 0; rank < pto_ranks(plan->world_); rank++)
         PTO_MOE_TRY_(pto_moe_put_(plan, rank, pto_moe_inbox_(plan, pto_rank(plan->world_)),
                                   plan->routes_, bytes));

@@ -29,7 +29,7 @@
 #define pto_shmem_store(w, rank, mode, remote, layout, tile, ...)                                  \
     PTO_CHECKED_CALL_(PTO_ADDRESS_("pto_shmem_store", tile);                                       \
                       PTO_WRITABLE_MEMORY_("pto_shmem_store", remote);                             \
-                      PTO_POINTS_AT_ANY_("pto_shmem_store", remote);                               \
+                      PTO_ASSERT_TYPED_POINTER_("pto_shmem_store", remote);                        \
                       PTO_COORDINATES_("pto_shmem_store", #__VA_ARGS__, __VA_ARGS__);              \
                       pto_copy_tile_(PTO_SITE_("pto_shmem_store"), w, rank, true, mode,            \
                                      PTO_SIDE_OF_(remote, layout), PTO_OPERAND_(tile),             \
@@ -38,7 +38,7 @@
 /** pto_shmem_load(w, rank, &tile, remote, &layout, ..., i, j): as pto_tload. */
 #define pto_shmem_load(w, rank, tile, remote, layout, ...)                                         \
     PTO_CHECKED_CALL_(PTO_WRITABLE_("pto_shmem_load", tile);                                       \
-                      PTO_POINTS_AT_ANY_("pto_shmem_load", remote);                                \
+                      PTO_ASSERT_TYPED_POINTER_("pto_shmem_load", remote);                         \
                       PTO_COORDINATES_("pto_shmem_load", #__VA_ARGS__, __VA_ARGS__);               \
                       pto_copy_tile_(PTO_SITE_("pto_shmem_load"), w, rank, false, PTO_SET,         \
                                      PTO_SIDE_OF_(remote, layout), PTO_OPERAND_(tile),             \
@@ -48,7 +48,7 @@
 #define pto_shmem_set(w, rank, remote, layout, value)                                              \
     PTO_CHECKED_CALL_(                                                                             \
         PTO_WRITABLE_MEMORY_("pto_shmem_set", remote);                                             \
-        PTO_POINTS_AT_ANY_("pto_shmem_set", remote);                                               \
+        PTO_ASSERT_TYPED_POINTER_("pto_shmem_set", remote);                                        \
         PTO_STATIC_(PTO_IS_INTEGER_(value) ||                                                      \
                         (PTO_IS_REAL_(value) && PTO_IS_FLOAT_ID_(PTO_DTYPE_AT_(, remote))),        \
                     "pto_shmem_set: the value does not suit " #remote                              \
@@ -56,15 +56,15 @@
         pto_fill_remote_(PTO_SITE_("pto_shmem_set"), w, rank, PTO_SIDE_OF_(remote, layout),        \
                          PTO_SCALAR_FOR_((int)PTO_DTYPE_AT_(, remote), value)))
 
-#define PTO_POINTS_AT_ANY_(op, pointer)                                                            \
+#define PTO_ASSERT_TYPED_POINTER_(op, pointer)                                                     \
     PTO_STATIC_(PTO_DTYPE_AT_(, pointer) != pto_no_dtype_,                                         \
                 op ": " #pointer " does not point at a dtype; cast it to pto_f32 * or the like")
 
 #define PTO_SHMEM_COPY_(op, puts, blocking, w, rank, mode, dst, dst_layout, src, src_layout)       \
-    PTO_CHECKED_CALL_(                                                                             \
-        PTO_WRITABLE_MEMORY_(op, dst); PTO_POINTS_AT_ANY_(op, dst); PTO_POINTS_AT_ANY_(op, src);   \
-        pto_copy_window_(PTO_SITE_(op), w, rank, puts, blocking, mode,                             \
-                         PTO_SIDE_OF_(dst, dst_layout), PTO_SIDE_OF_(src, src_layout)))
+    PTO_CHECKED_CALL_(PTO_WRITABLE_MEMORY_(op, dst); PTO_ASSERT_TYPED_POINTER_(op, dst);           \
+                      PTO_ASSERT_TYPED_POINTER_(op, src); pto_copy_window_(                        \
+                          PTO_SITE_(op), w, rank, puts, blocking, mode,                            \
+                          PTO_SIDE_OF_(dst, dst_layout), PTO_SIDE_OF_(src, src_layout)))
 
 typedef struct {
     char *data;
@@ -92,15 +92,15 @@ PTO_INLINE_ bool pto_writes_twice_(const pto_transfer_ *t)
 {
     int64_t strides[PTO_MAX_RANK];
     if (t->rank == 1)
-        return t->dst_step[0] == 0;
+        return t->dst_stride_bytes[0] == 0;
     for (int k = 0; k < t->rank; k++)
-        strides[k] = t->dst_step[k];
+        strides[k] = t->dst_stride_bytes[k];
     return pto_repeats_elements_(t->rank, t->shape, strides);
 }
 
 /* `remote` is the pointer that the remote side was reached from. */
-PTO_INLINE_ bool pto_check_reach_(pto_site_ site, const pto_world *w, int rank, bool puts,
-                                  const void *remote, const pto_transfer_ *t)
+PTO_INLINE_ bool pto_check_remote_transfer_(pto_site_ site, const pto_world *w, int rank, bool puts,
+                                            const void *remote, const pto_transfer_ *t)
 {
     if (!pto_check_remote_(site, w, remote, pto_side_range_(t, puts)))
         return false;
@@ -158,8 +158,9 @@ PTO_OUTLINE_ pto_status pto_copy_window_(pto_site_ site, pto_world *w, int rank,
     pto_start_transfer_(&t, mode, dst.data, dst.dtype, src.data, src.dtype);
     if (!pto_check_peer_(site, w, rank, false) || !pto_check_mode_(site, mode) ||
         !pto_plan_copy_(site, &t, dst, src, &empty) ||
-        (!empty && !pto_check_reach_(site, w, rank, puts, puts ? dst.data : src.data, &t)))
-        return pto_refuse_(site, w);
+        (!empty &&
+         !pto_check_remote_transfer_(site, w, rank, puts, puts ? dst.data : src.data, &t)))
+        return pto_bad_argument_(site, w);
     return empty ? w->failure_
                  : (puts ? w->transport_->put : w->transport_->get)(w, rank, &t, blocking);
 }
@@ -168,7 +169,7 @@ PTO_OUTLINE_ pto_status pto_fill_remote_(pto_site_ site, pto_world *w, int rank,
                                          pto_scalar_ value)
 {
     if (!pto_check_scalar_(site, value) || !pto_check_layout_(site, dst.layout))
-        return pto_refuse_(site, w);
+        return pto_bad_argument_(site, w);
     const int unused_bits =
         __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 64 - 8 * (int)pto_size_of_(dst.dtype) : 0;
     uint64_t element = pto_stored_scalar_(dst.dtype, value).bits << unused_bits;
@@ -209,7 +210,7 @@ PTO_INLINE_ bool pto_check_tile_copy_(pto_site_ site, const pto_world *w, int ra
     if (!pto_check_fits_(site, tile, remote.data, corner))
         return false;
     pto_plan_panel_(&whole, puts, PTO_SET, remote, corner, 0, tile, dtype);
-    return pto_check_reach_(site, w, rank, puts, remote.data, &whole);
+    return pto_check_remote_transfer_(site, w, rank, puts, remote.data, &whole);
 }
 
 PTO_OUTLINE_ pto_status pto_copy_tile_(pto_site_ site, pto_world *w, int rank, bool puts, int mode,
@@ -219,7 +220,7 @@ PTO_OUTLINE_ pto_status pto_copy_tile_(pto_site_ site, pto_world *w, int rank, b
     pto_corner_ corner = {0, 0, 0, 0, 0};
     if (!pto_check_peer_(site, w, rank, false) || !pto_check_mode_(site, mode) ||
         !pto_check_tile_copy_(site, w, rank, puts, remote, &tile, dtype, &point, &corner))
-        return pto_refuse_(site, w);
+        return pto_bad_argument_(site, w);
     for (int64_t col = 0; !w->failure_ && pto_has_panel_(&tile, tile.kind, col);
          col += pto_panel_width_(&tile)) {
         const pto_operand_ panel = pto_panel_(tile, tile.kind, col);
@@ -234,7 +235,7 @@ PTO_OUTLINE_ pto_status pto_copy_tile_(pto_site_ site, pto_world *w, int rank, b
 PTO_INLINE_ pto_status pto_quiet_(pto_site_ site, pto_world *w)
 {
     return pto_check_world_(site, w) ? w->transport_->quiet(w, PTO_ALL_RANKS)
-                                     : pto_refuse_(site, w);
+                                     : pto_bad_argument_(site, w);
 }
 
 #endif

@@ -44,7 +44,7 @@ typedef struct {
     const pto_signal_grid *grid;
     int64_t first[PTO_MAX_RANK], extent[PTO_MAX_RANK], tiles, count;
     int first_source;
-} pto_cover_;
+} pto_grid_range_;
 
 PTO_INLINE_ int64_t pto_tiles_along_(int64_t extent, int64_t tile)
 {
@@ -84,53 +84,54 @@ PTO_OUTLINE_ pto_status pto_grid_alloc_(pto_site_ site, pto_world *w, pto_signal
                                         const pto_layout *layout, const int64_t *tile)
 {
     if (!pto_check_world_(site, w) || !pto_plan_grid_(site, grid, layout, tile))
-        return pto_refuse_(site, w);
+        return pto_bad_argument_(site, w);
     const uint64_t bytes =
         pto_span_product_((uint64_t)grid->tiles_, (uint64_t)w->ranks_ * sizeof(pto_signal));
     pto_call_ call = pto_make_call_(
-        pto_is_grid_alloc_, 0, (size_t)bytes == bytes ? bytes : SIZE_MAX, PTO_ALL_RANKS, PTO_SET);
+        pto_call_grid_alloc_, 0, (size_t)bytes == bytes ? bytes : SIZE_MAX, PTO_ALL_RANKS, PTO_SET);
     call.variant = pto_hash_shapes_(grid);
     grid->signals_ = (pto_signal *)pto_alloc_as_(w, call);
     return grid->signals_ ? PTO_OK : w->failure_ ? w->failure_ : PTO_OVER_CAPACITY;
 }
 
-PTO_OUTLINE_ bool pto_find_cover_(pto_site_ site, const pto_world *w, pto_cover_ *cover, int source,
-                                  const pto_signal_grid *grid, const int64_t *start,
-                                  const int64_t *shape)
+PTO_OUTLINE_ bool pto_find_grid_range_(pto_site_ site, const pto_world *w, pto_grid_range_ *range,
+                                       int source, const pto_signal_grid *grid,
+                                       const int64_t *start, const int64_t *shape)
 {
     PTO_REQUIRE_(site, grid && grid->signals_,
                  "the grid is a null pointer, or has not been allocated");
     PTO_REQUIRE_(site, !start == !shape, "only one of start and shape is a null pointer");
-    cover->grid = grid;
-    cover->tiles = 1;
+    range->grid = grid;
+    range->tiles = 1;
     for (int k = 0; k < grid->rank_; k++) {
         const int64_t from = start ? start[k] : 0, extent = shape ? shape[k] : grid->shape_[k];
         PTO_REQUIRE_(site, from >= 0 && extent >= 0 && from <= grid->shape_[k] - extent,
                      "on axis %ld, %ld elements from %ld are not inside the grid's %ld", (int64_t)k,
                      extent, from, grid->shape_[k]);
-        cover->first[k] = from / grid->tile_[k];
-        cover->extent[k] =
-            extent ? pto_tiles_along_(from + extent, grid->tile_[k]) - cover->first[k] : 0;
-        cover->tiles *= cover->extent[k];
+        range->first[k] = from / grid->tile_[k];
+        range->extent[k] =
+            extent ? pto_tiles_along_(from + extent, grid->tile_[k]) - range->first[k] : 0;
+        range->tiles *= range->extent[k];
     }
-    cover->first_source = source == PTO_ALL_RANKS ? 0 : source;
-    cover->count = cover->tiles * (source == PTO_ALL_RANKS ? w->ranks_ : 1);
-    return cover->count == 0 ||
+    range->first_source = source == PTO_ALL_RANKS ? 0 : source;
+    range->count = range->tiles * (source == PTO_ALL_RANKS ? w->ranks_ : 1);
+    return range->count == 0 ||
            pto_check_signal_(site, w, grid->signals_ + (grid->tiles_ * w->ranks_ - 1));
 }
 
-PTO_INLINE_ int pto_source_of_(const pto_cover_ *cover, int64_t which)
+PTO_INLINE_ int pto_source_of_(const pto_grid_range_ *range, int64_t which)
 {
-    return cover->first_source + (int)(which / cover->tiles);
+    return range->first_source + (int)(which / range->tiles);
 }
 
 /* Also gives the tile's coordinates. */
-PTO_INLINE_ pto_signal *pto_covered_signal_(const pto_cover_ *cover, int64_t which, int64_t *tile)
+PTO_INLINE_ pto_signal *pto_signal_in_range_(const pto_grid_range_ *range, int64_t which,
+                                             int64_t *tile)
 {
-    const pto_signal_grid *grid = cover->grid;
-    int64_t slot = pto_source_of_(cover, which) * grid->tiles_, stride = 1;
-    for (int k = grid->rank_ - 1; k >= 0; which /= cover->extent[k--]) {
-        tile[k] = cover->first[k] + which % cover->extent[k];
+    const pto_signal_grid *grid = range->grid;
+    int64_t slot = pto_source_of_(range, which) * grid->tiles_, stride = 1;
+    for (int k = grid->rank_ - 1; k >= 0; which /= range->extent[k--]) {
+        tile[k] = range->first[k] + which % range->extent[k];
         slot += tile[k] * stride;
         stride *= pto_tiles_along_(grid->shape_[k], grid->tile_[k]);
     }
@@ -141,15 +142,15 @@ PTO_OUTLINE_ pto_status pto_grid_signal_(pto_site_ site, pto_world *w, int rank,
                                          const pto_signal_grid *grid, const int64_t *start,
                                          const int64_t *shape, int32_t value)
 {
-    pto_cover_ cover;
+    pto_grid_range_ range;
     int64_t tile[PTO_MAX_RANK];
     if (!pto_check_peer_(site, w, rank, true) || !pto_check_mode_(site, mode) ||
-        !pto_find_cover_(site, w, &cover, w->rank_, grid, start, shape))
-        return pto_refuse_(site, w);
-    pto_order_before_(w, rank);
-    for (int64_t which = 0; which < cover.count && !w->failure_; which++)
-        pto_raise_(w, rank, mode, pto_covered_signal_(&cover, which, tile), value);
-    return w->transport_->drain(w);
+        !pto_find_grid_range_(site, w, &range, w->rank_, grid, start, shape))
+        return pto_bad_argument_(site, w);
+    pto_order_puts_before_signal_(w, rank);
+    for (int64_t which = 0; which < range.count && !w->failure_; which++)
+        pto_send_signal_(w, rank, mode, pto_signal_in_range_(&range, which, tile), value);
+    return w->transport_->flush(w);
 }
 
 PTO_INLINE_ void pto_name_tile_(char *name, size_t room, int rank, const int64_t *tile)
@@ -168,24 +169,24 @@ PTO_OUTLINE_ pto_status pto_grid_wait_(pto_site_ site, bool consume, pto_world *
 {
     const pto_condition_ c = {comparison, value};
     pto_waiter_ waiter = pto_wait_for_(source);
-    pto_cover_ cover;
+    pto_grid_range_ range;
     int64_t tile[PTO_MAX_RANK];
     if (!pto_check_peer_(site, w, source, true) || !pto_check_comparison_(site, comparison) ||
-        !pto_find_cover_(site, w, &cover, source, grid, start, shape))
-        return pto_refuse_(site, w);
-    for (int64_t which = 0; which < cover.count; which++) {
-        const pto_signal *signal = pto_covered_signal_(&cover, which, tile);
-        waiter.peer = pto_source_of_(&cover, which);
-        waiter.deserted = false;
+        !pto_find_grid_range_(site, w, &range, source, grid, start, shape))
+        return pto_bad_argument_(site, w);
+    for (int64_t which = 0; which < range.count; which++) {
+        const pto_signal *signal = pto_signal_in_range_(&range, which, tile);
+        waiter.peer = pto_source_of_(&range, which);
+        waiter.peer_left = false;
         const pto_status status = pto_await_signal_(w, &waiter, signal, c);
         if (status) {
             char name[128] = "";
             pto_name_tile_(name, sizeof name, grid->rank_, tile);
-            return pto_explain_signal_(w, status, waiter.peer, name, signal, c);
+            return pto_set_signal_error_(w, status, waiter.peer, name, signal, c);
         }
     }
-    for (int64_t which = 0; consume && which < cover.count; which++)
-        __atomic_fetch_sub(&pto_covered_signal_(&cover, which, tile)->value_, value,
+    for (int64_t which = 0; consume && which < range.count; which++)
+        __atomic_fetch_sub(&pto_signal_in_range_(&range, which, tile)->value_, value,
                            __ATOMIC_RELAXED);
     return w->failure_;
 }
@@ -201,13 +202,13 @@ PTO_OUTLINE_ pto_status pto_grid_clear_(pto_site_ site, pto_world *w, int source
                                         const pto_signal_grid *grid, const int64_t *start,
                                         const int64_t *shape)
 {
-    pto_cover_ cover;
+    pto_grid_range_ range;
     int64_t tile[PTO_MAX_RANK];
     if (!pto_check_peer_(site, w, source, true) ||
-        !pto_find_cover_(site, w, &cover, source, grid, start, shape))
-        return pto_refuse_(site, w);
-    for (int64_t which = 0; which < cover.count; which++)
-        __atomic_store_n(&pto_covered_signal_(&cover, which, tile)->value_, 0, __ATOMIC_RELAXED);
+        !pto_find_grid_range_(site, w, &range, source, grid, start, shape))
+        return pto_bad_argument_(site, w);
+    for (int64_t which = 0; which < range.count; which++)
+        __atomic_store_n(&pto_signal_in_range_(&range, which, tile)->value_, 0, __ATOMIC_RELAXED);
     return w->failure_;
 }
 

@@ -2,7 +2,7 @@
 #ifndef PTO_SHMEM_HEAP_H_
 #define PTO_SHMEM_HEAP_H_
 
-#include "link.h"
+#include "channel.h"
 
 /** void *pto_shmem_alloc(w, bytes): collective. The block is zeroed, and takes a multiple of 64
  *  bytes of the heap, to which it is aligned. NULL if the heap is full or the world has failed;
@@ -65,7 +65,7 @@ PTO_INLINE_ char *pto_claim_block_(pto_world *w, size_t bytes)
             break;
         widest = gap > widest ? gap : widest;
         if (place == w->block_count_) {
-            pto_explain_(
+            pto_set_error_(
                 w, PTO_OVER_CAPACITY,
                 "the heap of %zu bytes is full: %zu were asked for, and its largest gap is %zu",
                 w->settings_.heap_bytes, bytes, widest);
@@ -90,13 +90,13 @@ PTO_OUTLINE_ void *pto_alloc_as_(pto_world *w, pto_call_ call)
     char *block = pto_claim_block_(w, (size_t)call.count);
     if (block) /* before the barrier, or it could wipe out an early signal */
         memset(block, 0, (size_t)call.count);
-    return pto_meet_(w, call) ? NULL : block;
+    return pto_run_barrier_(w, call) ? NULL : block;
 }
 
 PTO_INLINE_ void *pto_alloc_(pto_site_ site, pto_world *w, size_t bytes)
 {
     return pto_check_world_(site, w)
-               ? pto_alloc_as_(w, pto_make_call_(pto_is_alloc_, 0, bytes, PTO_ALL_RANKS, PTO_SET))
+               ? pto_alloc_as_(w, pto_make_call_(pto_call_alloc_, 0, bytes, PTO_ALL_RANKS, PTO_SET))
                : NULL;
 }
 
@@ -111,17 +111,17 @@ PTO_INLINE_ bool pto_check_block_(pto_site_ site, const pto_world *w, const pto_
 PTO_OUTLINE_ pto_status pto_free_(pto_site_ site, pto_world *w, void *pointer)
 {
     if (!pto_check_world_(site, w))
-        return pto_refuse_(site, w);
+        return pto_bad_argument_(site, w);
     const pto_heap_block_ *block = pto_block_at_(w, (uintptr_t)pointer);
     if (!pto_check_block_(site, w, block, pointer))
-        return pto_refuse_(site, w);
+        return pto_bad_argument_(site, w);
     const pto_call_ call = pto_make_call_(
-        pto_is_free_, 0, block ? block->start : w->settings_.heap_bytes, PTO_ALL_RANKS, PTO_SET);
+        pto_call_free_, 0, block ? block->start : w->settings_.heap_bytes, PTO_ALL_RANKS, PTO_SET);
     if (block) {
         const size_t place = (size_t)(block - w->blocks_);
         memmove(w->blocks_ + place, block + 1, (--w->block_count_ - place) * sizeof *block);
     }
-    return pto_meet_(w, call);
+    return pto_run_barrier_(w, call);
 }
 
 #endif

@@ -47,7 +47,7 @@ PTO_INLINE_ bool pto_check_signal_(pto_site_ site, const pto_world *w, const pto
     return true;
 }
 
-PTO_INLINE_ bool pto_meets_(int32_t seen, pto_condition_ c)
+PTO_INLINE_ bool pto_satisfies_(int32_t seen, pto_condition_ c)
 {
     switch (c.comparison) {
     case PTO_EQ: return seen == c.value;
@@ -59,29 +59,29 @@ PTO_INLINE_ bool pto_meets_(int32_t seen, pto_condition_ c)
     }
 }
 
-PTO_OUTLINE_ pto_status pto_explain_signal_(pto_world *w, pto_status status, int source,
-                                            const char *name, const pto_signal *signal,
-                                            pto_condition_ c)
+PTO_OUTLINE_ pto_status pto_set_signal_error_(pto_world *w, pto_status status, int source,
+                                              const char *name, const pto_signal *signal,
+                                              pto_condition_ c)
 {
     static const char signs[][3] = {"==", "!=", "<", "<=", ">", ">="};
-    char what[PTO_SENTENCE_BYTES_ - 96];
+    char what[PTO_ERROR_BYTES_ - 96];
     (void)snprintf(what, sizeof what, "%s at heap offset %td to be %s %d, and saw %d", name,
                    (const char *)signal - w->heap_, signs[(unsigned)(c.comparison - PTO_EQ) % 6],
                    (int)c.value, (int)__atomic_load_n(&signal->value_, __ATOMIC_RELAXED));
-    return pto_explain_wait_(w, status, source, what);
+    return pto_set_wait_error_(w, status, source, what);
 }
 
 PTO_INLINE_ pto_status pto_await_signal_(pto_world *w, pto_waiter_ *waiter,
                                          const pto_signal *signal, pto_condition_ c)
 {
     pto_status status = w->failure_;
-    while (!status && !pto_meets_(__atomic_load_n(&signal->value_, __ATOMIC_ACQUIRE), c))
-        status = pto_pause_(w, waiter);
+    while (!status && !pto_satisfies_(__atomic_load_n(&signal->value_, __ATOMIC_ACQUIRE), c))
+        status = pto_back_off_(w, waiter);
     return status;
 }
 
-PTO_INLINE_ pto_status pto_raise_(pto_world *w, int rank, int mode, pto_signal *signal,
-                                  int32_t value)
+PTO_INLINE_ pto_status pto_send_signal_(pto_world *w, int rank, int mode, pto_signal *signal,
+                                        int32_t value)
 {
     if (rank != PTO_ALL_RANKS)
         return w->transport_->signal(w, rank, mode, &signal->value_, value, true);
@@ -91,7 +91,7 @@ PTO_INLINE_ pto_status pto_raise_(pto_world *w, int rank, int mode, pto_signal *
 }
 
 /* What was put on the signal's own way goes before it anyway; the rest must land first. */
-PTO_INLINE_ pto_status pto_order_before_(pto_world *w, int rank)
+PTO_INLINE_ pto_status pto_order_puts_before_signal_(pto_world *w, int rank)
 {
     return w->transport_->quiet(w, w->ranks_ == 2 ? 1 - w->rank_ : rank);
 }
@@ -101,10 +101,10 @@ PTO_OUTLINE_ pto_status pto_signal_(pto_site_ site, pto_world *w, int rank, int 
 {
     if (!pto_check_peer_(site, w, rank, true) || !pto_check_mode_(site, mode) ||
         !pto_check_signal_(site, w, signal))
-        return pto_refuse_(site, w);
-    return pto_order_before_(w, rank) || pto_raise_(w, rank, mode, signal, value)
+        return pto_bad_argument_(site, w);
+    return pto_order_puts_before_signal_(w, rank) || pto_send_signal_(w, rank, mode, signal, value)
                ? w->failure_
-               : w->transport_->drain(w);
+               : w->transport_->flush(w);
 }
 
 PTO_OUTLINE_ pto_status pto_wait_until_(pto_site_ site, bool consume, pto_world *w,
@@ -113,10 +113,10 @@ PTO_OUTLINE_ pto_status pto_wait_until_(pto_site_ site, bool consume, pto_world 
     const pto_condition_ c = {comparison, value};
     pto_waiter_ waiter = pto_wait_for_(PTO_ALL_RANKS);
     if (!pto_check_signal_(site, w, signal) || !pto_check_comparison_(site, comparison))
-        return pto_refuse_(site, w);
+        return pto_bad_argument_(site, w);
     const pto_status status = pto_await_signal_(w, &waiter, signal, c);
     if (status)
-        return pto_explain_signal_(w, status, PTO_ALL_RANKS, "the signal", signal, c);
+        return pto_set_signal_error_(w, status, PTO_ALL_RANKS, "the signal", signal, c);
     if (consume)
         __atomic_fetch_sub(&signal->value_, value, __ATOMIC_RELAXED);
     return PTO_OK;
@@ -134,16 +134,16 @@ PTO_OUTLINE_ pto_status pto_test_(pto_site_ site, pto_world *w, const pto_signal
     const pto_condition_ c = {comparison, value};
     if (!pto_check_signal_(site, w, signal) || !pto_check_comparison_(site, comparison) ||
         !pto_check_answer_(site, holds))
-        return pto_refuse_(site, w);
-    pto_look_around_(w, pto_seconds_());
-    *holds = pto_meets_(__atomic_load_n(&signal->value_, __ATOMIC_ACQUIRE), c);
+        return pto_bad_argument_(site, w);
+    pto_progress_(w, pto_seconds_());
+    *holds = pto_satisfies_(__atomic_load_n(&signal->value_, __ATOMIC_ACQUIRE), c);
     return w->failure_;
 }
 
 PTO_INLINE_ pto_status pto_clear_(pto_site_ site, pto_world *w, pto_signal *signal)
 {
     if (!pto_check_signal_(site, w, signal))
-        return pto_refuse_(site, w);
+        return pto_bad_argument_(site, w);
     __atomic_store_n(&signal->value_, 0, __ATOMIC_RELAXED);
     return w->failure_;
 }

@@ -44,7 +44,7 @@ PTO_INLINE_ double pto_seconds_(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-PTO_INLINE_ void pto_nap_(double seconds)
+PTO_INLINE_ void pto_sleep_(double seconds)
 {
     const struct timespec length = {0, (long)(1e9 * seconds)};
     nanosleep(&length, NULL);
@@ -60,7 +60,7 @@ PTO_INLINE_ void pto_spin_once_(void)
 }
 
 /* A memcpy that may bypass the caches. If it `streams`, pto_finish_streaming_ must follow. */
-PTO_INLINE_ void pto_copy_out_(char *dst, const char *src, size_t bytes, bool streams)
+PTO_INLINE_ void pto_copy_streaming_(char *dst, const char *src, size_t bytes, bool streams)
 {
     size_t done = 0;
 #if PTO_STREAMS_

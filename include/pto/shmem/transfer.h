@@ -13,7 +13,7 @@ typedef struct {
     int mode, to, from; /* the last two are dtypes */
     int rank;           /* 1 or more, and no extent is 0 */
     int64_t shape[PTO_MAX_RANK];
-    ptrdiff_t dst_step[PTO_MAX_RANK], src_step[PTO_MAX_RANK];
+    ptrdiff_t dst_stride_bytes[PTO_MAX_RANK], src_stride_bytes[PTO_MAX_RANK];
 } pto_transfer_;
 
 /* One element, to which axes can be added. */
@@ -27,25 +27,25 @@ PTO_INLINE_ void pto_start_transfer_(pto_transfer_ *t, int mode, void *dst, int 
     t->from = from;
     t->rank = 1;
     t->shape[0] = 1;
-    t->dst_step[0] = pto_size_of_(to);
-    t->src_step[0] = pto_size_of_(from);
+    t->dst_stride_bytes[0] = pto_size_of_(to);
+    t->src_stride_bytes[0] = pto_size_of_(from);
 }
 
 /* Adds an innermost axis, and merges it with the one before if both sides allow that. */
-PTO_INLINE_ void pto_add_axis_(pto_transfer_ *t, int64_t extent, ptrdiff_t dst_step,
-                               ptrdiff_t src_step)
+PTO_INLINE_ void pto_add_axis_(pto_transfer_ *t, int64_t extent, ptrdiff_t dst_stride_bytes,
+                               ptrdiff_t src_stride_bytes)
 {
     int k = t->rank - 1;
     if (extent == 1)
         return;
-    if (t->shape[k] == 1 ||
-        (t->dst_step[k] == extent * dst_step && t->src_step[k] == extent * src_step))
+    if (t->shape[k] == 1 || (t->dst_stride_bytes[k] == extent * dst_stride_bytes &&
+                             t->src_stride_bytes[k] == extent * src_stride_bytes))
         extent *= t->shape[k];
     else
         k = t->rank++;
     t->shape[k] = extent;
-    t->dst_step[k] = dst_step;
-    t->src_step[k] = src_step;
+    t->dst_stride_bytes[k] = dst_stride_bytes;
+    t->src_stride_bytes[k] = src_stride_bytes;
 }
 
 PTO_INLINE_ int64_t pto_count_of_(const pto_transfer_ *t)
@@ -57,20 +57,20 @@ PTO_INLINE_ int64_t pto_count_of_(const pto_transfer_ *t)
 }
 
 /* The bytes of a transfer that is a plain copy of one run, or 0. */
-PTO_INLINE_ size_t pto_plain_bytes_(const pto_transfer_ *t)
+PTO_INLINE_ size_t pto_contiguous_bytes_(const pto_transfer_ *t)
 {
     const ptrdiff_t size = pto_size_of_(t->to);
-    const bool plain = t->mode == PTO_SET && t->to == t->from && t->rank == 1 &&
-                       t->dst_step[0] == size && t->src_step[0] == size;
-    return plain ? (size_t)(t->shape[0] * size) : 0;
+    const bool contiguous = t->mode == PTO_SET && t->to == t->from && t->rank == 1 &&
+                            t->dst_stride_bytes[0] == size && t->src_stride_bytes[0] == size;
+    return contiguous ? (size_t)(t->shape[0] * size) : 0;
 }
 
 /* Makes `steps` those of the transfer's elements laid end to end, and returns their bytes. */
-PTO_INLINE_ size_t pto_pack_steps_(const pto_transfer_ *t, ptrdiff_t *steps, int dtype)
+PTO_INLINE_ size_t pto_set_packed_strides_(const pto_transfer_ *t, ptrdiff_t *strides, int dtype)
 {
     ptrdiff_t bytes = pto_size_of_(dtype);
     for (int k = t->rank - 1; k >= 0; k--) {
-        steps[k] = bytes;
+        strides[k] = bytes;
         bytes *= (ptrdiff_t)t->shape[k];
     }
     return (size_t)bytes;
@@ -78,29 +78,29 @@ PTO_INLINE_ size_t pto_pack_steps_(const pto_transfer_ *t, ptrdiff_t *steps, int
 
 /* The piece after `done` elements, of at most `most` elements and `most_axes` axes. Returns its
  * count. */
-PTO_OUTLINE_ int64_t pto_take_piece_(pto_transfer_ *piece, const pto_transfer_ *t, int64_t done,
-                                     int64_t most, int most_axes)
+PTO_OUTLINE_ int64_t pto_next_chunk_(pto_transfer_ *chunk, const pto_transfer_ *t, int64_t done,
+                                     int64_t most, int max_axes)
 {
     int first = t->rank - 1;
     int64_t inner = 1;
-    for (; first > 0 && t->rank - first < most_axes && inner * t->shape[first] <= most; first--)
+    for (; first > 0 && t->rank - first < max_axes && inner * t->shape[first] <= most; first--)
         inner *= t->shape[first];
-    pto_start_transfer_(piece, t->mode, t->dst, t->to, t->src, t->from);
-    piece->rank = t->rank - first;
+    pto_start_transfer_(chunk, t->mode, t->dst, t->to, t->src, t->from);
+    chunk->rank = t->rank - first;
     for (int k = first; k < t->rank; k++) {
-        piece->shape[k - first] = t->shape[k];
-        piece->dst_step[k - first] = t->dst_step[k];
-        piece->src_step[k - first] = t->src_step[k];
+        chunk->shape[k - first] = t->shape[k];
+        chunk->dst_stride_bytes[k - first] = t->dst_stride_bytes[k];
+        chunk->src_stride_bytes[k - first] = t->src_stride_bytes[k];
     }
     done /= inner;
     for (int k = first; done > 0; done /= t->shape[k--]) {
         const int64_t at = done % t->shape[k];
-        piece->dst += at * t->dst_step[k];
-        piece->src += at * t->src_step[k];
-        piece->shape[0] -= k == first ? at : 0;
+        chunk->dst += at * t->dst_stride_bytes[k];
+        chunk->src += at * t->src_stride_bytes[k];
+        chunk->shape[0] -= k == first ? at : 0;
     }
-    piece->shape[0] = pto_min_(piece->shape[0], most / inner);
-    return piece->shape[0] * inner;
+    chunk->shape[0] = pto_min_(chunk->shape[0], most / inner);
+    return chunk->shape[0] * inner;
 }
 
 PTO_INLINE_ pto_range_ pto_side_range_(const pto_transfer_ *t, bool of_dst)
@@ -108,7 +108,8 @@ PTO_INLINE_ pto_range_ pto_side_range_(const pto_transfer_ *t, bool of_dst)
     pto_range_ range = pto_element_range_((uintptr_t)(of_dst ? t->dst : t->src),
                                           pto_size_of_(of_dst ? t->to : t->from));
     for (int k = 0; k < t->rank; k++)
-        range = pto_widen_range_(range, of_dst ? t->dst_step[k] : t->src_step[k], t->shape[k]);
+        range = pto_widen_range_(range, of_dst ? t->dst_stride_bytes[k] : t->src_stride_bytes[k],
+                                 t->shape[k]);
     return range;
 }
 
@@ -121,8 +122,8 @@ PTO_OUTLINE_ bool pto_transfer_overlaps_(const pto_transfer_ *t)
     terms.count = 0;
     pto_add_term_(&terms, 1, (uint64_t)(pto_size_of_(t->to) + pto_size_of_(t->from) - 2));
     for (int k = 0; k < t->rank; k++) {
-        pto_add_term_(&terms, pto_magnitude_(t->dst_step[k]), (uint64_t)t->shape[k] - 1);
-        pto_add_term_(&terms, pto_magnitude_(t->src_step[k]), (uint64_t)t->shape[k] - 1);
+        pto_add_term_(&terms, pto_magnitude_(t->dst_stride_bytes[k]), (uint64_t)t->shape[k] - 1);
+        pto_add_term_(&terms, pto_magnitude_(t->src_stride_bytes[k]), (uint64_t)t->shape[k] - 1);
     }
     return pto_terms_reach_(&terms, from.last - to.first);
 }

@@ -5,13 +5,13 @@
 #include "world.h"
 
 #define PTO_YIELD_SECONDS_ 0.005
-#define PTO_LOOK_SECONDS_ 0.002
+#define PTO_LIVENESS_SECONDS_ 0.002
 
 typedef struct {
     int peer; /* the rank that can end the wait, or PTO_ALL_RANKS if any can */
     unsigned turns;
     double start, last_busy;
-    bool deserted;
+    bool peer_left;
 } pto_waiter_;
 
 PTO_INLINE_ pto_waiter_ pto_wait_for_(int peer)
@@ -20,15 +20,15 @@ PTO_INLINE_ pto_waiter_ pto_wait_for_(int peer)
     return waiter;
 }
 
-PTO_INLINE_ bool pto_look_around_(pto_world *w, double now)
+PTO_INLINE_ bool pto_progress_(pto_world *w, double now)
 {
-    const bool thorough = now - w->last_look_ > PTO_LOOK_SECONDS_;
-    if (thorough)
-        w->last_look_ = now;
-    return w->transport_->poll(w, thorough);
+    const bool check_liveness = now - w->last_liveness_check_ > PTO_LIVENESS_SECONDS_;
+    if (check_liveness)
+        w->last_liveness_check_ = now;
+    return w->transport_->poll(w, check_liveness);
 }
 
-PTO_INLINE_ bool pto_is_deserted_(const pto_world *w, int peer)
+PTO_INLINE_ bool pto_peer_has_left_(const pto_world *w, int peer)
 {
     if (peer != PTO_ALL_RANKS)
         return w->transport_->has_left(w, peer);
@@ -38,13 +38,13 @@ PTO_INLINE_ bool pto_is_deserted_(const pto_world *w, int peer)
     return w->ranks_ > 1;
 }
 
-/* Call it while a condition is false. PTO_OK means "look again"; pto_end_wait_ explains the rest.
+/* Call it while a condition is false. PTO_OK means "look again"; pto_abort_wait_ explains the rest.
  */
-PTO_OUTLINE_ pto_status pto_pause_(pto_world *w, pto_waiter_ *waiter)
+PTO_OUTLINE_ pto_status pto_back_off_(pto_world *w, pto_waiter_ *waiter)
 {
     if (w->failure_)
         return w->failure_;
-    if (waiter->deserted) {            /* and the condition was still false after that was seen */
+    if (waiter->peer_left) {           /* and the condition was still false after that was seen */
         w->transport_->poll(w, false); /* it may have said why just before it left */
         return w->failure_ ? w->failure_ : PTO_PEER_DIED;
     }
@@ -58,20 +58,20 @@ PTO_OUTLINE_ pto_status pto_pause_(pto_world *w, pto_waiter_ *waiter)
         waiter->start = waiter->last_busy = now;
     else if (!(now - waiter->start < w->settings_.timeout))
         return PTO_TIMED_OUT;
-    if (pto_look_around_(w, now))
+    if (pto_progress_(w, now))
         waiter->last_busy = now;
-    waiter->deserted = pto_is_deserted_(w, waiter->peer);
+    waiter->peer_left = pto_peer_has_left_(w, waiter->peer);
     const double idle = now - waiter->last_busy;
     if (idle < PTO_YIELD_SECONDS_)
         sched_yield();
     else
-        pto_nap_(idle < 0.1 ? idle / 100 : 0.001);
+        pto_sleep_(idle < 0.1 ? idle / 100 : 0.001);
     return PTO_OK;
 }
 
 /* `what` completes "waiting for". */
-PTO_OUTLINE_ pto_status pto_explain_wait_(pto_world *w, pto_status status, int peer,
-                                          const char *what)
+PTO_OUTLINE_ pto_status pto_set_wait_error_(pto_world *w, pto_status status, int peer,
+                                            const char *what)
 {
     char who[48] = "";
     peer = peer == PTO_ALL_RANKS && w->ranks_ == 2 ? 1 - w->rank_ : peer;
@@ -79,16 +79,16 @@ PTO_OUTLINE_ pto_status pto_explain_wait_(pto_world *w, pto_status status, int p
         (void)snprintf(who, sizeof who, "; rank %d %s", peer,
                        status == PTO_TIMED_OUT ? "is late" : "has left");
     if (status == PTO_TIMED_OUT)
-        return pto_explain_(w, status, "rank %d timed out after %g s waiting for %s%s", w->rank_,
-                            w->settings_.timeout, what, who);
-    return pto_explain_(w, status, "rank %d is waiting in vain for %s%s", w->rank_, what,
-                        *who ? who : "; all the others have left");
+        return pto_set_error_(w, status, "rank %d timed out after %g s waiting for %s%s", w->rank_,
+                              w->settings_.timeout, what, who);
+    return pto_set_error_(w, status, "rank %d is waiting in vain for %s%s", w->rank_, what,
+                          *who ? who : "; all the others have left");
 }
 
 /* For a wait inside an op, which is left half done, so the world cannot go on. */
-PTO_OUTLINE_ pto_status pto_end_wait_(pto_world *w, pto_status status, int peer, const char *what)
+PTO_OUTLINE_ pto_status pto_abort_wait_(pto_world *w, pto_status status, int peer, const char *what)
 {
-    status = pto_explain_wait_(w, status, peer, what);
+    status = pto_set_wait_error_(w, status, peer, what);
     return pto_world_abort(w, status, "%s", w->error_);
 }
 

@@ -20,7 +20,7 @@
 #define PTO_ALL_RANKS (-0x40000000)
 #define PTO_MAX_RANKS 1024
 
-#define PTO_SENTENCE_BYTES_ 384
+#define PTO_ERROR_BYTES_ 384
 
 typedef struct pto_world pto_world;
 
@@ -34,15 +34,15 @@ typedef struct {
     pto_status (*signal)(pto_world *, int rank, int mode, int32_t *, int32_t value, bool urgent);
     /* After `drain`, what was sent needs no more of the caller. After `quiet` it has landed, except
      * on the rank `but`. */
-    pto_status (*drain)(pto_world *);
-    pto_status (*quiet)(pto_world *, int but);
+    pto_status (*flush)(pto_world *);
+    pto_status (*quiet)(pto_world *, int except);
     /* Serves peers and notices failures; if `thorough`, also those that take a system call to see.
      * True if data is under way. */
-    bool (*poll)(pto_world *, bool thorough);
+    bool (*poll)(pto_world *, bool check_liveness);
     bool (*has_left)(const pto_world *, int rank);
     /* What to add to an address in this rank's region for that of another. Null if none is mapped.
      */
-    ptrdiff_t (*distance_to)(const pto_world *, int rank);
+    ptrdiff_t (*region_offset)(const pto_world *, int rank);
     void (*announce_failure)(pto_world *);
     void (*close)(pto_world *);
 } pto_transport_;
@@ -56,7 +56,7 @@ typedef struct {
     uint32_t sent, received, freed;
     const char *input;
     size_t src, dst; /* its buffers' offsets in the heap, for an all-reduce in place there */
-} pto_link_;
+} pto_channel_;
 
 typedef struct {
     size_t heap_bytes, staging_bytes;
@@ -82,27 +82,28 @@ struct pto_world {
     pto_settings_ settings_;
     char *region_, *heap_; /* the heap is the end of the region, after the locks and the links */
     char *staging_;
-    pto_link_ *links_;
+    pto_channel_ *channels_;
     pto_heap_block_ *blocks_; /* ascending */
     size_t block_count_;
     uint32_t collectives_;
-    double last_look_;
+    double last_liveness_check_;
     pto_status failure_;
-    char error_[PTO_SENTENCE_BYTES_];
+    char error_[PTO_ERROR_BYTES_];
 };
 
 /* The start of a region: locks, and then for each peer a line of credit and its slots. */
 #define PTO_LOCKS_ 32
 #define PTO_SLOTS_ 2
 
-PTO_INLINE_ size_t pto_link_bytes_(pto_settings_ s)
+PTO_INLINE_ size_t pto_channel_bytes_(pto_settings_ s)
 {
     return PTO_LINE_ + PTO_SLOTS_ * (PTO_LINE_ + pto_round_up_(s.staging_bytes, PTO_LINE_));
 }
 
 PTO_INLINE_ size_t pto_heap_start_(pto_settings_ s, int ranks)
 {
-    return pto_round_up_((size_t)PTO_LOCKS_ * PTO_LINE_ + (size_t)ranks * pto_link_bytes_(s), 4096);
+    return pto_round_up_((size_t)PTO_LOCKS_ * PTO_LINE_ + (size_t)ranks * pto_channel_bytes_(s),
+                         4096);
 }
 
 PTO_INLINE_ size_t pto_region_bytes_(pto_settings_ s, int ranks)
@@ -133,7 +134,7 @@ PTO_INLINE_ pto_status pto_world_status(const pto_world *w)
 }
 
 /* For pto_world_run, whose worlds are gone when it returns. */
-static __thread char pto_run_error_[PTO_SENTENCE_BYTES_] __attribute__((unused));
+static __thread char pto_run_error_[PTO_ERROR_BYTES_] __attribute__((unused));
 
 /** The sentence for the last error. With NULL, that of this thread's last pto_world_run in this
  *  source file. */
@@ -142,10 +143,10 @@ PTO_INLINE_ const char *pto_world_error(const pto_world *w)
     return w ? w->error_ : pto_run_error_;
 }
 
-#define PTO_FORMATS_ static __attribute__((unused, cold, format(printf, 3, 4)))
+#define PTO_PRINTF_LIKE_ static __attribute__((unused, cold, format(printf, 3, 4)))
 
 /* An error that leaves the world usable. */
-PTO_FORMATS_ pto_status pto_explain_(pto_world *w, pto_status status, const char *format, ...)
+PTO_PRINTF_LIKE_ pto_status pto_set_error_(pto_world *w, pto_status status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -157,16 +158,17 @@ PTO_FORMATS_ pto_status pto_explain_(pto_world *w, pto_status status, const char
 
 /** Ends the world: from now on, calls on every rank return an error with this sentence. Returns
  *  `status`, or the failure that came first. */
-PTO_FORMATS_ pto_status pto_world_abort(pto_world *w, pto_status status, const char *format, ...)
+PTO_PRINTF_LIKE_ pto_status pto_world_abort(pto_world *w, pto_status status, const char *format,
+                                            ...)
 {
-    char sentence[PTO_SENTENCE_BYTES_]; /* an argument may be the last one */
+    char message[PTO_ERROR_BYTES_]; /* an argument may be the last one */
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(sentence, sizeof sentence, format, arguments);
+    (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     if (w->failure_)
         return w->failure_;
-    memcpy(w->error_, sentence, sizeof sentence);
+    memcpy(w->error_, message, sizeof message);
     w->failure_ = status ? status : PTO_ABORTED;
     if (w->transport_)
         w->transport_->announce_failure(w);
@@ -174,19 +176,20 @@ PTO_FORMATS_ pto_status pto_world_abort(pto_world *w, pto_status status, const c
 }
 
 /* Takes on a peer's failure, without passing it on. */
-PTO_OUTLINE_ void pto_hear_failure_(pto_world *w, int rank, pto_status status, const char *sentence)
+PTO_OUTLINE_ void pto_record_peer_failure_(pto_world *w, int rank, pto_status status,
+                                           const char *message)
 {
     if (w->failure_)
         return;
-    (void)snprintf(w->error_, sizeof w->error_, "rank %d ended the world: %.340s", rank, sentence);
+    (void)snprintf(w->error_, sizeof w->error_, "rank %d ended the world: %.340s", rank, message);
     w->failure_ = status == PTO_PEER_DIED || status == PTO_MISMATCH ? status : PTO_ABORTED;
 }
 
 /* What a call returns if its check failed and PTO_FAIL returned. */
-PTO_OUTLINE_ pto_status pto_refuse_(pto_site_ site, pto_world *w)
+PTO_OUTLINE_ pto_status pto_bad_argument_(pto_site_ site, pto_world *w)
 {
-    return w ? pto_explain_(w, PTO_BAD_ARGUMENT, "%s:%d: %s was given a bad argument", site.file,
-                            site.line, site.op)
+    return w ? pto_set_error_(w, PTO_BAD_ARGUMENT, "%s:%d: %s was given a bad argument", site.file,
+                              site.line, site.op)
              : PTO_BAD_ARGUMENT;
 }
 
@@ -227,10 +230,10 @@ PTO_INLINE_ bool pto_check_settings_(pto_site_ site, int rank, int ranks, pto_se
 PTO_INLINE_ void pto_free_private_(pto_world *w)
 {
     free(w->staging_);
-    free(w->links_);
+    free(w->channels_);
     free(w->blocks_);
     w->staging_ = NULL;
-    w->links_ = NULL;
+    w->channels_ = NULL;
     w->blocks_ = NULL;
     w->transport_ = NULL;
 }
@@ -248,8 +251,8 @@ PTO_OUTLINE_ pto_status pto_start_world_(pto_world *w, int rank, int ranks, pto_
                                "%d heaps of %zu bytes do not fit the address space", ranks,
                                s.heap_bytes);
     w->staging_ = (char *)aligned_alloc(PTO_LINE_, pto_round_up_(s.staging_bytes, PTO_LINE_));
-    w->links_ = (pto_link_ *)calloc((size_t)ranks, sizeof *w->links_);
-    if (!w->staging_ || !w->links_)
+    w->channels_ = (pto_channel_ *)calloc((size_t)ranks, sizeof *w->channels_);
+    if (!w->staging_ || !w->channels_)
         return pto_world_abort(w, PTO_OVER_CAPACITY,
                                "rank %d has no memory for %zu bytes of staging", rank,
                                s.staging_bytes);

@@ -1,8 +1,8 @@
 /* A world of threads in one process. */
-#ifndef PTO_SHMEM_THREADS_H_
-#define PTO_SHMEM_THREADS_H_
+#ifndef PTO_SHMEM_TRANSPORT_THREADS_H_
+#define PTO_SHMEM_TRANSPORT_THREADS_H_
 
-#include "link.h"
+#include "../channel.h"
 #include "mapping.h"
 
 #include <pthread.h>
@@ -26,7 +26,7 @@ typedef struct {
 
 PTO_OUTLINE_ void pto_leave_threads_(pto_world *w)
 {
-    pto_become_(w, PTO_LEFT_);
+    pto_set_member_state_(w, PTO_LEFT_);
 }
 
 PTO_OUTLINE_ void *pto_run_rank_(void *argument)
@@ -37,7 +37,7 @@ PTO_OUTLINE_ void *pto_run_rank_(void *argument)
     if (status && w->transport_)
         pto_world_abort(w, status, "rank %d returned \"%s\"%s%s", w->rank_, pto_status_text(status),
                         *w->error_ ? ": " : "", w->error_);
-    pto_become_(w, PTO_LEFT_);
+    pto_set_member_state_(w, PTO_LEFT_);
     return NULL;
 }
 
@@ -56,15 +56,15 @@ PTO_INLINE_ void pto_run_threads_(pto_thread_ *threads, int ranks)
 }
 
 /* A rank that only sends does not wait, so it cannot have seen a disagreement. */
-PTO_INLINE_ void pto_find_unread_(pto_thread_ *threads, int ranks)
+PTO_INLINE_ void pto_find_unread_message_(pto_thread_ *threads, int ranks)
 {
     for (int rank = 0; rank < ranks; rank++) {
         pto_world *w = &threads[rank].world;
         PTO_EACH_PEER_ (w, peer)
-            if (threads[peer].world.links_[rank].sent != w->links_[peer].received) {
+            if (threads[peer].world.channels_[rank].sent != w->channels_[peer].received) {
                 char what[128];
                 pto_describe_call_(what, sizeof what,
-                                   &pto_slot_(w, peer, w->links_[peer].received)->call);
+                                   &pto_slot_(w, peer, w->channels_[peer].received)->call);
                 pto_world_abort(w, PTO_MISMATCH,
                                 "the ranks disagree: rank %d took no part in rank %d's %s", rank,
                                 peer, what);
@@ -91,9 +91,9 @@ PTO_OUTLINE_ pto_status pto_run_in_(char *mapping, pto_thread_ *threads, int ran
     if (!status) {
         pto_run_threads_(threads, ranks);
         if (!header->failure)
-            pto_find_unread_(threads, ranks);
+            pto_find_unread_message_(threads, ranks);
         status = (pto_status)header->failure;
-        memcpy(pto_run_error_, header->sentence, sizeof header->sentence);
+        memcpy(pto_run_error_, header->message, sizeof header->message);
     }
     while (made-- > 0)
         pto_free_private_(&threads[made].world);

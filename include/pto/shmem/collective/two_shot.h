@@ -1,48 +1,49 @@
 /* All-reduce in two shots: each rank combines a share, and then all get every share. */
-#ifndef PTO_SHMEM_TWO_SHOTS_H_
-#define PTO_SHMEM_TWO_SHOTS_H_
+#ifndef PTO_SHMEM_COLLECTIVE_TWO_SHOT_H_
+#define PTO_SHMEM_COLLECTIVE_TWO_SHOT_H_
 
-#include "flow.h"
+#include "exchange.h"
 
 /* What is combined and then copied to the peers while it is in the first-level cache. */
 #define PTO_DIRECT_CHUNK_BYTES_ 8192
 
 typedef struct {
     size_t at, bytes;
-} pto_share_;
+} pto_shard_;
 
-PTO_INLINE_ pto_share_ pto_share_of_(const pto_world *w, int rank, size_t at, size_t bytes)
+PTO_INLINE_ pto_shard_ pto_shard_of_(const pto_world *w, int rank, size_t at, size_t bytes)
 {
     const size_t each =
         pto_round_up_((bytes + (size_t)w->ranks_ - 1) / (size_t)w->ranks_, PTO_LINE_);
     const size_t first = each * (size_t)rank < bytes ? each * (size_t)rank : bytes;
-    const pto_share_ share = {at + first, bytes - first < each ? bytes - first : each};
-    return share;
+    const pto_shard_ shard = {at + first, bytes - first < each ? bytes - first : each};
+    return shard;
 }
 
 /* One chunk, through the links. */
-PTO_INLINE_ pto_status pto_two_shots_(pto_world *w, const pto_call_ *call, const pto_flow_ *f,
-                                      size_t at, size_t bytes, pto_combiner_ *combiner)
+PTO_INLINE_ pto_status pto_two_shot_chunk_(pto_world *w, const pto_call_ *call,
+                                           const pto_exchange_ *f, size_t at, size_t bytes,
+                                           pto_reducer_ *reducer)
 {
-    const pto_share_ mine = pto_share_of_(w, w->rank_, at, bytes);
+    const pto_shard_ mine = pto_shard_of_(w, w->rank_, at, bytes);
     PTO_EACH_PEER_ (w, peer) {
-        const pto_share_ share = pto_share_of_(w, peer, at, bytes);
-        if (pto_send_(w, peer, call, f->src + share.at, share.bytes))
+        const pto_shard_ shard = pto_shard_of_(w, peer, at, bytes);
+        if (pto_send_(w, peer, call, f->src + shard.at, shard.bytes))
             return w->failure_;
     }
     PTO_EACH_PEER_ (w, peer)
         if (pto_receive_(w, peer, call))
             return w->failure_;
-    w->links_[w->rank_].input = f->src + mine.at;
-    combiner(call->combine, w->links_, w->ranks_, f->dst + mine.at, mine.bytes);
+    w->channels_[w->rank_].input = f->src + mine.at;
+    reducer(call->combine, w->channels_, w->ranks_, f->dst + mine.at, mine.bytes);
     PTO_EACH_PEER_ (w, peer)
         if (pto_release_(w, peer) || pto_send_(w, peer, call, f->dst + mine.at, mine.bytes))
             return w->failure_;
     PTO_EACH_PEER_ (w, peer) {
-        const pto_share_ share = pto_share_of_(w, peer, at, bytes);
+        const pto_shard_ shard = pto_shard_of_(w, peer, at, bytes);
         if (pto_receive_(w, peer, call))
             return w->failure_;
-        memcpy(f->dst + share.at, w->links_[peer].input, share.bytes);
+        memcpy(f->dst + shard.at, w->channels_[peer].input, shard.bytes);
         pto_release_(w, peer);
     }
     return w->failure_;
@@ -56,7 +57,7 @@ PTO_INLINE_ size_t pto_heap_offset_(const pto_world *w, const void *data, size_t
 }
 
 /* Tells the peers where this rank's buffers are. True if every rank's are in its heap. */
-PTO_INLINE_ bool pto_trade_buffers_(pto_world *w, const pto_call_ *call, const pto_flow_ *f)
+PTO_INLINE_ bool pto_publish_buffers_(pto_world *w, const pto_call_ *call, const pto_exchange_ *f)
 {
     size_t offsets[] = {pto_heap_offset_(w, f->src, f->bytes),
                         pto_heap_offset_(w, f->dst, f->bytes)};
@@ -67,32 +68,33 @@ PTO_INLINE_ bool pto_trade_buffers_(pto_world *w, const pto_call_ *call, const p
         if (k > 0) {
             if (pto_receive_(w, rank, call))
                 return false;
-            memcpy(offsets, w->links_[rank].input, sizeof offsets);
+            memcpy(offsets, w->channels_[rank].input, sizeof offsets);
             pto_release_(w, rank);
         }
-        w->links_[rank].src = offsets[0];
-        w->links_[rank].dst = offsets[1];
+        w->channels_[rank].src = offsets[0];
+        w->channels_[rank].dst = offsets[1];
         all_there &= offsets[0] != SIZE_MAX && offsets[1] != SIZE_MAX;
     }
     return all_there && !w->failure_;
 }
 
 /* Only this rank touches its share of any buffer, so dst may be src. */
-PTO_INLINE_ void pto_combine_in_heaps_(pto_world *w, const pto_call_ *call, const pto_flow_ *f,
-                                       pto_combiner_ *combiner)
+PTO_INLINE_ void pto_reduce_in_heaps_(pto_world *w, const pto_call_ *call, const pto_exchange_ *f,
+                                      pto_reducer_ *reducer)
 {
-    const pto_share_ mine = pto_share_of_(w, w->rank_, 0, f->bytes);
+    const pto_shard_ mine = pto_shard_of_(w, w->rank_, 0, f->bytes);
     const bool streams = f->bytes >= PTO_STREAM_BYTES;
     char chunk[PTO_DIRECT_CHUNK_BYTES_] __attribute__((aligned(PTO_LINE_)));
     for (size_t at = mine.at, end = mine.at + mine.bytes; at < end; at += sizeof chunk) {
         const size_t bytes = end - at < sizeof chunk ? end - at : sizeof chunk;
         for (int rank = 0; rank < w->ranks_; rank++)
-            w->links_[rank].input =
-                w->heap_ + w->transport_->distance_to(w, rank) + w->links_[rank].src + at;
-        combiner(call->combine, w->links_, w->ranks_, chunk, bytes);
+            w->channels_[rank].input =
+                w->heap_ + w->transport_->region_offset(w, rank) + w->channels_[rank].src + at;
+        reducer(call->combine, w->channels_, w->ranks_, chunk, bytes);
         for (int rank = 0; rank < w->ranks_; rank++)
-            pto_copy_out_(w->heap_ + w->transport_->distance_to(w, rank) + w->links_[rank].dst + at,
-                          chunk, bytes, streams);
+            pto_copy_streaming_(w->heap_ + w->transport_->region_offset(w, rank) +
+                                    w->channels_[rank].dst + at,
+                                chunk, bytes, streams);
     }
     pto_finish_streaming_();
 }

@@ -1,8 +1,8 @@
 /* The sending side of the MPI transport. */
-#ifndef PTO_SHMEM_MPI_SEND_H_
-#define PTO_SHMEM_MPI_SEND_H_
+#ifndef PTO_SHMEM_TRANSPORT_MPI_SEND_H_
+#define PTO_SHMEM_TRANSPORT_MPI_SEND_H_
 
-#include "mpi_wire.h"
+#include "mpi_receive.h"
 
 /* Starts sending what the outbox holds. It is empty whenever a send is under way. */
 PTO_INLINE_ void pto_post_outbox_(pto_world *w, int rank)
@@ -15,14 +15,14 @@ PTO_INLINE_ void pto_post_outbox_(pto_world *w, int rank)
         pto_start_send_(w, rank, PTO_RECORDS_TAG_, peer->outbox, bytes, &peer->sending);
 }
 
-PTO_OUTLINE_ bool pto_mpi_poll_(pto_world *w, bool thorough)
+PTO_OUTLINE_ bool pto_mpi_poll_(pto_world *w, bool check_liveness)
 {
     const pto_mpi_peer_ *peers = pto_mpi_of_(w)->peers;
     bool busy = false;
-    (void)thorough;
+    (void)check_liveness;
     for (int rank = 0; rank < w->ranks_; rank++) {
         pto_post_outbox_(w, rank);
-        busy |= peers[rank].in_long_run || peers[rank].unfinished;
+        busy |= peers[rank].receiving_bulk || peers[rank].bulk_pending;
     }
     return pto_serve_peers_(w) || busy;
 }
@@ -31,11 +31,11 @@ PTO_OUTLINE_ bool pto_mpi_poll_(pto_world *w, bool thorough)
 PTO_OUTLINE_ pto_status pto_await_request_(pto_world *w, int rank, MPI_Request *request)
 {
     pto_waiter_ waiter = pto_wait_for_(w->rank_);
-    while (!pto_is_done_(w, request)) {
-        const pto_status status = pto_pause_(w, &waiter);
+    while (!pto_test_request_(w, request)) {
+        const pto_status status = pto_back_off_(w, &waiter);
         if (status)
-            return pto_end_wait_(w, status, rank,
-                                 "a peer to serve a copy, which it does only inside a shmem call");
+            return pto_abort_wait_(
+                w, status, rank, "a peer to serve a copy, which it does only inside a shmem call");
     }
     return w->failure_;
 }
@@ -55,90 +55,93 @@ PTO_OUTLINE_ pto_record_ *pto_add_record_(pto_world *w, int rank, int kind, cons
         (uint64_t)((const char *)place - w->region_), value, (uint8_t)kind, 0, 0, 0};
     *r = record;
     peer->outbox_bytes += needed;
-    peer->unconfirmed |=
-        (const char *)place >= w->heap_ && kind != PTO_GET_RUN_ && kind != PTO_GET_PIECE_;
+    peer->unconfirmed |= (const char *)place >= w->heap_ && kind != PTO_GET_RECORD_ &&
+                         kind != PTO_STRIDED_GET_RECORD_;
     return r;
 }
 
 /* Asks for a run, or announces one, and starts moving it. Null if the world has failed. */
-PTO_OUTLINE_ MPI_Request *pto_start_run_(pto_world *w, int rank, int kind, const void *remote,
-                                         void *local, size_t bytes)
+PTO_OUTLINE_ MPI_Request *pto_start_bulk_(pto_world *w, int rank, int kind, const void *remote,
+                                          void *local, size_t bytes)
 {
     pto_mpi_peer_ *peer = &pto_mpi_of_(w)->peers[rank];
-    MPI_Request *request = &peer->own[peer->own_count++ % PTO_IN_FLIGHT_];
+    MPI_Request *request = &peer->requests[peer->request_count++ % PTO_IN_FLIGHT_];
     if (pto_await_request_(w, rank, request) ||
         !pto_add_record_(w, rank, kind, remote, (int32_t)bytes, 0))
         return NULL;
     pto_post_outbox_(w, rank);
-    if (kind == PTO_GET_RUN_)
+    if (kind == PTO_GET_RECORD_)
         pto_start_receive_(w, rank, PTO_REPLY_TAG_, local, bytes, request);
     else
-        pto_start_send_(w, rank, PTO_RUN_TAG_, local, bytes, request);
-    peer->unfinished = true;
+        pto_start_send_(w, rank, PTO_BULK_TAG_, local, bytes, request);
+    peer->bulk_pending = true;
     return request;
 }
 
-PTO_OUTLINE_ pto_status pto_finish_runs_(pto_world *w, int rank)
+PTO_OUTLINE_ pto_status pto_finish_bulk_(pto_world *w, int rank)
 {
     pto_mpi_peer_ *peer = &pto_mpi_of_(w)->peers[rank];
-    for (int k = 0; k < PTO_IN_FLIGHT_ && peer->unfinished; k++)
-        pto_await_request_(w, rank, &peer->own[k]);
-    peer->unfinished = false;
+    for (int k = 0; k < PTO_IN_FLIGHT_ && peer->bulk_pending; k++)
+        pto_await_request_(w, rank, &peer->requests[k]);
+    peer->bulk_pending = false;
     return w->failure_;
 }
 
-PTO_INLINE_ pto_status pto_move_long_run_(pto_world *w, int rank, int kind, const char *remote,
-                                          char *local, size_t bytes, bool blocking)
+PTO_INLINE_ pto_status pto_move_bulk_(pto_world *w, int rank, int kind, const char *remote,
+                                      char *local, size_t bytes, bool blocking)
 {
-    for (size_t at = 0; at < bytes && !w->failure_; at += PTO_LONGEST_RUN_)
-        pto_start_run_(w, rank, kind, remote + at, local + at,
-                       bytes - at < PTO_LONGEST_RUN_ ? bytes - at : PTO_LONGEST_RUN_);
-    return blocking ? pto_finish_runs_(w, rank) : w->failure_;
+    for (size_t at = 0; at < bytes && !w->failure_; at += PTO_MAX_BULK_BYTES_)
+        pto_start_bulk_(w, rank, kind, remote + at, local + at,
+                        bytes - at < PTO_MAX_BULK_BYTES_ ? bytes - at : PTO_MAX_BULK_BYTES_);
+    return blocking ? pto_finish_bulk_(w, rank) : w->failure_;
 }
 
 /* Adds the record of a piece, and returns where its packed elements go. */
-PTO_INLINE_ char *pto_add_piece_(pto_world *w, int rank, bool puts, const pto_transfer_ *t,
-                                 size_t bytes)
+PTO_INLINE_ char *pto_add_strided_record_(pto_world *w, int rank, bool puts, const pto_transfer_ *t,
+                                          size_t bytes)
 {
-    pto_record_ *r = pto_add_record_(w, rank, puts ? PTO_PUT_PIECE_ : PTO_GET_PIECE_,
-                                     puts ? t->dst : t->src, 0, sizeof(pto_wire_piece_) + bytes);
+    pto_record_ *r =
+        pto_add_record_(w, rank, puts ? PTO_STRIDED_PUT_RECORD_ : PTO_STRIDED_GET_RECORD_,
+                        puts ? t->dst : t->src, 0, sizeof(pto_wire_layout_) + bytes);
     if (!r)
         return NULL;
-    pto_wire_piece_ *piece = (pto_wire_piece_ *)(void *)(r + 1);
+    pto_wire_layout_ *chunk = (pto_wire_layout_ *)(void *)(r + 1);
     r->mode = t->mode == PTO_ADD;
     r->dtype = (uint8_t)(puts ? t->to : t->from);
     r->rank = (uint8_t)t->rank;
     for (int k = 0; k < PTO_MAX_RANK; k++) {
-        piece->shape[k] = k >= t->rank ? 0 : t->shape[k];
-        piece->step[k] = k >= t->rank ? 0 : puts ? t->dst_step[k] : t->src_step[k];
+        chunk->shape[k] = k >= t->rank ? 0 : t->shape[k];
+        chunk->step[k] = k >= t->rank ? 0 : puts ? t->dst_stride_bytes[k] : t->src_stride_bytes[k];
     }
-    return (char *)(piece + 1);
+    return (char *)(chunk + 1);
 }
 
 PTO_OUTLINE_ pto_status pto_mpi_put_(pto_world *w, int rank, const pto_transfer_ *t, bool blocking)
 {
-    const size_t plain = pto_plain_bytes_(t), staging = w->settings_.staging_bytes;
+    const size_t contiguous = pto_contiguous_bytes_(t), staging = w->settings_.staging_bytes;
     if (w->failure_ || rank == w->rank_)
         return w->failure_ ? w->failure_ : pto_apply_(w, NULL, t);
-    if (plain > staging)
-        return pto_move_long_run_(w, rank, PTO_PUT_LONG_RUN_, t->dst,
-                                  (char *)PTO_IN_GLOBAL_(t->src), plain, blocking);
-    if (plain) {
-        pto_record_ *r = pto_add_record_(w, rank, PTO_PUT_RUN_, t->dst, (int32_t)plain, plain);
+    if (contiguous > staging)
+        return pto_move_bulk_(w, rank, PTO_BULK_PUT_RECORD_, t->dst, (char *)PTO_IN_GLOBAL_(t->src),
+                              contiguous, blocking);
+    if (contiguous) {
+        pto_record_ *r = pto_add_record_(w, rank, PTO_EAGER_PUT_RECORD_, t->dst,
+                                         (int32_t)contiguous, contiguous);
         if (r)
-            memcpy(r + 1, t->src, plain);
+            memcpy(r + 1, t->src, contiguous);
         return w->failure_;
     }
-    pto_transfer_ piece;
+    pto_transfer_ chunk;
     for (int64_t done = 0, count = pto_count_of_(t); done < count;) {
         const int64_t taken =
-            pto_take_piece_(&piece, t, done, (int64_t)staging / pto_size_of_(t->to), PTO_MAX_RANK);
-        piece.dst = pto_add_piece_(w, rank, true, &piece, (size_t)(taken * pto_size_of_(t->to)));
-        if (!piece.dst)
+            pto_next_chunk_(&chunk, t, done, (int64_t)staging / pto_size_of_(t->to), PTO_MAX_RANK);
+        chunk.dst =
+            pto_add_strided_record_(w, rank, true, &chunk, (size_t)(taken * pto_size_of_(t->to)));
+        if (!chunk.dst)
             break;
-        piece.mode = PTO_SET;
-        pto_pack_steps_(&piece, piece.dst_step, piece.to);
-        pto_apply_(w, NULL, &piece);
+        chunk.mode = PTO_SET;
+        pto_set_packed_strides_(&chunk, chunk.dst_stride_bytes, chunk.to);
+        pto_apply_(w, NULL, &chunk);
         done += taken;
     }
     return w->failure_;
@@ -150,23 +153,24 @@ PTO_OUTLINE_ pto_status pto_mpi_get_(pto_world *w, int rank, const pto_transfer_
     pto_mpi_peer_ *peer = &pto_mpi_of_(w)->peers[rank];
     if (w->failure_ || rank == w->rank_)
         return w->failure_ ? w->failure_ : pto_apply_(w, NULL, t);
-    if (pto_plain_bytes_(t))
-        return pto_move_long_run_(w, rank, PTO_GET_RUN_, t->src, t->dst, pto_plain_bytes_(t),
-                                  blocking);
-    pto_transfer_ piece;
+    if (pto_contiguous_bytes_(t))
+        return pto_move_bulk_(w, rank, PTO_GET_RECORD_, t->src, t->dst, pto_contiguous_bytes_(t),
+                              blocking);
+    pto_transfer_ chunk;
     for (int64_t done = 0, count = pto_count_of_(t); done < count;) {
-        done += pto_take_piece_(&piece, t, done,
+        done += pto_next_chunk_(&chunk, t, done,
                                 (int64_t)w->settings_.staging_bytes / pto_size_of_(t->from),
                                 PTO_MAX_RANK);
-        if (pto_finish_runs_(w, rank) || !pto_add_piece_(w, rank, false, &piece, 0))
+        if (pto_finish_bulk_(w, rank) || !pto_add_strided_record_(w, rank, false, &chunk, 0))
             break;
-        piece.src = peer->fetched;
+        chunk.src = peer->fetched;
         pto_start_receive_(w, rank, PTO_REPLY_TAG_, peer->fetched,
-                           pto_pack_steps_(&piece, piece.src_step, piece.from), &peer->own[0]);
-        peer->unfinished = true;
-        if (pto_finish_runs_(w, rank))
+                           pto_set_packed_strides_(&chunk, chunk.src_stride_bytes, chunk.from),
+                           &peer->requests[0]);
+        peer->bulk_pending = true;
+        if (pto_finish_bulk_(w, rank))
             break;
-        pto_apply_(w, NULL, &piece);
+        pto_apply_(w, NULL, &chunk);
     }
     return w->failure_;
 }
@@ -187,7 +191,7 @@ PTO_OUTLINE_ pto_status pto_mpi_signal_(pto_world *w, int rank, int mode, int32_
     return w->failure_;
 }
 
-PTO_OUTLINE_ pto_status pto_mpi_drain_(pto_world *w)
+PTO_OUTLINE_ pto_status pto_mpi_flush_(pto_world *w)
 {
     pto_mpi_peer_ *peers = pto_mpi_of_(w)->peers;
     for (int rank = 0; rank < w->ranks_; rank++)
@@ -195,21 +199,21 @@ PTO_OUTLINE_ pto_status pto_mpi_drain_(pto_world *w)
             pto_post_outbox_(w, rank);
     for (int rank = 0; rank < w->ranks_; rank++)
         if (!pto_await_request_(w, rank, &peers[rank].sending))
-            pto_finish_runs_(w, rank);
+            pto_finish_bulk_(w, rank);
     return w->failure_;
 }
 
 /* The answer to a get of nothing shows that all before it was carried out. */
-PTO_OUTLINE_ pto_status pto_mpi_quiet_(pto_world *w, int but)
+PTO_OUTLINE_ pto_status pto_mpi_quiet_(pto_world *w, int except)
 {
     pto_mpi_peer_ *peers = pto_mpi_of_(w)->peers;
     for (int rank = 0; rank < w->ranks_; rank++)
-        if (rank != but && peers[rank].unconfirmed) {
+        if (rank != except && peers[rank].unconfirmed) {
             peers[rank].unconfirmed = false;
-            pto_start_run_(w, rank, PTO_GET_RUN_, w->region_, peers[rank].fetched, 0);
+            pto_start_bulk_(w, rank, PTO_GET_RECORD_, w->region_, peers[rank].fetched, 0);
         }
     for (int rank = 0; rank < w->ranks_; rank++)
-        pto_finish_runs_(w, rank);
+        pto_finish_bulk_(w, rank);
     return w->failure_;
 }
 

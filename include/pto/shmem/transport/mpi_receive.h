@@ -3,29 +3,29 @@
  * Ops on one peer are gathered as records in one message, and the peer carries them out whenever it
  * is inside a shmem call. A long run of bytes follows in a message of its own, straight into place.
  * Nothing here waits, so serving a peer never nests. */
-#ifndef PTO_SHMEM_MPI_WIRE_H_
-#define PTO_SHMEM_MPI_WIRE_H_
+#ifndef PTO_SHMEM_TRANSPORT_MPI_RECEIVE_H_
+#define PTO_SHMEM_TRANSPORT_MPI_RECEIVE_H_
 
 #include "apply.h"
 
 #include <mpi.h>
 
-enum { PTO_RECORDS_TAG_, PTO_RUN_TAG_, PTO_REPLY_TAG_ };
+enum { PTO_RECORDS_TAG_, PTO_BULK_TAG_, PTO_REPLY_TAG_ };
 enum {
     PTO_SIGNAL_RECORD_,
-    PTO_PUT_RUN_,
-    PTO_PUT_LONG_RUN_,
-    PTO_GET_RUN_,
-    PTO_PUT_PIECE_,
-    PTO_GET_PIECE_,
+    PTO_EAGER_PUT_RECORD_,
+    PTO_BULK_PUT_RECORD_,
+    PTO_GET_RECORD_,
+    PTO_STRIDED_PUT_RECORD_,
+    PTO_STRIDED_GET_RECORD_,
     PTO_LEAVE_RECORD_,
     PTO_FAILURE_RECORD_
 };
 
-#define PTO_IN_FLIGHT_ 8           /* long runs and replies, per peer */
-#define PTO_LONGEST_RUN_ (1 << 30) /* as MPI counts in int */
+#define PTO_IN_FLIGHT_ 8              /* long runs and replies, per peer */
+#define PTO_MAX_BULK_BYTES_ (1 << 30) /* as MPI counts in int */
 
-/* Data follows, padded to 16 bytes. That of a piece starts with a pto_wire_piece_. */
+/* Data follows, padded to 16 bytes. That of a piece starts with a pto_wire_layout_. */
 typedef struct {
     uint64_t offset; /* in the region */
     int32_t value;   /* a signal's, or a count of bytes */
@@ -34,15 +34,15 @@ typedef struct {
 
 typedef struct {
     int64_t shape[PTO_MAX_RANK], step[PTO_MAX_RANK];
-} pto_wire_piece_;
+} pto_wire_layout_;
 
 typedef struct {
     char *inbox, *outbox, *reply, *fetched;
     size_t inbox_bytes, inbox_read, outbox_bytes;
-    MPI_Request sending, notice, own[PTO_IN_FLIGHT_], served[PTO_IN_FLIGHT_];
-    unsigned own_count, served_count;
-    bool urgent, unconfirmed, unfinished; /* the outbox; what was put; what is in `own` */
-    bool in_long_run, gone, parted;       /* it has said goodbye; this rank has */
+    MPI_Request sending, notice, requests[PTO_IN_FLIGHT_], replies[PTO_IN_FLIGHT_];
+    unsigned request_count, reply_count;
+    bool urgent, unconfirmed, bulk_pending;    /* the outbox; what was put; what is in `own` */
+    bool receiving_bulk, has_left, sent_leave; /* it has said goodbye; this rank has */
 } pto_mpi_peer_;
 
 typedef struct {
@@ -54,7 +54,7 @@ typedef struct {
     uint64_t mine[5], most[5]; /* for the agreement at the start */
     struct {
         pto_record_ record;
-        char sentence[PTO_SENTENCE_BYTES_];
+        char message[PTO_ERROR_BYTES_];
     } notice;
 } pto_mpi_;
 
@@ -82,7 +82,7 @@ PTO_INLINE_ void pto_mpi_check_(pto_world *w, int code)
         pto_mpi_failed_(w, code);
 }
 
-PTO_INLINE_ bool pto_is_done_(pto_world *w, MPI_Request *request)
+PTO_INLINE_ bool pto_test_request_(pto_world *w, MPI_Request *request)
 {
     int done = *request == MPI_REQUEST_NULL;
     if (!done)
@@ -105,40 +105,40 @@ PTO_INLINE_ void pto_start_receive_(pto_world *w, int rank, int tag, void *data,
 }
 
 /* A piece's record as a transfer between the region and `packed`. Returns the packed bytes. */
-PTO_INLINE_ size_t pto_read_piece_(const pto_world *w, pto_transfer_ *t, const pto_record_ *r,
-                                   char *packed)
+PTO_INLINE_ size_t pto_decode_strided_(const pto_world *w, pto_transfer_ *t, const pto_record_ *r,
+                                       char *packed)
 {
-    const pto_wire_piece_ *piece = (const pto_wire_piece_ *)(const void *)(r + 1);
-    const bool puts = r->kind == PTO_PUT_PIECE_;
+    const pto_wire_layout_ *chunk = (const pto_wire_layout_ *)(const void *)(r + 1);
+    const bool puts = r->kind == PTO_STRIDED_PUT_RECORD_;
     char *place = w->region_ + r->offset;
     pto_start_transfer_(t, puts && r->mode ? PTO_ADD : PTO_SET, puts ? place : packed, r->dtype,
                         puts ? packed : place, r->dtype);
     t->rank = r->rank;
     for (int k = 0; k < t->rank; k++) {
-        t->shape[k] = piece->shape[k];
-        (puts ? t->dst_step : t->src_step)[k] = (ptrdiff_t)piece->step[k];
+        t->shape[k] = chunk->shape[k];
+        (puts ? t->dst_stride_bytes : t->src_stride_bytes)[k] = (ptrdiff_t)chunk->step[k];
     }
-    return pto_pack_steps_(t, puts ? t->src_step : t->dst_step, r->dtype);
+    return pto_set_packed_strides_(t, puts ? t->src_stride_bytes : t->dst_stride_bytes, r->dtype);
 }
 
 /* A peer asks for a piece only once it has the last one, so one buffer is enough. */
 PTO_INLINE_ bool pto_serve_get_(pto_world *w, int rank, const pto_record_ *r)
 {
     pto_mpi_peer_ *peer = &pto_mpi_of_(w)->peers[rank];
-    MPI_Request *request = &peer->served[peer->served_count % PTO_IN_FLIGHT_];
+    MPI_Request *request = &peer->replies[peer->reply_count % PTO_IN_FLIGHT_];
     pto_transfer_ t;
-    if (!pto_is_done_(w, request))
+    if (!pto_test_request_(w, request))
         return false;
-    if (r->kind == PTO_GET_RUN_) {
+    if (r->kind == PTO_GET_RECORD_) {
         pto_start_send_(w, rank, PTO_REPLY_TAG_, w->region_ + r->offset, (size_t)r->value, request);
     } else {
-        if (!pto_is_done_(w, &peer->served[(peer->served_count - 1) % PTO_IN_FLIGHT_]))
+        if (!pto_test_request_(w, &peer->replies[(peer->reply_count - 1) % PTO_IN_FLIGHT_]))
             return false;
-        const size_t bytes = pto_read_piece_(w, &t, r, peer->reply);
+        const size_t bytes = pto_decode_strided_(w, &t, r, peer->reply);
         pto_apply_(w, NULL, &t);
         pto_start_send_(w, rank, PTO_REPLY_TAG_, peer->reply, bytes, request);
     }
-    peer->served_count++;
+    peer->reply_count++;
     return true;
 }
 
@@ -154,27 +154,28 @@ PTO_INLINE_ size_t pto_serve_record_(pto_world *w, int rank, char *at)
     case PTO_SIGNAL_RECORD_:
         pto_apply_signal_(r->mode ? PTO_ADD : PTO_SET, (int32_t *)(void *)place, r->value);
         break;
-    case PTO_PUT_RUN_: memcpy(place, data, bytes = (size_t)r->value); break;
-    case PTO_PUT_LONG_RUN_:
-        pto_start_receive_(w, rank, PTO_RUN_TAG_, place, (size_t)r->value,
+    case PTO_EAGER_PUT_RECORD_: memcpy(place, data, bytes = (size_t)r->value); break;
+    case PTO_BULK_PUT_RECORD_:
+        pto_start_receive_(w, rank, PTO_BULK_TAG_, place, (size_t)r->value,
                            &pto_mpi_of_(w)->incoming[rank]);
-        peer->in_long_run = true;
+        peer->receiving_bulk = true;
         break;
-    case PTO_PUT_PIECE_:
-        bytes = sizeof(pto_wire_piece_) + pto_read_piece_(w, &t, r, data + sizeof(pto_wire_piece_));
+    case PTO_STRIDED_PUT_RECORD_:
+        bytes = sizeof(pto_wire_layout_) +
+                pto_decode_strided_(w, &t, r, data + sizeof(pto_wire_layout_));
         pto_apply_(w, NULL, &t);
         break;
-    case PTO_GET_RUN_:
-    case PTO_GET_PIECE_:
+    case PTO_GET_RECORD_:
+    case PTO_STRIDED_GET_RECORD_:
         if (!pto_serve_get_(w, rank, r))
             return 0;
-        bytes = r->kind == PTO_GET_PIECE_ ? sizeof(pto_wire_piece_) : 0;
+        bytes = r->kind == PTO_STRIDED_GET_RECORD_ ? sizeof(pto_wire_layout_) : 0;
         break;
     case PTO_FAILURE_RECORD_:
-        pto_hear_failure_(w, rank, (pto_status)r->value, data);
-        bytes = PTO_SENTENCE_BYTES_;
+        pto_record_peer_failure_(w, rank, (pto_status)r->value, data);
+        bytes = PTO_ERROR_BYTES_;
         break;
-    default: peer->gone = true; break;
+    default: peer->has_left = true; break;
     }
     return sizeof *r + pto_round_up_(bytes, 16);
 }
@@ -184,7 +185,7 @@ PTO_OUTLINE_ void pto_serve_peer_(pto_world *w, int rank)
 {
     pto_mpi_ *mpi = pto_mpi_of_(w);
     pto_mpi_peer_ *peer = &mpi->peers[rank];
-    while (peer->inbox_read < peer->inbox_bytes && !peer->in_long_run) {
+    while (peer->inbox_read < peer->inbox_bytes && !peer->receiving_bulk) {
         const size_t used = pto_serve_record_(w, rank, peer->inbox + peer->inbox_read);
         if (!used) {
             mpi->stalled++;
@@ -192,7 +193,7 @@ PTO_OUTLINE_ void pto_serve_peer_(pto_world *w, int rank)
         }
         peer->inbox_read += used;
     }
-    if (!peer->in_long_run && !peer->gone)
+    if (!peer->receiving_bulk && !peer->has_left)
         pto_start_receive_(w, rank, PTO_RECORDS_TAG_, peer->inbox, pto_message_bytes_(w),
                            &mpi->incoming[rank]);
 }
@@ -214,12 +215,12 @@ PTO_OUTLINE_ bool pto_serve_peers_(pto_world *w)
     if (code != MPI_SUCCESS || !came || rank == MPI_UNDEFINED)
         return false;
     pto_mpi_peer_ *peer = &mpi->peers[rank];
-    if (!peer->in_long_run) {
+    if (!peer->receiving_bulk) {
         MPI_Get_count(&status, MPI_BYTE, &bytes);
         peer->inbox_bytes = (size_t)bytes;
         peer->inbox_read = 0;
     }
-    peer->in_long_run = false;
+    peer->receiving_bulk = false;
     pto_serve_peer_(w, rank);
     return true;
 }

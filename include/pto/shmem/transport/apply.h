@@ -1,11 +1,11 @@
 /* Carrying out a transfer between addresses of this process, with the tile kernels. */
-#ifndef PTO_SHMEM_APPLY_H_
-#define PTO_SHMEM_APPLY_H_
+#ifndef PTO_SHMEM_TRANSPORT_APPLY_H_
+#define PTO_SHMEM_TRANSPORT_APPLY_H_
 
-#include "../kernel/convert.h"
-#include "../kernel/merge.h"
-#include "../kernel/move.h"
-#include "wait.h"
+#include "../../kernel/convert.h"
+#include "../../kernel/merge.h"
+#include "../../kernel/move.h"
+#include "../wait.h"
 
 /* An add holds the lock of one such stretch of a region at a time. */
 #define PTO_STRIPE_BYTES_ 16384
@@ -17,9 +17,9 @@ typedef struct {
 
 PTO_INLINE_ pto_plane_ pto_plane_of_(const pto_transfer_ *t, bool of_dst)
 {
-    const ptrdiff_t *steps = of_dst ? t->dst_step : t->src_step;
-    const pto_plane_ plane = {of_dst ? t->dst : (char *)PTO_IN_GLOBAL_(t->src), steps[0],
-                              steps[t->rank - 1]};
+    const ptrdiff_t *strides = of_dst ? t->dst_stride_bytes : t->src_stride_bytes;
+    const pto_plane_ plane = {of_dst ? t->dst : (char *)PTO_IN_GLOBAL_(t->src), strides[0],
+                              strides[t->rank - 1]};
     return plane;
 }
 
@@ -48,14 +48,14 @@ PTO_OUTLINE_ void pto_move_plane_(pto_plane_ to, pto_plane_ from, ptrdiff_t size
                                          from.row_step, from.col_step, rows, cols);
 }
 
-#define PTO_ADD_RUN_AS_(unused, dt, id, ...)                                                       \
+#define PTO_ADD_ROW_CASE_(unused, dt, id, ...)                                                     \
     case id: pto_merge_row_##dt##_(PTO_ADD, to, step, from, count); break;
 
-PTO_OUTLINE_ void pto_add_run_(int dtype, char *to, ptrdiff_t step, const char *from,
+PTO_OUTLINE_ void pto_add_row_(int dtype, char *to, ptrdiff_t step, const char *from,
                                ptrdiff_t count)
 {
     switch (dtype) {
-        PTO_ARITHMETIC_TABLE_(PTO_ADD_RUN_AS_, ~)
+        PTO_ARITHMETIC_TABLE_(PTO_ADD_ROW_CASE_, ~)
     default: break;
     }
 }
@@ -69,9 +69,9 @@ PTO_INLINE_ pto_status pto_lock_(pto_world *w, int32_t *lock)
         if (owner == 0 && __atomic_compare_exchange_n(lock, &owner, w->rank_ + 1, false,
                                                       __ATOMIC_ACQUIRE, __ATOMIC_RELAXED))
             return PTO_OK;
-        const pto_status status = pto_pause_(w, &waiter);
+        const pto_status status = pto_back_off_(w, &waiter);
         if (status)
-            return pto_end_wait_(w, status, owner - 1, "the lock of an add");
+            return pto_abort_wait_(w, status, owner - 1, "the lock of an add");
     }
 }
 
@@ -104,7 +104,7 @@ PTO_OUTLINE_ pto_status pto_add_plane_(pto_world *w, char *region, int dtype, pt
                         return w->failure_;
                 }
             }
-            pto_add_run_(dtype, place, to.col_step,
+            pto_add_row_(dtype, place, to.col_step,
                          from.data + (row * from.row_step + col * from.col_step), count);
         }
     pto_unlock_(held);
@@ -113,7 +113,7 @@ PTO_OUTLINE_ pto_status pto_add_plane_(pto_world *w, char *region, int dtype, pt
 
 /* A piece of one or two axes. Each half of the staging buffer must hold it, unless it only moves.
  */
-PTO_INLINE_ pto_status pto_apply_piece_(pto_world *w, char *region, const pto_transfer_ *t)
+PTO_INLINE_ pto_status pto_apply_chunk_(pto_world *w, char *region, const pto_transfer_ *t)
 {
     const ptrdiff_t rows = t->rank == 2 ? (ptrdiff_t)t->shape[0] : 1,
                     cols = (ptrdiff_t)t->shape[t->rank - 1];
@@ -146,9 +146,9 @@ PTO_INLINE_ pto_status pto_apply_piece_(pto_world *w, char *region, const pto_tr
 
 PTO_OUTLINE_ pto_status pto_apply_(pto_world *w, char *region, const pto_transfer_ *t)
 {
-    const size_t plain = pto_plain_bytes_(t);
-    if (plain) {
-        memcpy(t->dst, t->src, plain);
+    const size_t contiguous = pto_contiguous_bytes_(t);
+    if (contiguous) {
+        memcpy(t->dst, t->src, contiguous);
         return PTO_OK;
     }
     const int64_t count = pto_count_of_(t),
@@ -158,10 +158,10 @@ PTO_OUTLINE_ pto_status pto_apply_(pto_world *w, char *region, const pto_transfe
                              ? count
                              : (int64_t)w->settings_.staging_bytes / 16 * 8 / widest;
     pto_status status = PTO_OK;
-    pto_transfer_ piece;
+    pto_transfer_ chunk;
     for (int64_t done = 0; done < count && !status;) {
-        done += pto_take_piece_(&piece, t, done, most, 2);
-        status = pto_apply_piece_(w, region, &piece);
+        done += pto_next_chunk_(&chunk, t, done, most, 2);
+        status = pto_apply_chunk_(w, region, &chunk);
     }
     return status;
 }

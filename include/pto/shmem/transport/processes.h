@@ -2,8 +2,8 @@
  *
  * Each member holds a lock on a byte of the segment, which the system drops if it dies. Byte 0 is
  * the door: only its holder makes, joins or unlinks the segment. The last rank in unlinks it. */
-#ifndef PTO_SHMEM_PROCESSES_H_
-#define PTO_SHMEM_PROCESSES_H_
+#ifndef PTO_SHMEM_TRANSPORT_PROCESSES_H_
+#define PTO_SHMEM_TRANSPORT_PROCESSES_H_
 
 #include "mapping.h"
 
@@ -40,14 +40,14 @@ PTO_OUTLINE_ bool pto_file_lock_(const pto_world *w, int command, short type, in
     return command == PTO_QUERY_LOCK_ ? !worked || lock.l_type != F_UNLCK : worked;
 }
 
-PTO_OUTLINE_ bool pto_poll_processes_(pto_world *w, bool thorough)
+PTO_OUTLINE_ bool pto_poll_processes_(pto_world *w, bool check_liveness)
 {
-    pto_mapped_poll_(w, thorough);
-    for (int rank = 0; thorough && rank < w->ranks_;
+    pto_mapped_poll_(w, check_liveness);
+    for (int rank = 0; check_liveness && rank < w->ranks_;
          rank++) /* it may leave between the two looks */
-        if (rank != w->rank_ && pto_member_(w, rank) == PTO_PRESENT_ &&
+        if (rank != w->rank_ && pto_member_state_(w, rank) == PTO_PRESENT_ &&
             !pto_file_lock_(w, PTO_QUERY_LOCK_, F_WRLCK, 1 + rank, 1) &&
-            pto_member_(w, rank) == PTO_PRESENT_)
+            pto_member_state_(w, rank) == PTO_PRESENT_)
             pto_world_abort(w, PTO_PEER_DIED, "rank %d died, or exited without pto_world_close",
                             rank);
     return false;
@@ -56,7 +56,7 @@ PTO_OUTLINE_ bool pto_poll_processes_(pto_world *w, bool thorough)
 PTO_OUTLINE_ void pto_leave_processes_(pto_world *w)
 {
     if (w->region_)
-        pto_become_(w, PTO_LEFT_);
+        pto_set_member_state_(w, PTO_LEFT_);
     if (w->state_)
         munmap(w->state_,
                w->region_ ? pto_mapping_bytes_(w->settings_, w->ranks_) : PTO_HEADER_BYTES_);
@@ -74,12 +74,12 @@ PTO_OUTLINE_ pto_status pto_segment_error_(pto_world *w, const char *verb, const
 }
 
 /* False if the deadline passes. */
-PTO_INLINE_ bool pto_take_door_(const pto_world *w, double deadline)
+PTO_INLINE_ bool pto_take_setup_lock_(const pto_world *w, double deadline)
 {
     while (!pto_file_lock_(w, PTO_SET_LOCK_, F_WRLCK, 0, 1)) {
         if (!(pto_seconds_() < deadline))
             return false;
-        pto_nap_(1e-4);
+        pto_sleep_(1e-4);
     }
     return true;
 }
@@ -104,7 +104,7 @@ PTO_OUTLINE_ pto_status pto_open_segment_(pto_world *w, const char *path)
                                    "the shared memory /dev/shm%s is another user's, or open to "
                                    "others; remove it, or use another name",
                                    path);
-        if (!pto_take_door_(w, deadline))
+        if (!pto_take_setup_lock_(w, deadline))
             return pto_world_abort(
                 w, PTO_TIMED_OUT,
                 "rank %d timed out after %g s waiting for a rank that is setting up /dev/shm%s",
@@ -177,7 +177,7 @@ PTO_INLINE_ pto_status pto_join_segment_(pto_world *w, const char *path)
 PTO_INLINE_ int pto_first_absent_(const pto_world *w)
 {
     int rank = 0;
-    while (rank < w->ranks_ && pto_member_(w, rank) != PTO_ABSENT_)
+    while (rank < w->ranks_ && pto_member_state_(w, rank) != PTO_ABSENT_)
         rank++;
     return rank;
 }
@@ -185,12 +185,12 @@ PTO_INLINE_ int pto_first_absent_(const pto_world *w)
 /* The caller holds the door, and this gives it up. */
 PTO_OUTLINE_ pto_status pto_enter_segment_(pto_world *w, const char *path)
 {
-    const bool inhabited = pto_file_lock_(w, PTO_QUERY_LOCK_, F_WRLCK, 1, PTO_MAX_RANKS);
-    if (!(inhabited ? pto_join_segment_(w, path) : pto_make_segment_(w, path)) &&
+    const bool in_use = pto_file_lock_(w, PTO_QUERY_LOCK_, F_WRLCK, 1, PTO_MAX_RANKS);
+    if (!(in_use ? pto_join_segment_(w, path) : pto_make_segment_(w, path)) &&
         !pto_file_lock_(w, PTO_SET_LOCK_, F_WRLCK, 1 + w->rank_, 1))
         pto_segment_error_(w, "lock", path, errno);
     if (!w->failure_)
-        pto_become_(w, PTO_PRESENT_);
+        pto_set_member_state_(w, PTO_PRESENT_);
     if (w->failure_ || pto_first_absent_(w) == w->ranks_)
         shm_unlink(path);
     pto_file_lock_(w, PTO_SET_LOCK_, F_UNLCK, 0, 1);
@@ -202,12 +202,12 @@ PTO_OUTLINE_ void pto_await_members_(pto_world *w, const char *path)
     pto_waiter_ waiter = pto_wait_for_(w->rank_);
     while (pto_first_absent_(w) < w->ranks_ && !w->failure_) {
         const int late = pto_first_absent_(w);
-        const pto_status status = pto_pause_(w, &waiter);
+        const pto_status status = pto_back_off_(w, &waiter);
         if (status)
-            pto_end_wait_(w, status, late, "the others to attach");
+            pto_abort_wait_(w, status, late, "the others to attach");
     }
     /* The door also keeps this rank until the last one in has unlinked the name. */
-    if (pto_take_door_(w, pto_seconds_() + 1) && pto_is_linked_(w))
+    if (pto_take_setup_lock_(w, pto_seconds_() + 1) && pto_is_linked_(w))
         shm_unlink(path);
     pto_file_lock_(w, PTO_SET_LOCK_, F_UNLCK, 0, 1);
 }
@@ -229,7 +229,7 @@ PTO_OUTLINE_ pto_status pto_world_attach_(pto_site_ site, pto_world *w, const ch
     if (w)
         memset(w, 0, sizeof *w);
     if (!pto_check_attach_(site, w, name) || !pto_check_settings_(site, rank, ranks, settings))
-        return pto_refuse_(site, w);
+        return pto_bad_argument_(site, w);
     (void)snprintf(path, sizeof path, "/pto-%s", name);
     pto_start_world_(w, rank, ranks, settings);
     w->descriptor_ = -1;

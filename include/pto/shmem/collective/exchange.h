@@ -1,22 +1,23 @@
 /* Moving and combining the parts of a collective, a chunk at a time. */
-#ifndef PTO_SHMEM_FLOW_H_
-#define PTO_SHMEM_FLOW_H_
+#ifndef PTO_SHMEM_COLLECTIVE_EXCHANGE_H_
+#define PTO_SHMEM_COLLECTIVE_EXCHANGE_H_
 
-#include "../kernel/reduce.h"
-#include "heap.h"
+#include "../../kernel/reduce.h"
+#include "../channel.h"
 
-#define PTO_COMBINER_IF_(wanted, dt, id, ...) (wanted) == (id) ? pto_combine_inputs_##dt##_:
+#define PTO_REDUCER_IF_(wanted, dt, id, ...) (wanted) == (id) ? pto_reduce_inputs_##dt##_:
 
-typedef void pto_combiner_(int combine, const pto_link_ *links, int ranks, char *dst, size_t bytes);
+typedef void pto_reducer_(int combine, const pto_channel_ *channels, int ranks, char *dst,
+                          size_t bytes);
 
 PTO_QUIET_BEGIN_
-#define PTO_BODY_ "../shmem/combine.inc"
-#include "../core/each_dtype.h"
+#define PTO_BODY_ "../shmem/collective/reduce.inc"
+#include "../../core/each_dtype.h"
 PTO_QUIET_END_
 
-PTO_INLINE_ pto_combiner_ *pto_combiner_for_(int dtype)
+PTO_INLINE_ pto_reducer_ *pto_reducer_for_(int dtype)
 {
-    return PTO_ARITHMETIC_TABLE_(PTO_COMBINER_IF_, dtype) NULL;
+    return PTO_ARITHMETIC_TABLE_(PTO_REDUCER_IF_, dtype) NULL;
 }
 
 /* Who sends and who receives, and how far apart the parts for or from each rank are. */
@@ -25,38 +26,40 @@ typedef struct {
     char *dst;
     const char *src;
     size_t bytes, dst_stride, src_stride;
-} pto_flow_;
+} pto_exchange_;
 
 PTO_INLINE_ bool pto_is_among_(int rank, int chosen)
 {
     return chosen == PTO_ALL_RANKS || chosen == rank;
 }
 
-PTO_INLINE_ pto_flow_ pto_flow_of_(const pto_call_ *call, void *dst, const void *src)
+PTO_INLINE_ pto_exchange_ pto_exchange_of_(const pto_call_ *call, void *dst, const void *src)
 {
     const int kind = call->kind;
     const size_t bytes = (size_t)call->count * (size_t)pto_size_of_(call->dtype);
-    const bool from_root = kind == pto_is_broadcast_ || kind == pto_is_scatter_;
-    const pto_flow_ flow = {
+    const bool from_root = kind == pto_call_broadcast_ || kind == pto_call_scatter_;
+    const pto_exchange_ exchange = {
         from_root ? call->root : PTO_ALL_RANKS,
         from_root ? PTO_ALL_RANKS : call->root,
         (char *)dst,
         (const char *)src,
         bytes,
-        kind == pto_is_gather_ || kind == pto_is_allgather_ || kind == pto_is_alltoall_ ? bytes : 0,
-        kind == pto_is_scatter_ || kind == pto_is_reduce_scatter_ || kind == pto_is_alltoall_
+        kind == pto_call_gather_ || kind == pto_call_allgather_ || kind == pto_call_alltoall_
+            ? bytes
+            : 0,
+        kind == pto_call_scatter_ || kind == pto_call_reduce_scatter_ || kind == pto_call_alltoall_
             ? bytes
             : 0};
-    return flow;
+    return exchange;
 }
 
-PTO_INLINE_ bool pto_check_flow_(pto_site_ site, const pto_world *w, const pto_call_ *call,
-                                 const pto_flow_ *f)
+PTO_INLINE_ bool pto_check_exchange_(pto_site_ site, const pto_world *w, const pto_call_ *call,
+                                     const pto_exchange_ *f)
 {
     const int kind = call->kind;
     if (!pto_check_peer_(site, w, call->root,
-                         kind != pto_is_broadcast_ && kind != pto_is_gather_ &&
-                             kind != pto_is_scatter_ && kind != pto_is_reduce_))
+                         kind != pto_call_broadcast_ && kind != pto_call_gather_ &&
+                             kind != pto_call_scatter_ && kind != pto_call_reduce_))
         return false;
     PTO_REQUIRE_(site, call->count < SIZE_MAX / 16 / PTO_MAX_RANKS, "%ld is no count of elements",
                  (int64_t)call->count);
@@ -75,8 +78,9 @@ PTO_INLINE_ bool pto_check_flow_(pto_site_ site, const pto_world *w, const pto_c
 }
 
 /* One chunk: `bytes` from `at` of every part. */
-PTO_INLINE_ pto_status pto_flow_chunk_(pto_world *w, const pto_call_ *call, const pto_flow_ *f,
-                                       size_t at, size_t bytes, pto_combiner_ *combiner)
+PTO_INLINE_ pto_status pto_exchange_chunk_(pto_world *w, const pto_call_ *call,
+                                           const pto_exchange_ *f, size_t at, size_t bytes,
+                                           pto_reducer_ *reducer)
 {
     const int self = w->rank_;
     const bool sends = pto_is_among_(self, f->sender), receives = pto_is_among_(self, f->receiver);
@@ -88,18 +92,18 @@ PTO_INLINE_ pto_status pto_flow_chunk_(pto_world *w, const pto_call_ *call, cons
     if (!receives)
         return PTO_OK;
     if (sends && bytes) {
-        w->links_[self].input = f->src + (at + (size_t)self * f->src_stride);
-        if (!combiner && f->dst + (at + (size_t)self * f->dst_stride) != w->links_[self].input)
-            memcpy(f->dst + (at + (size_t)self * f->dst_stride), w->links_[self].input, bytes);
+        w->channels_[self].input = f->src + (at + (size_t)self * f->src_stride);
+        if (!reducer && f->dst + (at + (size_t)self * f->dst_stride) != w->channels_[self].input)
+            memcpy(f->dst + (at + (size_t)self * f->dst_stride), w->channels_[self].input, bytes);
     }
     PTO_EACH_PEER_ (w, peer) {
         if (pto_is_among_(peer, f->sender) && pto_receive_(w, peer, call))
             return w->failure_;
-        if (pto_is_among_(peer, f->sender) && !combiner && bytes)
-            memcpy(f->dst + (at + (size_t)peer * f->dst_stride), w->links_[peer].input, bytes);
+        if (pto_is_among_(peer, f->sender) && !reducer && bytes)
+            memcpy(f->dst + (at + (size_t)peer * f->dst_stride), w->channels_[peer].input, bytes);
     }
-    if (combiner && bytes)
-        combiner(call->combine, w->links_, w->ranks_, f->dst + at, bytes);
+    if (reducer && bytes)
+        reducer(call->combine, w->channels_, w->ranks_, f->dst + at, bytes);
     PTO_EACH_PEER_ (w, peer)
         if (pto_is_among_(peer, f->sender))
             pto_release_(w, peer);

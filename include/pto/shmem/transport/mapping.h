@@ -1,7 +1,7 @@
 /* The transport of threads and of processes: one mapping that holds a header and every rank's
  * region. It holds no pointers, as each process has it at another address. */
-#ifndef PTO_SHMEM_MAPPING_H_
-#define PTO_SHMEM_MAPPING_H_
+#ifndef PTO_SHMEM_TRANSPORT_MAPPING_H_
+#define PTO_SHMEM_TRANSPORT_MAPPING_H_
 
 #include "apply.h"
 
@@ -13,8 +13,8 @@ enum { PTO_ABSENT_, PTO_PRESENT_, PTO_LEFT_ };
 typedef struct {
     uint64_t format, ranks, heap_bytes, staging_bytes;
     int32_t failure_claimed, failure; /* the second is set once the next two are */
-    int32_t culprit;
-    char sentence[PTO_SENTENCE_BYTES_];
+    int32_t failed_rank;
+    char message[PTO_ERROR_BYTES_];
     int32_t members[PTO_MAX_RANKS];
 } pto_mapping_;
 
@@ -35,17 +35,17 @@ PTO_INLINE_ void pto_enter_mapping_(pto_world *w, char *mapping)
                              (size_t)w->rank_ * pto_region_bytes_(w->settings_, w->ranks_));
 }
 
-PTO_INLINE_ int pto_member_(const pto_world *w, int rank)
+PTO_INLINE_ int pto_member_state_(const pto_world *w, int rank)
 {
     return __atomic_load_n(&pto_mapping_of_(w)->members[rank], __ATOMIC_ACQUIRE);
 }
 
-PTO_INLINE_ void pto_become_(pto_world *w, int state)
+PTO_INLINE_ void pto_set_member_state_(pto_world *w, int state)
 {
     __atomic_store_n(&pto_mapping_of_(w)->members[w->rank_], state, __ATOMIC_RELEASE);
 }
 
-PTO_INLINE_ ptrdiff_t pto_distance_to_(const pto_world *w, int rank)
+PTO_INLINE_ ptrdiff_t pto_mapped_region_offset_(const pto_world *w, int rank)
 {
     return (ptrdiff_t)(rank - w->rank_) * (ptrdiff_t)pto_region_bytes_(w->settings_, w->ranks_);
 }
@@ -55,7 +55,7 @@ PTO_INLINE_ pto_status pto_read_failure_(pto_world *w)
     const pto_mapping_ *mapping = pto_mapping_of_(w);
     const int32_t failure = __atomic_load_n(&mapping->failure, __ATOMIC_ACQUIRE);
     if (PTO_UNLIKELY_(failure))
-        pto_hear_failure_(w, mapping->culprit, (pto_status)failure, mapping->sentence);
+        pto_record_peer_failure_(w, mapping->failed_rank, (pto_status)failure, mapping->message);
     return w->failure_;
 }
 
@@ -64,21 +64,21 @@ PTO_OUTLINE_ void pto_write_failure_(pto_world *w)
     pto_mapping_ *mapping = pto_mapping_of_(w);
     if (__atomic_exchange_n(&mapping->failure_claimed, 1, __ATOMIC_RELAXED))
         return;
-    mapping->culprit = w->rank_;
-    memcpy(mapping->sentence, w->error_, sizeof w->error_);
+    mapping->failed_rank = w->rank_;
+    memcpy(mapping->message, w->error_, sizeof w->error_);
     __atomic_store_n(&mapping->failure, (int32_t)w->failure_, __ATOMIC_RELEASE);
 }
 
 PTO_OUTLINE_ pto_status pto_mapped_put_(pto_world *w, int rank, const pto_transfer_ *t,
                                         bool blocking)
 {
-    const ptrdiff_t distance = pto_distance_to_(w, rank);
-    const size_t plain = pto_plain_bytes_(t);
+    const ptrdiff_t distance = pto_mapped_region_offset_(w, rank);
+    const size_t contiguous = pto_contiguous_bytes_(t);
     (void)blocking;
     if (pto_read_failure_(w))
         return w->failure_;
-    if (plain) {
-        memcpy(t->dst + distance, t->src, plain);
+    if (contiguous) {
+        memcpy(t->dst + distance, t->src, contiguous);
         return PTO_OK;
     }
     pto_transfer_ there = *t;
@@ -92,7 +92,7 @@ PTO_OUTLINE_ pto_status pto_mapped_get_(pto_world *w, int rank, const pto_transf
     const bool into_heap = (uintptr_t)t->dst - (uintptr_t)w->heap_ < w->settings_.heap_bytes;
     pto_transfer_ there = *t;
     (void)blocking;
-    there.src += pto_distance_to_(w, rank);
+    there.src += pto_mapped_region_offset_(w, rank);
     return pto_read_failure_(w) ? w->failure_
                                 : pto_apply_(w, into_heap ? w->region_ : NULL, &there);
 }
@@ -102,26 +102,26 @@ PTO_OUTLINE_ pto_status pto_mapped_signal_(pto_world *w, int rank, int mode, int
 {
     (void)urgent;
     if (!pto_read_failure_(w))
-        pto_apply_signal_(mode, (int32_t *)(void *)((char *)signal + pto_distance_to_(w, rank)),
-                          value);
+        pto_apply_signal_(
+            mode, (int32_t *)(void *)((char *)signal + pto_mapped_region_offset_(w, rank)), value);
     return w->failure_;
 }
 
 /* Every op is done when it returns. */
-PTO_OUTLINE_ pto_status pto_mapped_drain_(pto_world *w)
+PTO_OUTLINE_ pto_status pto_mapped_flush_(pto_world *w)
 {
     return w->failure_;
 }
 
-PTO_OUTLINE_ pto_status pto_mapped_quiet_(pto_world *w, int but)
+PTO_OUTLINE_ pto_status pto_mapped_quiet_(pto_world *w, int except)
 {
-    (void)but;
+    (void)except;
     return pto_read_failure_(w);
 }
 
-PTO_OUTLINE_ bool pto_mapped_poll_(pto_world *w, bool thorough)
+PTO_OUTLINE_ bool pto_mapped_poll_(pto_world *w, bool check_liveness)
 {
-    (void)thorough;
+    (void)check_liveness;
     pto_read_failure_(w);
     pto_spin_once_();
     return false;
@@ -129,14 +129,14 @@ PTO_OUTLINE_ bool pto_mapped_poll_(pto_world *w, bool thorough)
 
 PTO_OUTLINE_ bool pto_mapped_has_left_(const pto_world *w, int rank)
 {
-    return pto_member_(w, rank) == PTO_LEFT_;
+    return pto_member_state_(w, rank) == PTO_LEFT_;
 }
 
 #define PTO_MAPPED_TRANSPORT_(poll, close)                                                         \
     {                                                                                              \
-        pto_mapped_put_, pto_mapped_get_, pto_mapped_signal_, pto_mapped_drain_,                   \
-            pto_mapped_quiet_, poll, pto_mapped_has_left_, pto_distance_to_, pto_write_failure_,   \
-            close                                                                                  \
+        pto_mapped_put_, pto_mapped_get_, pto_mapped_signal_, pto_mapped_flush_,                   \
+            pto_mapped_quiet_, poll, pto_mapped_has_left_, pto_mapped_region_offset_,              \
+            pto_write_failure_, close                                                              \
     }
 
 #endif

@@ -1,7 +1,7 @@
 /* The messages that collectives are made of. Each peer has a few slots in a rank's region, and is
  * told as they are freed, so collectives can follow one another with no barrier. */
-#ifndef PTO_SHMEM_LINK_H_
-#define PTO_SHMEM_LINK_H_
+#ifndef PTO_SHMEM_CHANNEL_H_
+#define PTO_SHMEM_CHANNEL_H_
 
 #include "wait.h"
 
@@ -10,7 +10,7 @@
     X(barrier) X(alloc) X(grid_alloc) X(free) X(broadcast) X(gather) X(scatter) X(allgather)       \
     X(alltoall) X(reduce) X(reduce_scatter) X(allreduce)
 /* clang-format on */
-#define PTO_COLLECTIVE_ID_(name) pto_is_##name##_,
+#define PTO_COLLECTIVE_ID_(name) pto_call_##name##_,
 #define PTO_COLLECTIVE_NAME_(name) "pto_shmem_" #name,
 enum { PTO_COLLECTIVES_(PTO_COLLECTIVE_ID_) };
 
@@ -40,12 +40,12 @@ PTO_OUTLINE_ void pto_describe_call_(char *text, size_t room, const pto_call_ *c
     static const char *const dtypes[] = {"", PTO_DTYPE_TABLE_(PTO_DTYPE_NAME_, ~)};
     static const char *const combines[] = {"", ", PTO_ADD", ", PTO_MAX", ", PTO_MIN"};
     char size[64] = "", detail[32] = "";
-    if (call->kind != pto_is_barrier_)
+    if (call->kind != pto_call_barrier_)
         (void)snprintf(size, sizeof size,
-                       call->kind == pto_is_free_ ? " at offset %llu%s" : " of %llu %s",
+                       call->kind == pto_call_free_ ? " at offset %llu%s" : " of %llu %s",
                        (unsigned long long)call->count,
-                       call->kind < pto_is_free_ ? "bytes" : dtypes[call->dtype]);
-    if (call->kind == pto_is_grid_alloc_)
+                       call->kind < pto_call_free_ ? "bytes" : dtypes[call->dtype]);
+    if (call->kind == pto_call_grid_alloc_)
         (void)snprintf(detail, sizeof detail, ", shapes hashed as %x", (unsigned)call->variant);
     else if (call->root != PTO_ALL_RANKS)
         (void)snprintf(detail, sizeof detail, ", root %d", call->root);
@@ -55,22 +55,22 @@ PTO_OUTLINE_ void pto_describe_call_(char *text, size_t room, const pto_call_ *c
                    combines[call->combine - PTO_SET], detail, call->number);
 }
 
-PTO_INLINE_ char *pto_link_area_(const pto_world *w, int sender)
+PTO_INLINE_ char *pto_channel_area_(const pto_world *w, int sender)
 {
     return w->region_ + (size_t)PTO_LOCKS_ * PTO_LINE_ +
-           (size_t)sender * pto_link_bytes_(w->settings_);
+           (size_t)sender * pto_channel_bytes_(w->settings_);
 }
 
 /* In a rank's region: how many of its messages to `peer` have been read. */
 PTO_INLINE_ int32_t *pto_credit_from_(const pto_world *w, int peer)
 {
-    return (int32_t *)(void *)pto_link_area_(w, peer);
+    return (int32_t *)(void *)pto_channel_area_(w, peer);
 }
 
 PTO_INLINE_ pto_slot_header_ *pto_slot_(const pto_world *w, int sender, uint32_t message)
 {
-    const size_t slot_bytes = (pto_link_bytes_(w->settings_) - PTO_LINE_) / PTO_SLOTS_;
-    return (pto_slot_header_ *)(void *)(pto_link_area_(w, sender) + PTO_LINE_ +
+    const size_t slot_bytes = (pto_channel_bytes_(w->settings_) - PTO_LINE_) / PTO_SLOTS_;
+    return (pto_slot_header_ *)(void *)(pto_channel_area_(w, sender) + PTO_LINE_ +
                                         message % PTO_SLOTS_ * slot_bytes);
 }
 
@@ -80,11 +80,11 @@ PTO_INLINE_ pto_status pto_await_count_(pto_world *w, int peer, const pto_call_ 
 {
     pto_waiter_ waiter = pto_wait_for_(peer);
     while ((uint32_t)__atomic_load_n(count, __ATOMIC_ACQUIRE) - least > INT32_MAX) {
-        const pto_status status = pto_pause_(w, &waiter);
+        const pto_status status = pto_back_off_(w, &waiter);
         if (status) {
             char what[128];
             pto_describe_call_(what, sizeof what, call);
-            return pto_end_wait_(w, status, peer, what);
+            return pto_abort_wait_(w, status, peer, what);
         }
     }
     return PTO_OK;
@@ -102,35 +102,35 @@ PTO_INLINE_ pto_status pto_put_bytes_(pto_world *w, int peer, void *dst, const v
 PTO_OUTLINE_ pto_status pto_send_(pto_world *w, int peer, const pto_call_ *call, const char *data,
                                   size_t bytes)
 {
-    pto_link_ *link = &w->links_[peer];
-    pto_slot_header_ *slot = pto_slot_(w, w->rank_, link->sent);
-    if (link->sent - link->freed == PTO_SLOTS_) {
-        if (pto_await_count_(w, peer, call, pto_credit_from_(w, peer), link->freed + 1))
+    pto_channel_ *channel = &w->channels_[peer];
+    pto_slot_header_ *slot = pto_slot_(w, w->rank_, channel->sent);
+    if (channel->sent - channel->freed == PTO_SLOTS_) {
+        if (pto_await_count_(w, peer, call, pto_credit_from_(w, peer), channel->freed + 1))
             return w->failure_;
-        link->freed = (uint32_t)__atomic_load_n(pto_credit_from_(w, peer), __ATOMIC_ACQUIRE);
+        channel->freed = (uint32_t)__atomic_load_n(pto_credit_from_(w, peer), __ATOMIC_ACQUIRE);
     }
     /* Over a long flow, memory is a quicker way to another core than its cache is. */
-    if (bytes && w->transport_->distance_to &&
+    if (bytes && w->transport_->region_offset &&
         call->count * (uint64_t)pto_size_of_(call->dtype) >= PTO_STREAM_BYTES) {
-        pto_copy_out_((char *)slot + PTO_LINE_ + w->transport_->distance_to(w, peer), data, bytes,
-                      true);
+        pto_copy_streaming_((char *)slot + PTO_LINE_ + w->transport_->region_offset(w, peer), data,
+                            bytes, true);
         pto_finish_streaming_();
         bytes = 0;
     }
     if (pto_put_bytes_(w, peer, (char *)slot + PTO_LINE_, data, bytes) ||
         pto_put_bytes_(w, peer, &slot->call, call, sizeof *call))
         return w->failure_;
-    return w->transport_->signal(w, peer, PTO_SET, &slot->sequence, (int32_t)++link->sent, true);
+    return w->transport_->signal(w, peer, PTO_SET, &slot->sequence, (int32_t)++channel->sent, true);
 }
 
 /* Leaves the data's address in the link's `input`, until pto_release_. */
 PTO_OUTLINE_ pto_status pto_receive_(pto_world *w, int peer, const pto_call_ *call)
 {
-    pto_link_ *link = &w->links_[peer];
-    const pto_slot_header_ *slot = pto_slot_(w, peer, link->received);
-    if (pto_await_count_(w, peer, call, &slot->sequence, link->received + 1))
+    pto_channel_ *channel = &w->channels_[peer];
+    const pto_slot_header_ *slot = pto_slot_(w, peer, channel->received);
+    if (pto_await_count_(w, peer, call, &slot->sequence, channel->received + 1))
         return w->failure_;
-    link->input = (const char *)slot + PTO_LINE_;
+    channel->input = (const char *)slot + PTO_LINE_;
     if (memcmp(&slot->call, call, sizeof *call) == 0)
         return PTO_OK;
     char mine[128], theirs[128];
@@ -144,7 +144,7 @@ PTO_OUTLINE_ pto_status pto_receive_(pto_world *w, int peer, const pto_call_ *ca
 PTO_INLINE_ pto_status pto_release_(pto_world *w, int peer)
 {
     return w->transport_->signal(w, peer, PTO_SET, pto_credit_from_(w, w->rank_),
-                                 (int32_t)++w->links_[peer].received, false);
+                                 (int32_t)++w->channels_[peer].received, false);
 }
 
 /* Every other rank, starting with the next, so that they do not all begin with one. */
@@ -153,7 +153,7 @@ PTO_INLINE_ pto_status pto_release_(pto_world *w, int peer)
          peer = peer + 1 == (w)->ranks_ ? 0 : peer + 1)
 
 /* A barrier. With two ranks, each one's message follows all that it sent. */
-PTO_OUTLINE_ pto_status pto_meet_(pto_world *w, pto_call_ call)
+PTO_OUTLINE_ pto_status pto_run_barrier_(pto_world *w, pto_call_ call)
 {
     call.number = ++w->collectives_;
     if (w->transport_->quiet(w, w->ranks_ == 2 ? 1 - w->rank_ : PTO_ALL_RANKS))
@@ -164,7 +164,7 @@ PTO_OUTLINE_ pto_status pto_meet_(pto_world *w, pto_call_ call)
     PTO_EACH_PEER_ (w, peer)
         if (pto_receive_(w, peer, &call) || pto_release_(w, peer))
             return w->failure_;
-    return w->transport_->drain(w);
+    return w->transport_->flush(w);
 }
 
 #endif

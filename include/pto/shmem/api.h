@@ -1,0 +1,16 @@
+/* All that <pto/shmem.h> and <pto/shmem/mpi.h> both give. Only those two include it. */
+#ifndef PTO_SHMEM_API_H_
+#define PTO_SHMEM_API_H_
+
+#include "../backend/select.h"
+#include "../core/access.h"
+#include "../core/version.h"
+#include "collective/collectives.h"
+#include "copy.h"
+#include "grid.h"
+#include "heap.h"
+#include "signals.h"
+#include "transport/processes.h"
+#include "transport/threads.h"
+
+#endif
