@@ -58,7 +58,7 @@ function write(file,    line, lines, count, k, guarded, open, status) {
         }
 
         if (line ~ /^#define PTO_BODY_ /)
-            body = resolve("core/", quoted(line))
+            body = resolve("core/instantiate/", quoted(line))
         else if (line ~ /^#include PTO_BODY_/)
             write(body)
         else if (line ~ /^#include "/)

@@ -2,10 +2,10 @@
 #ifndef PTO_CORE_H_
 #define PTO_CORE_H_
 
-#include "backend/select.h"
 #include "core/access.h"
 #include "core/modes.h"
 #include "core/status.h"
 #include "core/version.h"
+#include "simd/select.h"
 
 #endif

@@ -2,7 +2,7 @@
 #define PTO_MGATHER_H_
 
 #include "core.h"
-#include "kernel/mgather.h"
+#include "ops/mgather.h"
 
 /** pto_mgather(&dst, memory, &layout, &x): gather rows of a matrix.
  *

@@ -2,7 +2,7 @@
 #define PTO_MSCATTER_H_
 
 #include "core.h"
-#include "kernel/merge.h"
+#include "ops/mscatter.h"
 
 /** pto_mscatter(memory, &layout, &a, &x[, combine]): scatter rows into a matrix.
  *

@@ -2,7 +2,7 @@
 #define PTO_TABS_H_
 
 #include "core.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
 
 /** pto_tabs(&dst, &a): take the absolute value.
  *

@@ -2,7 +2,7 @@
 #define PTO_TADD_H_
 
 #include "core.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
 
 /** pto_tadd(&dst, &a, &b): add, element by element.
  *

@@ -2,7 +2,7 @@
 #define PTO_TADDC_H_
 
 #include "core.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
 
 /** pto_taddc(&dst, &a, &b, &c): add, then add a third tile.
  *

@@ -2,7 +2,7 @@
 #define PTO_TADDS_H_
 
 #include "core.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
 
 /** pto_tadds(&dst, &a, s): as pto_tadd, with a scalar.
  *

@@ -2,7 +2,7 @@
 #define PTO_TADDSC_H_
 
 #include "core.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
 
 /** pto_taddsc(&dst, &a, s, &b): add a scalar, then add a tile.
  *

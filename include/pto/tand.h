@@ -2,7 +2,7 @@
 #define PTO_TAND_H_
 
 #include "core.h"
-#include "kernel/formula/bitwise.h"
+#include "kernel/elementwise/family/bitwise.h"
 
 /** pto_tand(&dst, &a, &b): take the bitwise and, element by element.
  *

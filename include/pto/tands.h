@@ -2,7 +2,7 @@
 #define PTO_TANDS_H_
 
 #include "core.h"
-#include "kernel/formula/bitwise.h"
+#include "kernel/elementwise/family/bitwise.h"
 
 /** pto_tands(&dst, &a, s): as pto_tand, with a scalar.
  *

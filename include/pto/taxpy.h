@@ -2,7 +2,7 @@
 #define PTO_TAXPY_H_
 
 #include "core.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
 
 /** pto_taxpy(&dst, &a, s): add a multiple of a to dst.
  *

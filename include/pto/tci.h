@@ -2,7 +2,7 @@
 #define PTO_TCI_H_
 
 #include "core.h"
-#include "kernel/pattern.h"
+#include "ops/select.h"
 
 /** pto_tci(&dst, s, descending[, rows, cols]): count along a row.
  *

@@ -2,7 +2,7 @@
 #define PTO_TCMP_H_
 
 #include "core.h"
-#include "kernel/compare.h"
+#include "ops/compare.h"
 
 /** pto_tcmp(&m, &a, &b, mode): compare two tiles into a mask.
  *

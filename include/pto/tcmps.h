@@ -2,7 +2,7 @@
 #define PTO_TCMPS_H_
 
 #include "core.h"
-#include "kernel/compare.h"
+#include "ops/compare.h"
 
 /** pto_tcmps(&m, &a, s, mode): compare a tile with a scalar into a mask.
  *

@@ -2,7 +2,7 @@
 #define PTO_TCOLARGMAX_H_
 
 #include "core.h"
-#include "kernel/locate.h"
+#include "ops/argreduce.h"
 
 /** pto_tcolargmax(&x, &a): find the largest of each column.
  *

@@ -2,7 +2,7 @@
 #define PTO_TCOLARGMIN_H_
 
 #include "core.h"
-#include "kernel/locate.h"
+#include "ops/argreduce.h"
 
 /** pto_tcolargmin(&x, &a): find the smallest of each column.
  *

@@ -3,7 +3,7 @@
 
 #include "core.h"
 #include "core/tuning.h"
-#include "kernel/expand.h"
+#include "ops/colexpand.h"
 
 /** pto_tcolexpand(&dst, &src[, rows]): copy the first row of src into every row of dst.
  *

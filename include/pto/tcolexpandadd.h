@@ -2,8 +2,8 @@
 #define PTO_TCOLEXPANDADD_H_
 
 #include "core.h"
-#include "kernel/broadcast.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
+#include "ops/broadcast.h"
 
 /** pto_tcolexpandadd(&dst, &a, &b): add, with one value for each column.
  *

@@ -2,8 +2,8 @@
 #define PTO_TCOLEXPANDMAX_H_
 
 #include "core.h"
-#include "kernel/broadcast.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
+#include "ops/broadcast.h"
 
 /** pto_tcolexpandmax(&dst, &a, &b): take the larger, with one value for each column.
  *

@@ -2,8 +2,8 @@
 #define PTO_TCOLEXPANDMIN_H_
 
 #include "core.h"
-#include "kernel/broadcast.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
+#include "ops/broadcast.h"
 
 /** pto_tcolexpandmin(&dst, &a, &b): take the smaller, with one value for each column.
  *

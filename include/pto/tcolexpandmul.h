@@ -2,8 +2,8 @@
 #define PTO_TCOLEXPANDMUL_H_
 
 #include "core.h"
-#include "kernel/broadcast.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
+#include "ops/broadcast.h"
 
 /** pto_tcolexpandmul(&dst, &a, &b): multiply, with one value for each column.
  *

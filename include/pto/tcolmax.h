@@ -2,7 +2,7 @@
 #define PTO_TCOLMAX_H_
 
 #include "core.h"
-#include "kernel/reduce.h"
+#include "ops/reduce.h"
 
 /** pto_tcolmax(&dst, &a): take the largest of each column.
  *

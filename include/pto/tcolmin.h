@@ -2,7 +2,7 @@
 #define PTO_TCOLMIN_H_
 
 #include "core.h"
-#include "kernel/reduce.h"
+#include "ops/reduce.h"
 
 /** pto_tcolmin(&dst, &a): take the smallest of each column.
  *

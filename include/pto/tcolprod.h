@@ -2,7 +2,7 @@
 #define PTO_TCOLPROD_H_
 
 #include "core.h"
-#include "kernel/reduce.h"
+#include "ops/reduce.h"
 
 /** pto_tcolprod(&dst, &a): take the product of each column.
  *

@@ -2,7 +2,7 @@
 #define PTO_TCOLSUM_H_
 
 #include "core.h"
-#include "kernel/reduce.h"
+#include "ops/reduce.h"
 
 /** pto_tcolsum(&dst, &a): take the sum of each column.
  *

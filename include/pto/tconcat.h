@@ -2,7 +2,7 @@
 #define PTO_TCONCAT_H_
 
 #include "core.h"
-#include "kernel/runs.h"
+#include "ops/concat.h"
 
 /** pto_tconcat(&dst, &a, &b): put two tiles side by side.
  *

@@ -2,7 +2,7 @@
 #define PTO_TCVT_H_
 
 #include "core.h"
-#include "kernel/convert.h"
+#include "ops/convert.h"
 
 /** pto_tcvt(&dst, &a, mode): convert to the dtype of dst.
  *

@@ -2,7 +2,7 @@
 #define PTO_TDIV_H_
 
 #include "core.h"
-#include "kernel/formula/divide.h"
+#include "kernel/elementwise/family/divide.h"
 
 /** pto_tdiv(&dst, &a, &b): divide, element by element.
  *

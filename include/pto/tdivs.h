@@ -2,7 +2,7 @@
 #define PTO_TDIVS_H_
 
 #include "core.h"
-#include "kernel/formula/divide.h"
+#include "kernel/elementwise/family/divide.h"
 
 /** pto_tdivs(&dst, &a, s): as pto_tdiv, with a scalar.
  *

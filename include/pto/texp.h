@@ -2,7 +2,7 @@
 #define PTO_TEXP_H_
 
 #include "core.h"
-#include "kernel/formula/exp.h"
+#include "kernel/elementwise/family/exp.h"
 
 /** pto_texp(&dst, &a): exponentiate.
  *

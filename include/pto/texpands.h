@@ -2,7 +2,7 @@
 #define PTO_TEXPANDS_H_
 
 #include "core.h"
-#include "kernel/pattern.h"
+#include "ops/select.h"
 
 /** pto_texpands(&dst, s[, rows, cols]): fill a tile with a scalar.
  *

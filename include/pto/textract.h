@@ -2,7 +2,7 @@
 #define PTO_TEXTRACT_H_
 
 #include "core.h"
-#include "kernel/part.h"
+#include "ops/extract.h"
 
 /** pto_textract(&dst, &a, row, col[, rows, cols]): copy a part of a tile.
  *

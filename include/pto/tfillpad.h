@@ -2,7 +2,7 @@
 #define PTO_TFILLPAD_H_
 
 #include "core.h"
-#include "kernel/pattern.h"
+#include "ops/select.h"
 
 /** pto_tfillpad(&dst, &a, pad): copy a tile, and pad it to the capacity of dst.
  *

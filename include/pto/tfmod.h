@@ -2,7 +2,7 @@
 #define PTO_TFMOD_H_
 
 #include "core.h"
-#include "kernel/formula/remainder.h"
+#include "kernel/elementwise/family/remainder.h"
 
 /** pto_tfmod(&dst, &a, &b): take the remainder with the dividend's sign, element by element.
  *

@@ -2,7 +2,7 @@
 #define PTO_TFMODS_H_
 
 #include "core.h"
-#include "kernel/formula/remainder.h"
+#include "kernel/elementwise/family/remainder.h"
 
 /** pto_tfmods(&dst, &a, s): as pto_tfmod, with a scalar.
  *

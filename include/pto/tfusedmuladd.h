@@ -2,7 +2,7 @@
 #define PTO_TFUSEDMULADD_H_
 
 #include "core.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
 
 /** pto_tfusedmuladd(&dst, &a, &b): scale dst, and add to it.
  *

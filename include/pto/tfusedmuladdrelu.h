@@ -2,7 +2,7 @@
 #define PTO_TFUSEDMULADDRELU_H_
 
 #include "core.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
 
 /** pto_tfusedmuladdrelu(&dst, &a, &b): as pto_tfusedmuladd, and replace negative results by 0.
  *

@@ -2,9 +2,9 @@
 #define PTO_TGATHER_H_
 
 #include "core.h"
-#include "kernel/compare.h"
-#include "kernel/gather.h"
-#include "kernel/sieve.h"
+#include "ops/compare.h"
+#include "ops/gather.h"
+#include "ops/gather_mask.h"
 
 /** pto_tgather(&dst, &a, &x): gather elements of a tile.
  *

@@ -2,7 +2,7 @@
 #define PTO_TGATHERB_H_
 
 #include "core.h"
-#include "kernel/runs.h"
+#include "ops/concat.h"
 
 /** pto_tgatherb(&dst, &a, &x): gather blocks of 32 bytes.
  *

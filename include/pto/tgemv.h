@@ -2,7 +2,7 @@
 #define PTO_TGEMV_H_
 
 #include "core.h"
-#include "kernel/matmul.h"
+#include "ops/matmul.h"
 
 /** pto_tgemv(&dst, &a, &b): multiply a row by a matrix.
  *

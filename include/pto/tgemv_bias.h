@@ -2,7 +2,7 @@
 #define PTO_TGEMV_BIAS_H_
 
 #include "core.h"
-#include "kernel/matmul.h"
+#include "ops/matmul.h"
 
 /** pto_tgemv_bias(&dst, &a, &b, &bias): multiply a row by a matrix, and add a row.
  *

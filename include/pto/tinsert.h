@@ -2,7 +2,7 @@
 #define PTO_TINSERT_H_
 
 #include "core.h"
-#include "kernel/part.h"
+#include "ops/extract.h"
 
 /** pto_tinsert(&dst, &a, row, col): copy a tile into a part of another.
  *

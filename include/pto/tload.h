@@ -2,7 +2,7 @@
 #define PTO_TLOAD_H_
 
 #include "core.h"
-#include "kernel/transfer.h"
+#include "ops/load_store.h"
 
 /** pto_tload(&dst, memory, &layout, ..., i, j): copy from a tensor, one coordinate per axis.
  *

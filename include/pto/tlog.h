@@ -2,7 +2,7 @@
 #define PTO_TLOG_H_
 
 #include "core.h"
-#include "kernel/formula/log.h"
+#include "kernel/elementwise/family/log.h"
 
 /** pto_tlog(&dst, &a): take the natural logarithm.
  *

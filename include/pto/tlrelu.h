@@ -2,7 +2,7 @@
 #define PTO_TLRELU_H_
 
 #include "core.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
 
 /** pto_tlrelu(&dst, &a, s): as pto_tprelu, with a scalar.
  *

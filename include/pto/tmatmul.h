@@ -2,7 +2,7 @@
 #define PTO_TMATMUL_H_
 
 #include "core.h"
-#include "kernel/matmul.h"
+#include "ops/matmul.h"
 
 /** pto_tmatmul(&dst, &a, &b): multiply two matrices.
  *

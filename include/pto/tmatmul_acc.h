@@ -2,7 +2,7 @@
 #define PTO_TMATMUL_ACC_H_
 
 #include "core.h"
-#include "kernel/matmul.h"
+#include "ops/matmul.h"
 
 /** pto_tmatmul_acc(&dst, &acc, &a, &b): multiply two matrices, and add.
  *

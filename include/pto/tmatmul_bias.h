@@ -2,7 +2,7 @@
 #define PTO_TMATMUL_BIAS_H_
 
 #include "core.h"
-#include "kernel/matmul.h"
+#include "ops/matmul.h"
 
 /** pto_tmatmul_bias(&dst, &a, &b, &bias): multiply two matrices, and add a row.
  *

@@ -2,7 +2,7 @@
 #define PTO_TMAX_H_
 
 #include "core.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
 
 /** pto_tmax(&dst, &a, &b): take the larger, element by element.
  *

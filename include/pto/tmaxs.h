@@ -2,7 +2,7 @@
 #define PTO_TMAXS_H_
 
 #include "core.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
 
 /** pto_tmaxs(&dst, &a, s): as pto_tmax, with a scalar.
  *

@@ -2,7 +2,7 @@
 #define PTO_TMIN_H_
 
 #include "core.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
 
 /** pto_tmin(&dst, &a, &b): take the smaller, element by element.
  *

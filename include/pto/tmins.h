@@ -2,7 +2,7 @@
 #define PTO_TMINS_H_
 
 #include "core.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
 
 /** pto_tmins(&dst, &a, s): as pto_tmin, with a scalar.
  *

@@ -2,7 +2,7 @@
 #define PTO_TMOV_H_
 
 #include "core.h"
-#include "kernel/transfer.h"
+#include "ops/load_store.h"
 
 /** pto_tmov(&dst, &src): copy a tile, between any locations and layouts.
  *

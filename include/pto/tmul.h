@@ -2,7 +2,7 @@
 #define PTO_TMUL_H_
 
 #include "core.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
 
 /** pto_tmul(&dst, &a, &b): multiply, element by element.
  *

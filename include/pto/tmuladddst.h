@@ -2,7 +2,7 @@
 #define PTO_TMULADDDST_H_
 
 #include "core.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
 
 /** pto_tmuladddst(&dst, &a, &b): add a product to dst.
  *

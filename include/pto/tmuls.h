@@ -2,7 +2,7 @@
 #define PTO_TMULS_H_
 
 #include "core.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
 
 /** pto_tmuls(&dst, &a, s): as pto_tmul, with a scalar.
  *

@@ -2,7 +2,7 @@
 #define PTO_TNOT_H_
 
 #include "core.h"
-#include "kernel/formula/bitwise.h"
+#include "kernel/elementwise/family/bitwise.h"
 
 /** pto_tnot(&dst, &a): flip every bit.
  *

@@ -2,7 +2,7 @@
 #define PTO_TOR_H_
 
 #include "core.h"
-#include "kernel/formula/bitwise.h"
+#include "kernel/elementwise/family/bitwise.h"
 
 /** pto_tor(&dst, &a, &b): take the bitwise or, element by element.
  *

@@ -2,7 +2,7 @@
 #define PTO_TORS_H_
 
 #include "core.h"
-#include "kernel/formula/bitwise.h"
+#include "kernel/elementwise/family/bitwise.h"
 
 /** pto_tors(&dst, &a, s): as pto_tor, with a scalar.
  *

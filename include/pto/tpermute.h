@@ -2,7 +2,7 @@
 #define PTO_TPERMUTE_H_
 
 #include "core.h"
-#include "kernel/permute.h"
+#include "kernel/cpu/permute.h"
 
 /** pto_tpermute(dst, &dst_layout, src, &src_layout, perm): permute a tensor's axes.
  *
@@ -32,7 +32,7 @@
 #define PTO_PERM_BYTES_(perm)                                                                      \
     (PTO_IS_ARRAY_(perm) ? sizeof(__typeof__(perm)) : PTO_MAX_RANK * sizeof(int))
 
-#define PTO_BODY_ "../kernel/tpermute.inc"
-#include "core/each_width.h"
+#define PTO_BODY_ "../../ops/permute.inc"
+#include "core/instantiate/each_width.h"
 
 #endif

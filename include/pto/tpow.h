@@ -2,7 +2,7 @@
 #define PTO_TPOW_H_
 
 #include "core.h"
-#include "kernel/formula/power.h"
+#include "kernel/elementwise/family/pow.h"
 
 /** pto_tpow(&dst, &a, &b): raise to a power, element by element.
  *

@@ -2,7 +2,7 @@
 #define PTO_TPOWS_H_
 
 #include "core.h"
-#include "kernel/formula/power.h"
+#include "kernel/elementwise/family/pow.h"
 
 /** pto_tpows(&dst, &a, s): as pto_tpow, with a scalar.
  *

@@ -2,7 +2,7 @@
 #define PTO_TPRELU_H_
 
 #include "core.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
 
 /** pto_tprelu(&dst, &a, &b): scale the elements that are not positive.
  *

@@ -7,7 +7,7 @@
 #error "pto_tprint needs printf, which a freestanding build lacks; leave out <pto/tprint.h>"
 #endif
 
-#include "kernel/print.h"
+#include "ops/print.h"
 
 /** pto_tprint(&src): print the dtype, capacity and valid region, then a line per valid row.
  *

@@ -2,7 +2,7 @@
 #define PTO_TRECIP_H_
 
 #include "core.h"
-#include "kernel/formula/divide.h"
+#include "kernel/elementwise/family/divide.h"
 
 /** pto_trecip(&dst, &a): take the reciprocal.
  *

@@ -2,7 +2,7 @@
 #define PTO_TRELU_H_
 
 #include "core.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
 
 /** pto_trelu(&dst, &a): replace negative elements by 0.
  *

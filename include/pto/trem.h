@@ -2,7 +2,7 @@
 #define PTO_TREM_H_
 
 #include "core.h"
-#include "kernel/formula/remainder.h"
+#include "kernel/elementwise/family/remainder.h"
 
 /** pto_trem(&dst, &a, &b): take the remainder with the divisor's sign, element by element.
  *

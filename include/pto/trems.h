@@ -2,7 +2,7 @@
 #define PTO_TREMS_H_
 
 #include "core.h"
-#include "kernel/formula/remainder.h"
+#include "kernel/elementwise/family/remainder.h"
 
 /** pto_trems(&dst, &a, s): as pto_trem, with a scalar.
  *

@@ -2,7 +2,7 @@
 #define PTO_TROWARGMAX_H_
 
 #include "core.h"
-#include "kernel/locate.h"
+#include "ops/argreduce.h"
 
 /** pto_trowargmax(&x, &a): find the largest of each row.
  *

@@ -2,7 +2,7 @@
 #define PTO_TROWARGMIN_H_
 
 #include "core.h"
-#include "kernel/locate.h"
+#include "ops/argreduce.h"
 
 /** pto_trowargmin(&x, &a): find the smallest of each row.
  *

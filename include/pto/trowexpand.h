@@ -2,7 +2,7 @@
 #define PTO_TROWEXPAND_H_
 
 #include "core.h"
-#include "kernel/pattern.h"
+#include "ops/select.h"
 
 /** pto_trowexpand(&dst, &a[, cols]): copy the first column of a into every column of dst.
  *

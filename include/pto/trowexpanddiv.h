@@ -2,8 +2,8 @@
 #define PTO_TROWEXPANDDIV_H_
 
 #include "core.h"
-#include "kernel/broadcast.h"
-#include "kernel/formula/divide.h"
+#include "kernel/elementwise/family/divide.h"
+#include "ops/broadcast.h"
 
 /** pto_trowexpanddiv(&dst, &a, &b): divide, with one value for each row.
  *

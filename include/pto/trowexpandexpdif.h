@@ -2,7 +2,7 @@
 #define PTO_TROWEXPANDEXPDIF_H_
 
 #include "core.h"
-#include "kernel/formula/expdif.h"
+#include "kernel/elementwise/family/expdif.h"
 
 /** pto_trowexpandexpdif(&dst, &a, &b): exponentiate a difference, with one value for each row.
  *

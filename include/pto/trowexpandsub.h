@@ -2,8 +2,8 @@
 #define PTO_TROWEXPANDSUB_H_
 
 #include "core.h"
-#include "kernel/broadcast.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
+#include "ops/broadcast.h"
 
 /** pto_trowexpandsub(&dst, &a, &b): subtract, with one value for each row.
  *

@@ -2,7 +2,7 @@
 #define PTO_TROWMAX_H_
 
 #include "core.h"
-#include "kernel/reduce.h"
+#include "ops/reduce.h"
 
 /** pto_trowmax(&dst, &a): take the largest of each row.
  *

@@ -2,7 +2,7 @@
 #define PTO_TROWMIN_H_
 
 #include "core.h"
-#include "kernel/reduce.h"
+#include "ops/reduce.h"
 
 /** pto_trowmin(&dst, &a): take the smallest of each row.
  *

@@ -2,7 +2,7 @@
 #define PTO_TROWPROD_H_
 
 #include "core.h"
-#include "kernel/reduce.h"
+#include "ops/reduce.h"
 
 /** pto_trowprod(&dst, &a): take the product of each row.
  *

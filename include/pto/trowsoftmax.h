@@ -2,7 +2,7 @@
 #define PTO_TROWSOFTMAX_H_
 
 #include "core.h"
-#include "kernel/softmax.h"
+#include "kernel/cpu/softmax.h"
 
 /** pto_trowsoftmax(&dst, &a): take the softmax of each row, in one op.
  *

@@ -2,7 +2,7 @@
 #define PTO_TROWSUM_H_
 
 #include "core.h"
-#include "kernel/reduce.h"
+#include "ops/reduce.h"
 
 /** pto_trowsum(&dst, &a): take the sum of each row.
  *

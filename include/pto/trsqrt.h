@@ -2,7 +2,7 @@
 #define PTO_TRSQRT_H_
 
 #include "core.h"
-#include "kernel/formula/root.h"
+#include "kernel/elementwise/family/sqrt.h"
 
 /** pto_trsqrt(&dst, &a): take the reciprocal square root.
  *

@@ -2,8 +2,8 @@
 #define PTO_TSCATTER_H_
 
 #include "core.h"
-#include "kernel/gather.h"
-#include "kernel/sieve.h"
+#include "ops/gather.h"
+#include "ops/gather_mask.h"
 
 /** pto_tscatter(&dst, &a, &x): scatter elements into a tile.
  *

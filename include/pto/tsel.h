@@ -2,7 +2,7 @@
 #define PTO_TSEL_H_
 
 #include "core.h"
-#include "kernel/pattern.h"
+#include "ops/select.h"
 
 /** pto_tsel(&dst, &m, &a, &b): choose between two tiles by a mask.
  *

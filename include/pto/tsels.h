@@ -2,7 +2,7 @@
 #define PTO_TSELS_H_
 
 #include "core.h"
-#include "kernel/pattern.h"
+#include "ops/select.h"
 
 /** pto_tsels(&dst, &m, &a, s): choose between a tile and a scalar by a mask.
  *

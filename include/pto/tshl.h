@@ -2,7 +2,7 @@
 #define PTO_TSHL_H_
 
 #include "core.h"
-#include "kernel/formula/bitwise.h"
+#include "kernel/elementwise/family/bitwise.h"
 
 /** pto_tshl(&dst, &a, &b): shift left, element by element.
  *

@@ -2,7 +2,7 @@
 #define PTO_TSHLS_H_
 
 #include "core.h"
-#include "kernel/formula/bitwise.h"
+#include "kernel/elementwise/family/bitwise.h"
 
 /** pto_tshls(&dst, &a, s): as pto_tshl, with a scalar.
  *

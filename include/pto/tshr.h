@@ -2,7 +2,7 @@
 #define PTO_TSHR_H_
 
 #include "core.h"
-#include "kernel/formula/bitwise.h"
+#include "kernel/elementwise/family/bitwise.h"
 
 /** pto_tshr(&dst, &a, &b): shift right, element by element.
  *

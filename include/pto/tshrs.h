@@ -2,7 +2,7 @@
 #define PTO_TSHRS_H_
 
 #include "core.h"
-#include "kernel/formula/bitwise.h"
+#include "kernel/elementwise/family/bitwise.h"
 
 /** pto_tshrs(&dst, &a, s): as pto_tshr, with a scalar.
  *

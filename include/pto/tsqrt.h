@@ -2,7 +2,7 @@
 #define PTO_TSQRT_H_
 
 #include "core.h"
-#include "kernel/formula/root.h"
+#include "kernel/elementwise/family/sqrt.h"
 
 /** pto_tsqrt(&dst, &a): take the square root.
  *

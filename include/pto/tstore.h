@@ -2,7 +2,7 @@
 #define PTO_TSTORE_H_
 
 #include "core.h"
-#include "kernel/transfer.h"
+#include "ops/load_store.h"
 
 /** pto_tstore(memory, &layout, &src, ..., i, j): copy to a tensor, one coordinate per axis.
  *

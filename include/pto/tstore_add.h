@@ -2,7 +2,7 @@
 #define PTO_TSTORE_ADD_H_
 
 #include "core.h"
-#include "kernel/merge.h"
+#include "ops/mscatter.h"
 
 /** pto_tstore_add(memory, &layout, &src, ..., i, j): add a tile to a part of a tensor.
  *

@@ -2,7 +2,7 @@
 #define PTO_TSUB_H_
 
 #include "core.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
 
 /** pto_tsub(&dst, &a, &b): subtract, element by element.
  *

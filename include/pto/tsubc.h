@@ -2,7 +2,7 @@
 #define PTO_TSUBC_H_
 
 #include "core.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
 
 /** pto_tsubc(&dst, &a, &b, &c): subtract, then add a third tile.
  *

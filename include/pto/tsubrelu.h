@@ -2,7 +2,7 @@
 #define PTO_TSUBRELU_H_
 
 #include "core.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
 
 /** pto_tsubrelu(&dst, &a, &b): subtract, and replace negative results by 0.
  *

@@ -2,7 +2,7 @@
 #define PTO_TSUBS_H_
 
 #include "core.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
 
 /** pto_tsubs(&dst, &a, s): as pto_tsub, with a scalar.
  *

@@ -2,7 +2,7 @@
 #define PTO_TSUBSC_H_
 
 #include "core.h"
-#include "kernel/formula/arithmetic.h"
+#include "kernel/elementwise/family/arithmetic.h"
 
 /** pto_tsubsc(&dst, &a, s, &b): subtract a scalar, then add a tile.
  *

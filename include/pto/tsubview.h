@@ -2,7 +2,7 @@
 #define PTO_TSUBVIEW_H_
 
 #include "core.h"
-#include "core/view.h"
+#include "ops/view.h"
 
 /** pto_tsubview(&view, &a, row, col[, rows, cols]): point a view at a part of a tile, with no copy.
  *

@@ -3,7 +3,7 @@
 
 #include "core.h"
 #include "core/tuning.h"
-#include "kernel/ttrans.h"
+#include "ops/transpose.h"
 
 /** pto_ttrans(&dst, &src): transpose a tile.
  *

@@ -2,7 +2,7 @@
 #define PTO_TTRI_H_
 
 #include "core.h"
-#include "kernel/pattern.h"
+#include "ops/select.h"
 
 /** pto_ttri(&dst, diagonal, upper[, rows, cols]): make a triangle of ones.
  *

@@ -2,7 +2,7 @@
 #define PTO_TVIEW_H_
 
 #include "core.h"
-#include "core/view.h"
+#include "ops/view.h"
 
 /** pto_tview(&view, memory, &layout, ..., i, j): point a view at part of a tensor, with no copy.
  *

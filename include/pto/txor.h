@@ -2,7 +2,7 @@
 #define PTO_TXOR_H_
 
 #include "core.h"
-#include "kernel/formula/bitwise.h"
+#include "kernel/elementwise/family/bitwise.h"
 
 /** pto_txor(&dst, &a, &b): take the bitwise exclusive or, element by element.
  *

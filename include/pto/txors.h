@@ -2,7 +2,7 @@
 #define PTO_TXORS_H_
 
 #include "core.h"
-#include "kernel/formula/bitwise.h"
+#include "kernel/elementwise/family/bitwise.h"
 
 /** pto_txors(&dst, &a, s): as pto_txor, with a scalar.
  *

@@ -1,6 +1,6 @@
 /* A model of shared memory, as no test machine need have a GPU. */
 #include <criterion/criterion.h>
-#include <pto/backend/simt/banks.h>
+#include <pto/kernel/simt/transpose/banks.h>
 
 /* The first word of a cell, in a tile of this stride. */
 static uint32_t word_of(uint32_t row, uint32_t col, uint32_t stride, uint32_t size)

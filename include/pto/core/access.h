@@ -2,8 +2,8 @@
 #ifndef PTO_CORE_ACCESS_H_
 #define PTO_CORE_ACCESS_H_
 
+#include "check/static.h"
 #include "operand.h"
-#include "static_check.h"
 
 /** Element (r, c) as an lvalue. It must lie in a tile's capacity, or a view's valid region. */
 #define PTO_AT(t, r, c)                                                                            \

@@ -4,7 +4,7 @@
 
 #include "dtype_table.h"
 #include "half.h"
-#include "stamp.h"
+#include "instantiate/names.h"
 
 /** X(name) for each dtype. A list of its own, as ops expand the table and X may call ops. */
 #define PTO_DTYPES(X)                                                                              \

@@ -2,7 +2,7 @@
 #ifndef PTO_CORE_LAYOUT_H_
 #define PTO_CORE_LAYOUT_H_
 
-#include "fail.h"
+#include "check/fail.h"
 
 #define PTO_MAX_RANK 8
 

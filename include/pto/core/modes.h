@@ -3,7 +3,7 @@
 #ifndef PTO_CORE_MODES_H_
 #define PTO_CORE_MODES_H_
 
-#include "fail.h"
+#include "check/fail.h"
 
 /** Comparisons. */
 enum { PTO_EQ = 0x1000, PTO_NE, PTO_LT, PTO_LE, PTO_GT, PTO_GE };

@@ -2,7 +2,7 @@
 #ifndef PTO_CORE_OPERAND_H_
 #define PTO_CORE_OPERAND_H_
 
-#include "fail.h"
+#include "check/fail.h"
 #include "tile.h"
 
 typedef struct {

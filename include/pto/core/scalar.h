@@ -2,7 +2,7 @@
 #ifndef PTO_CORE_SCALAR_H_
 #define PTO_CORE_SCALAR_H_
 
-#include "fail.h"
+#include "check/fail.h"
 #include "tile.h"
 
 #if PTO_HAS_F64_

@@ -2,7 +2,7 @@
 #ifndef PTO_CORE_VARIANT_H_
 #define PTO_CORE_VARIANT_H_
 
-#include "fail.h"
+#include "check/fail.h"
 
 /* PTO_VARIANT_(variant, X[, extra...]) is X(variant[, extra...]). */
 #define PTO_VARIANT_(variant, ...) PTO_VARIANT_FORM_(__VA_ARGS__)(variant, __VA_ARGS__)

@@ -2,7 +2,7 @@
 #ifndef PTO_MOE_COMBINE_H_
 #define PTO_MOE_COMBINE_H_
 
-#include "../backend/reals.h"
+#include "../simd/floats.h"
 #include "receive.h"
 
 /** The halves of pto_moe_combine: pto_moe_combine_send(&plan, rows), after which the rows may be
@@ -60,8 +60,8 @@ typedef struct {
 } pto_moe_term_;
 
 PTO_QUIET_BEGIN_
-#define PTO_BODY_ "../moe/sum.inc"
-#include "../core/each_float.h"
+#define PTO_BODY_ "../../moe/sum.inc"
+#include "../core/instantiate/each_float.h"
 PTO_QUIET_END_
 
 PTO_INLINE_ void pto_moe_sum_token_(const pto_moe *plan, char *out, int64_t token,

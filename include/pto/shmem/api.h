@@ -2,9 +2,9 @@
 #ifndef PTO_SHMEM_API_H_
 #define PTO_SHMEM_API_H_
 
-#include "../backend/select.h"
 #include "../core/access.h"
 #include "../core/version.h"
+#include "../simd/select.h"
 #include "collective/collectives.h"
 #include "copy.h"
 #include "grid.h"

@@ -5,10 +5,10 @@
 #ifndef PTO_SHMEM_COPY_H_
 #define PTO_SHMEM_COPY_H_
 
+#include "../core/check/static.h"
 #include "../core/panel.h"
 #include "../core/scalar.h"
-#include "../core/static_check.h"
-#include "../core/window.h"
+#include "../ops/window.h"
 #include "heap.h"
 
 /** pto_shmem_put(w, rank, mode, remote, &remote_layout, local, &local_layout): the layouts have one

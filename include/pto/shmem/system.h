@@ -2,7 +2,7 @@
 #ifndef PTO_SHMEM_SYSTEM_H_
 #define PTO_SHMEM_SYSTEM_H_
 
-#include "../backend/stream.h"
+#include "../simd/stream.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,9 +2,9 @@
 #ifndef PTO_SHMEM_TRANSFER_H_
 #define PTO_SHMEM_TRANSFER_H_
 
+#include "../core/check/overlap.h"
 #include "../core/dtype.h"
 #include "../core/modes.h"
-#include "../core/overlap.h"
 #include "system.h"
 
 typedef struct {

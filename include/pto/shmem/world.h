@@ -2,7 +2,7 @@
 #ifndef PTO_SHMEM_WORLD_H_
 #define PTO_SHMEM_WORLD_H_
 
-#include "../core/fail.h"
+#include "../core/check/fail.h"
 #include "../core/modes.h"
 #include "../core/status.h"
 #include "transfer.h"

@@ -2,7 +2,7 @@
 #ifndef PTO_SHMEM_COLLECTIVE_EXCHANGE_H_
 #define PTO_SHMEM_COLLECTIVE_EXCHANGE_H_
 
-#include "../../kernel/reduce.h"
+#include "../../ops/reduce.h"
 #include "../channel.h"
 
 #define PTO_REDUCER_IF_(wanted, dt, id, ...) (wanted) == (id) ? pto_reduce_inputs_##dt##_:
@@ -11,8 +11,8 @@ typedef void pto_reducer_(int combine, const pto_channel_ *channels, int ranks, 
                           size_t bytes);
 
 PTO_QUIET_BEGIN_
-#define PTO_BODY_ "../shmem/collective/reduce.inc"
-#include "../../core/each_dtype.h"
+#define PTO_BODY_ "../../shmem/collective/reduce.inc"
+#include "../../core/instantiate/each_dtype.h"
 PTO_QUIET_END_
 
 PTO_INLINE_ pto_reducer_ *pto_reducer_for_(int dtype)

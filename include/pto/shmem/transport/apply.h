@@ -2,9 +2,9 @@
 #ifndef PTO_SHMEM_TRANSPORT_APPLY_H_
 #define PTO_SHMEM_TRANSPORT_APPLY_H_
 
-#include "../../kernel/convert.h"
-#include "../../kernel/merge.h"
-#include "../../kernel/move.h"
+#include "../../kernel/cpu/copy.h"
+#include "../../ops/convert.h"
+#include "../../ops/mscatter.h"
 #include "../wait.h"
 
 /* An add holds the lock of one such stretch of a region at a time. */

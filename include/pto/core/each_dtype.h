@@ -1,5 +1,0 @@
-/* Includes PTO_BODY_ once per dtype. */
-#include "stamp_halves.inc"
-#include "stamp_integers.inc"
-#include "stamp_reals.inc"
-#undef PTO_BODY_

@@ -1,0 +1,5 @@
+/* Includes PTO_BODY_ once per dtype. */
+#include "halves.inc"
+#include "integers.inc"
+#include "reals.inc"
+#undef PTO_BODY_

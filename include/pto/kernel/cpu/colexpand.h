@@ -1,0 +1,43 @@
+/* Which form a CPU gives col-expand by default. All of it folds in the compiler's front end. */
+#ifndef PTO_KERNEL_CPU_COLEXPAND_H_
+#define PTO_KERNEL_CPU_COLEXPAND_H_
+
+#include "../../core/variant.h"
+#include "copy/repeat_row.h"
+
+/* A flat vector costs a permute or an unaligned load, which pays if it is stored more than once,
+ * or if going row by row would leave many partial or overlapped stores. */
+#define PTO_FLAT_PAYS_(rows, bytes)                                                                \
+    ((bytes) % PTO_VEC_BYTES_ != 0 &&                                                              \
+     (PTO_FLAT_SPELLS_(rows, bytes)                                                                \
+          ? PTO_FLAT_RECURS_(rows, bytes) || !PTO_MASKS_ || PTO_HALF_PIPES_ ||                     \
+                8 * (-(bytes) & (PTO_VEC_BYTES_ - 1)) > (bytes)                                    \
+          : PTO_FLAT_RECURS_(rows, bytes) && (bytes) / PTO_VEC_BYTES_ >= 4))
+#define PTO_FLAT_RECURS_(rows, bytes)                                                              \
+    ((rows) * (bytes) / PTO_VEC_BYTES_ >= 2 * PTO_FLAT_PERIOD_(bytes))
+
+/* Past one strip or the first-level cache, a short loop in address order suits the prefetcher best.
+ */
+#define PTO_ROWS_PAY_(rows, bytes)                                                                 \
+    (!PTO_FOR_SPEED_ || (bytes) / PTO_VEC_BYTES_ > PTO_HELD_VECTORS_ ||                            \
+     (!PTO_HALF_PIPES_ && (rows) * (bytes) > PTO_L1_BYTES_ && (bytes) / PTO_VEC_BYTES_ > 4))
+
+#define PTO_DEFAULT_COLEXPAND_(kind, rows, bytes, size)                                            \
+    (PTO_FOR_SPEED_ && !((kind)&PTO_VIEW_KIND_) && PTO_PICKS_FAST_(size) &&                        \
+             PTO_FLAT_PAYS_(rows, bytes)                                                           \
+         ? PTO_TCOLEXPAND_FLAT                                                                     \
+     : PTO_ROWS_PAY_(rows, bytes) ? PTO_TCOLEXPAND_NO_POST_UPDATE                                  \
+                                  : PTO_TCOLEXPAND_WIDE_STRIP)
+
+#define PTO_COLEXPAND_BY_SHAPE_(dst)                                                               \
+    PTO_COLEXPAND_AS_(PTO_DEFAULT_COLEXPAND_(PTO_KIND_(dst), (int64_t)PTO_ROWS(dst),               \
+                                             (int64_t)(PTO_TAG_(dst, cols_) * PTO_SIZE_(dst)),     \
+                                             PTO_SIZE_(dst)),                                      \
+                      PTO_SIZE_(dst), (&pto_dst_, &pto_src_))
+#define PTO_COLEXPAND_AS_(variant, size, arguments)                                                \
+    ((variant) == PTO_TCOLEXPAND_FLAT ? PTO_BY_WIDTH_(pto_colexpand_flat_, size, arguments)        \
+     : (variant) == PTO_TCOLEXPAND_WIDE_STRIP                                                      \
+         ? PTO_BY_WIDTH_(pto_colexpand_wide_, size, arguments)                                     \
+         : PTO_BY_WIDTH_(pto_colexpand_rows_, size, arguments))
+
+#endif

@@ -1,0 +1,82 @@
+/* Copying rows of bytes. */
+#ifndef PTO_KERNEL_CPU_COPY_ROWS_H_
+#define PTO_KERNEL_CPU_COPY_ROWS_H_
+
+#include "../../../core/operand.h"
+#include "../../../simd/select.h"
+
+PTO_INLINE_ void pto_copy_step_(char *dst, ptrdiff_t dst_step, const char *src, ptrdiff_t src_step,
+                                ptrdiff_t row, ptrdiff_t at, ptrdiff_t bytes)
+{
+    /* Without masks, a whole vector that overlaps the one before it beats a partial one. */
+    if (!PTO_MASKS_ && bytes < PTO_VEC_BYTES_ && at > 0) {
+        at -= PTO_VEC_BYTES_ - bytes;
+        bytes = PTO_VEC_BYTES_;
+    }
+    pto_vec_ v = pto_load_bytes_(src + (row * src_step + at), bytes);
+    PTO_KEEP_IN_REGISTER_(v); /* or the loop becomes a call to memcpy, which is slower on tiles */
+    pto_store_bytes_(dst + (row * dst_step + at), v, bytes);
+}
+
+#define PTO_COPY_BATCH_ 8
+#define PTO_COPY_BATCH_BYTES_ ((ptrdiff_t)PTO_COPY_BATCH_ * PTO_VEC_BYTES_)
+
+/* Reads every vector before it writes any, for the reason at PTO_BATCH_. */
+PTO_INLINE_ void pto_copy_batch_(char *dst, const char *src)
+{
+    pto_vec_ held[PTO_COPY_BATCH_];
+    PTO_UNROLL_ALL_
+    for (ptrdiff_t k = 0; k < PTO_COPY_BATCH_; k++) {
+        pto_vec_ v = pto_load_vec_(src + k * PTO_VEC_BYTES_);
+        PTO_KEEP_IN_REGISTER_(v);
+        held[k] = v;
+    }
+    PTO_UNROLL_ALL_
+    for (ptrdiff_t k = 0; k < PTO_COPY_BATCH_; k++)
+        pto_store_vec_(dst + k * PTO_VEC_BYTES_, held[k]);
+}
+
+PTO_INLINE_ void pto_sweep_copy_(char *dst, ptrdiff_t dst_step, const char *src, ptrdiff_t src_step,
+                                 int64_t rows, int64_t row_bytes)
+{
+    if (pto_rows_join_(row_bytes, (dst_step == row_bytes) & (src_step == row_bytes))) {
+        row_bytes *= rows;
+        rows = 1;
+    }
+    if (PTO_FOR_SPEED_ && PTO_KNOWN_(row_bytes) && row_bytes % PTO_COPY_BATCH_BYTES_ == 0)
+        for (ptrdiff_t row = 0; row < rows; row++)
+            for (ptrdiff_t at = 0; at < row_bytes; at += PTO_COPY_BATCH_BYTES_)
+                pto_copy_batch_(dst + (row * dst_step + at), src + (row * src_step + at));
+    else
+        PTO_SWEEP_(rows, row_bytes, PTO_VEC_BYTES_, pto_copy_step_, dst, dst_step, src, src_step);
+}
+
+PTO_OUTLINE_ void pto_copy_any_width_(char *dst, ptrdiff_t dst_step, const char *src,
+                                      ptrdiff_t src_step, ptrdiff_t rows, ptrdiff_t row_bytes)
+{
+    const ptrdiff_t stretch = PTO_COPY_BATCH_BYTES_;
+    if (!PTO_FOR_SPEED_ || row_bytes < stretch) {
+        pto_sweep_copy_(dst, dst_step, src, src_step, rows, row_bytes);
+        return;
+    }
+    for (ptrdiff_t row = 0; row < rows; row++) {
+        ptrdiff_t at = 0;
+        for (; row_bytes - at >= stretch; at += stretch)
+            pto_copy_batch_(dst + (row * dst_step + at), src + (row * src_step + at));
+        for (; at < row_bytes; at += PTO_VEC_BYTES_)
+            pto_copy_step_(dst, dst_step, src, src_step, row, at,
+                           (ptrdiff_t)pto_min_(PTO_VEC_BYTES_, row_bytes - at));
+    }
+}
+
+/* Only a short, constant width gains from inlining. */
+PTO_INLINE_ void pto_copy_rows_(char *dst, ptrdiff_t dst_step, const char *src, ptrdiff_t src_step,
+                                int64_t rows, int64_t row_bytes)
+{
+    if (PTO_FOR_SPEED_ && PTO_KNOWN_(row_bytes) && row_bytes <= (int64_t)16 * PTO_VEC_BYTES_)
+        pto_sweep_copy_(dst, dst_step, src, src_step, rows, row_bytes);
+    else
+        pto_copy_any_width_(dst, dst_step, src, src_step, (ptrdiff_t)rows, (ptrdiff_t)row_bytes);
+}
+
+#endif

@@ -1,0 +1,163 @@
+/* Products on a vector unit. A strip is a few vectors of the result's columns, and a block is the
+ * rows of a strip whose sums fit the registers.
+ *
+ * Factors are read in units, one per lane: an f32, an f64, or two or four narrow numbers that
+ * are neighbours along K. Factors that do not lie so are packed first, a chunk at a time. */
+#ifndef PTO_KERNEL_CPU_MATMUL_BLOCKED_H_
+#define PTO_KERNEL_CPU_MATMUL_BLOCKED_H_
+
+#include "../../../ops/extract.h"
+#include "../../../simd/cross_lane.h"
+
+#define PTO_MOST_SUMS_ (PTO_REGISTERS_ * 3 / 4)
+#define PTO_STRIP_VECTORS_ (PTO_REGISTERS_ / 8)
+#define PTO_STRIP_BYTES_ ((ptrdiff_t)PTO_STRIP_VECTORS_ * PTO_VEC_BYTES_)
+#define PTO_CHUNK_ROWS_ 24
+#define PTO_CHUNK_UNITS_ 64
+
+typedef struct {
+    char *d, *c;
+    const char *a, *b;
+    ptrdiff_t d_row, c_row, a_row, a_unit, b_unit, b_vector; /* steps */
+    ptrdiff_t rows, cols, units;
+    bool adds;
+} pto_strip_;
+
+PTO_INLINE_ pto_strip_ pto_strip_of_(const pto_product_ *p, int64_t rows, int64_t col, int64_t cols)
+{
+    const pto_strip_ s = {p->d.data + col * p->d.size,
+                          p->c + col * p->d.size,
+                          0,
+                          0,
+                          p->d.row_step,
+                          p->c_step,
+                          0,
+                          0,
+                          0,
+                          PTO_VEC_BYTES_,
+                          (ptrdiff_t)rows,
+                          (ptrdiff_t)pto_min_(PTO_STRIP_BYTES_ / p->d.size, cols - col),
+                          0,
+                          p->adds};
+    return s;
+}
+
+/* The same for factors that are units as they lie. The strip stops short of a narrower panel. */
+PTO_INLINE_ pto_strip_ pto_direct_strip_(const pto_product_ *p, int64_t rows, int64_t col,
+                                         int64_t cols, int64_t depth)
+{
+    pto_strip_ s = pto_strip_of_(p, rows, col, cols);
+    const pto_operand_ b = pto_part_of_(p->b, 0, col, depth, s.cols);
+    s.a = p->a.data;
+    s.a_row = p->a.row_step;
+    s.a_unit = p->a.col_step;
+    s.b = b.data;
+    s.b_unit = p->form == PTO_BY_TRANSPOSE_ ? b.col_step : b.row_step;
+    s.units = (ptrdiff_t)depth;
+    if (p->form == PTO_BY_TRANSPOSE_)
+        s.b = p->b.data + col * p->b.row_step;
+    if (b.kind & PTO_BOXED && PTO_VEC_BYTES_ == PTO_PANEL_BYTES_) {
+        const int64_t in_whole_panels = p->b.max_cols / b.max_cols * b.max_cols - col;
+        s.b_vector = (ptrdiff_t)p->b.max_rows * PTO_PANEL_BYTES_;
+        s.cols = in_whole_panels > 0 ? (ptrdiff_t)pto_min_(s.cols, in_whole_panels) : s.cols;
+    }
+    return s;
+}
+
+PTO_INLINE_ bool pto_lies_in_units_(const pto_product_ *p)
+{
+    return !(p->a.kind & PTO_BOXED) &&
+           (p->form == PTO_BY_TRANSPOSE_) == ((p->b.kind & PTO_COL_MAJOR) != 0);
+}
+
+#define pto_multiply_add_f32_ pto_fma_f32_
+#define pto_multiply_add_f64_ pto_fma_f64_
+
+PTO_INLINE_ pto_reg_u32_ pto_multiply_add_u32_(pto_reg_u32_ a, pto_reg_u32_ b, pto_reg_u32_ sum)
+{
+#ifdef PTO_NATIVE_DOT_8_
+    PTO_NATIVE_DOT_8_(sum, a, b);
+    return sum;
+#elif defined(PTO_NATIVE_DOT_16_)
+    PTO_NATIVE_DOT_16_(sum, a, b);
+    return sum;
+#else
+    return sum + (pto_reg_u32_)(((pto_reg_i32_)a >> 16) * ((pto_reg_i32_)b >> 16) +
+                                ((pto_reg_i32_)(a << 16) >> 16) * ((pto_reg_i32_)(b << 16) >> 16));
+#endif
+}
+
+PTO_QUIET_BEGIN_
+
+#define PTO_DT_ f32_
+#include "microkernel.inc"
+#undef PTO_DT_
+#define PTO_DT_ f64_
+#include "microkernel.inc"
+#undef PTO_DT_
+#define PTO_DT_ u32_
+#ifdef PTO_NATIVE_DOT_8_
+#define PTO_STAMPING_QUADS_
+#endif
+#include "microkernel.inc"
+#undef PTO_STAMPING_QUADS_
+#undef PTO_DT_
+
+/* For each dtype of factor: the elements in a unit, a vector of units, and the loop that sums them.
+ */
+
+#define pto_per_unit_f32_ 1
+#define pto_units_f32_ pto_get_f32_
+#define pto_sum_strip_f32_ pto_strip_f32_
+
+#define pto_per_unit_f64_ 1
+#define pto_units_f64_ pto_get_f64_
+#define pto_sum_strip_f64_ pto_strip_f64_
+
+#define pto_per_unit_f16_ 1
+#define pto_units_f16_ pto_get_f16_
+#define pto_sum_strip_f16_ pto_strip_f32_
+
+#define pto_sum_strip_i8_ pto_strip_u32_
+
+#ifdef PTO_NATIVE_DOT_8_
+#include "vnni.h"
+#else
+#define pto_per_unit_i8_ 2
+
+PTO_INLINE_ pto_reg_i16_ pto_units_i8_(const char *p, ptrdiff_t count)
+{
+    const pto_reg_u8_ bytes = pto_get_u8_(p, count);
+    return (pto_reg_i16_)pto_zip_8_(false, bytes, bytes) >> 8;
+}
+#endif
+
+#ifdef PTO_NATIVE_DOT_BF16_
+
+PTO_INLINE_ pto_reg_f32_ pto_multiply_add_bf16_(pto_reg_f32_ a, pto_reg_f32_ b, pto_reg_f32_ sum)
+{
+    PTO_NATIVE_DOT_BF16_(sum, a, b);
+    return sum;
+}
+
+#define PTO_DT_ bf16_
+#include "microkernel.inc"
+#undef PTO_DT_
+
+#define pto_per_unit_bf16_ 2
+#define pto_units_bf16_ pto_get_u16_
+#define pto_sum_strip_bf16_ pto_strip_bf16_
+#else
+#define pto_per_unit_bf16_ 1
+#define pto_units_bf16_ pto_get_bf16_
+#define pto_sum_strip_bf16_ pto_strip_f32_
+#endif
+
+#define PTO_BODY_ "../../kernel/cpu/matmul/pack.inc"
+#include "../../../core/instantiate/each_factor.h"
+#define PTO_BODY_ "../../kernel/cpu/matmul/choose.inc"
+#include "../../../core/instantiate/each_factor.h"
+
+PTO_QUIET_END_
+
+#endif

@@ -1,0 +1,18 @@
+/* The exponential. */
+#ifndef PTO_KERNEL_ELEMENTWISE_FAMILY_EXP_H_
+#define PTO_KERNEL_ELEMENTWISE_FAMILY_EXP_H_
+
+#include "../../../ops/elementwise.h"
+#include "../../math/exp.h"
+
+#define PTO_BODY_ "../../kernel/elementwise/family/exp.inc"
+#include "../../../core/instantiate/each_real.h"
+
+#define PTO_FAMILY_ pto_exponential_
+#define PTO_LONG_FORMULA_
+#define PTO_BODY_ "../../kernel/elementwise/loop.inc"
+#include "../../../core/instantiate/each_float.h"
+#undef PTO_LONG_FORMULA_
+#undef PTO_FAMILY_
+
+#endif

@@ -1,0 +1,125 @@
+/* Matrix products: their checks, and the choice of a loop. */
+#ifndef PTO_OPS_MATMUL_H_
+#define PTO_OPS_MATMUL_H_
+
+#include "../core/check/footprint.h"
+#include "../core/check/static.h"
+#include "../core/panel.h"
+#include "../kernel/math/arithmetic.h"
+
+/* `b_depth` is the axis of b that is summed over, and `b_width` the other. */
+#define PTO_FACTORS_(op, dst, a, b, b_depth, b_width)                                              \
+    PTO_WRITABLE_(op, dst);                                                                        \
+    PTO_ADDRESS_(op, a);                                                                           \
+    PTO_ADDRESS_(op, b);                                                                           \
+    PTO_SAME_DTYPE2_(op, a, b);                                                                    \
+    PTO_STATIC_(PTO_DTYPE_(a) != PTO_DTYPE_(b) ||                                                  \
+                    (int)PTO_DTYPE_(dst) == PTO_PRODUCT_ID_(PTO_DTYPE_(a)),                        \
+                op ": " #dst " and " #a " are no pair of dtypes for a product; i8 gives i32, "     \
+                   "f16, bf16 and f32 give f32, and f64 gives f64");                               \
+    PTO_VECTOR1_(op, dst);                                                                         \
+    PTO_STATIC_(!(PTO_KIND_(a) & PTO_RIGHT) && !(PTO_KIND_(b) & PTO_LEFT),                         \
+                op ": " #a " or " #b " is in the other's location; pass the PTO_LEFT tile first, " \
+                   "and the PTO_RIGHT tile second");                                               \
+    PTO_STATIC_(PTO_CAN_MATCH_(a, cols_, b, b_depth) && PTO_CAN_MATCH_(dst, rows_, a, rows_) &&    \
+                    PTO_CAN_MATCH_(dst, cols_, b, b_width),                                        \
+                op ": the shapes of " #dst ", " #a " and " #b                                      \
+                   " do not fit; make them MxN, MxK and " PTO_SHAPE_OF_##b_depth)
+#define PTO_SHAPE_OF_rows_ "KxN"
+#define PTO_SHAPE_OF_cols_ "NxK"
+#define PTO_PRODUCT_ID_(id)                                                                        \
+    ((int)(id) == pto_id_i8_   ? pto_id_i32_                                                       \
+     : !PTO_IS_FLOAT_ID_(id)   ? 0                                                                 \
+     : (int)(id) > pto_id_f32_ ? (int)(id)                                                         \
+                               : pto_id_f32_)
+
+#define PTO_ADDEND_(op, dst, c)                                                                    \
+    PTO_ADDRESS_(op, c);                                                                           \
+    PTO_SAME_DTYPE2_(op, dst, c);                                                                  \
+    PTO_VECTOR1_(op, c);                                                                           \
+    PTO_SAME_SHAPE2_(op, dst, c)
+#define PTO_BIAS_ROW_(op, dst, bias)                                                               \
+    PTO_ADDRESS_(op, bias);                                                                        \
+    PTO_SAME_DTYPE2_(op, dst, bias);                                                               \
+    PTO_ROW_MAJOR_(op, bias);                                                                      \
+    PTO_SAME_COLS_(op, dst, bias)
+#define PTO_ONE_ROW_(op, a)                                                                        \
+    PTO_STATIC_(PTO_CAN_HAVE_(a, rows_, 1),                                                        \
+                op ": " #a " has more than one row; use the pto_tmatmul form")
+
+/* `addend` is true, PTO_PLUS_(c) or PTO_PLUS_ROW_(bias). */
+#define PTO_MULTIPLY_(op, form, dst, a, b, addend)                                                 \
+    const pto_site_ pto_here_ = PTO_SITE_(op);                                                     \
+    pto_product_ pto_op_ =                                                                         \
+        pto_start_product_(form, PTO_OPERAND_(dst), PTO_OPERAND_(a), PTO_OPERAND_(b));             \
+    PTO_RUN_(pto_finish_(&pto_op_.d, pto_check_product_(pto_here_, &pto_op_) && (addend) &&        \
+                                         PTO_BY_TABLE_(PTO_FACTOR_TABLE_, f32_, pto_multiply_,     \
+                                                       PTO_DTYPE_(a), (&pto_op_))))
+#define PTO_FACTOR_TABLE_(X, extra) PTO_DTYPE_i8_(X, extra) PTO_FLOAT_TABLE_(X, extra)
+#define PTO_PLUS_(c) pto_add_tile_(pto_here_, &pto_op_, PTO_OPERAND_(c))
+#define PTO_PLUS_ROW_(bias) pto_add_row_(pto_here_, &pto_op_, PTO_OPERAND_(bias))
+
+enum { PTO_BY_MATRIX_, PTO_BY_TRANSPOSE_, PTO_ROW_BY_MATRIX_ };
+
+typedef struct {
+    pto_operand_ d, a, b;
+    PTO_LOCAL char *c; /* not const, or gcc warns that d is read when there is no c */
+    ptrdiff_t c_step;
+    bool adds;
+    int form;
+} pto_product_;
+
+PTO_INLINE_ pto_product_ pto_start_product_(int form, pto_operand_ d, pto_operand_ a,
+                                            pto_operand_ b)
+{
+    const pto_product_ p = {d, a, b, d.data, 0, false, form};
+    return p;
+}
+
+PTO_INLINE_ bool pto_check_product_(pto_site_ site, pto_product_ *p)
+{
+    const bool transposed = p->form == PTO_BY_TRANSPOSE_;
+    if (!pto_read_region_(site, &p->a) || !pto_read_region_(site, &p->b))
+        return false;
+    PTO_REQUIRE_(site, p->a.cols == (transposed ? p->b.cols : p->b.rows),
+                 "the sources are %ldx%ld and %ldx%ld, so K is both %ld and %ld", p->a.rows,
+                 p->a.cols, p->b.rows, p->b.cols, p->a.cols, transposed ? p->b.cols : p->b.rows);
+    PTO_REQUIRE_(site, p->form != PTO_ROW_BY_MATRIX_ || p->a.rows <= 1,
+                 "the vector has %ld rows, not one", p->a.rows);
+    return pto_take_result_(site, &p->d, p->a.rows, transposed ? p->b.rows : p->b.cols) &&
+           pto_check_apart_(site, &p->d, &p->a) && pto_check_apart_(site, &p->d, &p->b);
+}
+
+PTO_INLINE_ bool pto_add_tile_(pto_site_ site, pto_product_ *p, pto_operand_ c)
+{
+    if (!pto_read_region_(site, &c))
+        return false;
+    PTO_REQUIRE_(site, c.rows == p->d.rows && c.cols == p->d.cols,
+                 "the product is %ldx%ld, but the tile to add is %ldx%ld", p->d.rows, p->d.cols,
+                 c.rows, c.cols);
+    p->c = c.data;
+    p->c_step = c.row_step;
+    p->adds = true;
+    return pto_check_same_or_apart_(site, &p->d, &c);
+}
+
+PTO_INLINE_ bool pto_add_row_(pto_site_ site, pto_product_ *p, pto_operand_ bias)
+{
+    if (!pto_read_region_(site, &bias))
+        return false;
+    PTO_REQUIRE_(site, bias.cols == p->d.cols && (bias.rows > 0 || pto_is_empty_(&p->d)),
+                 "the product is %ldx%ld, but the bias is %ldx%ld", p->d.rows, p->d.cols, bias.rows,
+                 bias.cols);
+    p->c = bias.data;
+    p->adds = true;
+    return pto_check_apart_(site, &p->d, &bias);
+}
+
+#if PTO_ONE_LANE_
+#define PTO_BODY_ "../../kernel/scalar/matmul.inc"
+#include "../core/instantiate/each_factor.h"
+#else
+#include "../kernel/cpu/matmul/blocked.h"
+#endif
+
+#endif

@@ -1,0 +1,50 @@
+/* Writes into a tensor that may combine with what is there: scatters, and the adding store. */
+#ifndef PTO_OPS_MSCATTER_H_
+#define PTO_OPS_MSCATTER_H_
+
+#include "../kernel/math/arithmetic.h"
+#include "table.h"
+#include "window.h"
+
+#define PTO_CHECKED_SCATTER_(op, by_rows, given, memory, layout, src, x, ...)                      \
+    PTO_MSCATTER_(op, by_rows, given, memory, layout, src, x, PTO_RANGE_CHECK, __VA_ARGS__)
+#define PTO_MSCATTER_(op, by_rows, given, memory, layout, src, x, range, combine, ...)             \
+    do {                                                                                           \
+        PTO_ADDRESS_(op, src);                                                                     \
+        PTO_WRITABLE_MEMORY_(op, memory);                                                          \
+        PTO_TABLE_CHECKS_(op, by_rows, src, memory, x, range);                                     \
+        PTO_STATIC_((given) <= 1 && PTO_IS_INTEGER_(combine),                                      \
+                    op ": the last arguments are no way to combine; pass PTO_SET, PTO_ADD, "       \
+                       "PTO_MAX or PTO_MIN");                                                      \
+        PTO_RUN_(PTO_BY_DTYPE_(pto_mscatter_, PTO_DTYPE_(src),                                     \
+                               (PTO_SITE_(op), by_rows, (int)(combine), PTO_IN_GLOBAL_(memory),    \
+                                layout, PTO_OPERAND_(src), PTO_INDEX_TILE_(x, range))));           \
+    } while (0)
+
+PTO_INLINE_ bool pto_check_mscatter_(pto_site_ site, bool by_rows, int combine,
+                                     const pto_table_ *table, pto_operand_ *src, pto_index_tile_ *x)
+{
+    const pto_layout *layout = table->layout;
+    PTO_REQUIRE_(site, combine >= PTO_SET && combine <= PTO_MIN,
+                 "that is no way to combine; pass PTO_SET, PTO_ADD, PTO_MAX or PTO_MIN");
+    if (!pto_read_indices_(site, x, PTO_RANGE_SKIP) || !pto_check_indices_(site, x, table->count) ||
+        !(by_rows ? pto_stand_indices_(site, &x->tile) && pto_read_region_(site, src) &&
+                        pto_check_width_(site, table, src)
+                  : pto_read_alike_(site, &x->tile, src)))
+        return false;
+    PTO_REQUIRE_(site, src->rows == x->tile.rows,
+                 "the source has %ld rows, but there are %ld indices", src->rows, x->tile.rows);
+    PTO_REQUIRE_(site,
+                 !table->count || !table->width ||
+                     !pto_repeats_elements_(layout->rank, layout->shape, layout->stride),
+                 "the destination overlaps itself: its strides put two elements in one place");
+    return pto_check_outside_(site, table, src->size, src) &&
+           pto_check_outside_(site, table, src->size, &x->tile);
+}
+
+PTO_QUIET_BEGIN_
+#define PTO_BODY_ "../../kernel/index/scatter_reduce.inc"
+#include "../core/instantiate/each_dtype.h"
+PTO_QUIET_END_
+
+#endif

@@ -1,0 +1,74 @@
+/* Reductions along rows or columns: their checks, and the folds that they share. */
+#ifndef PTO_OPS_REDUCE_H_
+#define PTO_OPS_REDUCE_H_
+
+#include "../core/check/footprint.h"
+#include "../kernel/index/indices.h"
+#include "../kernel/math/arithmetic.h"
+#include "../simd/cross_lane.h"
+
+enum { PTO_SUM_OF_, PTO_PRODUCT_OF_, PTO_MAX_OF_, PTO_MIN_OF_, PTO_MAX_OF_NUMBERS_ /* no NaN */ };
+
+#define PTO_PER_ROW_IS_rows_ true
+#define PTO_PER_ROW_IS_cols_ false
+
+#define PTO_TAKES_VALUES_(op, axis, dst, a)                                                        \
+    PTO_WRITABLE_(op, dst);                                                                        \
+    PTO_ADDRESS_(op, a);                                                                           \
+    PTO_SAME_OR_WIDER_(op, dst, a);                                                                \
+    PTO_VECTOR2_(op, dst, a);                                                                      \
+    PTO_REDUCES_(op, axis, dst, a)
+
+#define PTO_REDUCE_(op, axis, fold, dst, a)                                                        \
+    do {                                                                                           \
+        PTO_TAKES_VALUES_(op, axis, dst, a);                                                       \
+        pto_operand_ pto_dst_ = PTO_OPERAND_(dst), pto_src_ = PTO_OPERAND_(a);                     \
+        PTO_RUN_(pto_finish_(                                                                      \
+            &pto_dst_,                                                                             \
+            pto_check_reduction_(PTO_SITE_(op), fold, PTO_PER_ROW_IS_##axis, &pto_dst_,            \
+                                 &pto_src_) &&                                                     \
+                PTO_BY_DTYPE_(pto_reduce_##axis, PTO_DTYPE_(a), (fold, &pto_dst_, &pto_src_))));   \
+    } while (0)
+
+PTO_INLINE_ bool pto_check_reduction_(pto_site_ site, int fold, bool per_row, pto_operand_ *dst,
+                                      pto_operand_ *src)
+{
+    if (!pto_read_region_(site, src) ||
+        !pto_take_result_(site, dst, per_row ? src->rows : 1, per_row ? 1 : src->cols))
+        return false;
+    PTO_REQUIRE_(site, fold == PTO_SUM_OF_ || !pto_is_empty_(src) || pto_is_empty_(dst),
+                 "the source is empty (%ldx%ld), and only a sum of nothing has a value", src->rows,
+                 src->cols);
+    return pto_check_apart_(site, dst, src);
+}
+
+/* So many rows share the work of folding their vectors' lanes. */
+#define PTO_ROWS_TOGETHER_ 8
+
+/* Where a fold's results go. */
+typedef struct {
+    PTO_LOCAL char *data;
+    ptrdiff_t step, size;
+} pto_results_;
+
+PTO_INLINE_ pto_results_ pto_results_in_(const pto_operand_ *dst, bool per_row)
+{
+    const pto_results_ results = {dst->data, per_row ? dst->row_step : dst->size, dst->size};
+    return results;
+}
+
+/* Calls function(fold, ...) with a constant for `fold`. */
+#define PTO_BY_FOLD_(function, fold, ...)                                                          \
+    ((fold) == PTO_SUM_OF_       ? function(PTO_SUM_OF_, __VA_ARGS__)                              \
+     : (fold) == PTO_PRODUCT_OF_ ? function(PTO_PRODUCT_OF_, __VA_ARGS__)                          \
+     : (fold) == PTO_MAX_OF_     ? function(PTO_MAX_OF_, __VA_ARGS__)                              \
+                                 : function(PTO_MIN_OF_, __VA_ARGS__))
+
+PTO_QUIET_BEGIN_
+#define PTO_BODY_ "../../kernel/math/fold.inc"
+#include "../core/instantiate/each_dtype.h"
+#define PTO_BODY_ "../../kernel/cpu/reduce/reduce.inc"
+#include "../core/instantiate/each_dtype.h"
+PTO_QUIET_END_
+
+#endif

@@ -1,0 +1,91 @@
+/* Ops that choose or count, and so need only the width of an element: their checks. x and y of the
+ * plan are what they choose between. */
+#ifndef PTO_OPS_SELECT_H_
+#define PTO_OPS_SELECT_H_
+
+#include "../kernel/elementwise/mask.h"
+
+enum {
+    PTO_TAKE_Y_,
+    PTO_BY_MASK_,
+    PTO_BELOW_DIAGONAL_,
+    PTO_ABOVE_DIAGONAL_,
+    PTO_WITHIN_SOURCE_,
+    PTO_COUNT_UP_,
+    PTO_COUNT_DOWN_
+};
+
+typedef struct {
+    int op;
+    int64_t rows, cols; /* of the source, or in `cols` the diagonal */
+} pto_pattern_;
+
+#define PTO_PATTERN_(op, dst, which, steps)                                                        \
+    pto_pattern_ pto_rule_ = {which, 0, 0};                                                        \
+    PTO_PLAN_AND_RUN_(op, dst, steps,                                                              \
+                      PTO_BY_WIDTH_(pto_pattern_, PTO_SIZE_(dst), (&pto_rule_, &pto_op_)))
+#define PTO_STORE_(slot, t, s) PTO_FIX_(slot, PTO_STORED_SCALAR_(t, s))
+#define PTO_SIZED_(given, rows, cols)                                                              \
+    pto_take_extents_(pto_op_.site, &pto_op_.dst, (given) > 0, (int64_t)(rows), (int64_t)(cols))
+
+PTO_INLINE_ bool pto_plan_mask_(pto_plan_ *plan, pto_operand_ mask)
+{
+    const pto_operand_ *dst = &plan->dst;
+    if (!pto_read_region_(plan->site, &mask))
+        return false;
+    PTO_REQUIRE_(plan->site, mask.rows == dst->rows && mask.cols == pto_mask_bytes_(dst->cols),
+                 "the mask is %ldx%ld, but %ldx%ld elements need one of %ldx%ld", mask.rows,
+                 mask.cols, dst->rows, dst->cols, dst->rows, pto_mask_bytes_(dst->cols));
+    plan->z.data = mask.data;
+    plan->z.row_step = mask.row_step;
+    return pto_check_apart_(plan->site, dst, &mask);
+}
+
+PTO_INLINE_ bool pto_plan_triangle_(pto_pattern_ *rule, int64_t diagonal, bool upper)
+{
+    const int64_t beyond_any_tile = (int64_t)1 << 32;
+    rule->op = upper ? PTO_ABOVE_DIAGONAL_ : PTO_BELOW_DIAGONAL_;
+    rule->cols = pto_between_(-beyond_any_tile, diagonal, beyond_any_tile);
+    return true;
+}
+
+PTO_INLINE_ bool pto_plan_padding_(pto_plan_ *plan, pto_pattern_ *rule, pto_operand_ src)
+{
+    pto_operand_ *dst = &plan->dst;
+    if (!pto_read_region_(plan->site, &src))
+        return false;
+    PTO_REQUIRE_(plan->site, pto_holds_(dst, src.rows, src.cols),
+                 "the %ldx%ld source does not fit the capacity %ldx%ld", src.rows, src.cols,
+                 dst->max_rows, dst->max_cols);
+    rule->rows = src.rows;
+    rule->cols = src.cols;
+    return pto_take_result_(plan->site, dst, dst->max_rows, dst->max_cols) &&
+           pto_enlist_(plan, &plan->x, &src, PTO_PER_ELEMENT_);
+}
+
+PTO_INLINE_ bool pto_plan_row_copies_(pto_plan_ *plan, pto_operand_ src, bool has_cols,
+                                      int64_t cols)
+{
+    pto_operand_ *dst = &plan->dst;
+    if (!pto_read_region_(plan->site, &src) || !pto_read_kept_region_(plan->site, dst) ||
+        !pto_take_region_(plan->site, dst, src.rows, has_cols ? cols : dst->cols))
+        return false;
+    PTO_REQUIRE_(plan->site, src.cols > 0 || pto_is_empty_(dst),
+                 "the source is empty (%ldx%ld), so it has no column to fill %ldx%ld with",
+                 src.rows, src.cols, dst->rows, dst->cols);
+    plan->in_order = PTO_SIMT_ && dst->data == src.data;
+    return pto_enlist_(plan, &plan->y, &src, PTO_PER_ROW_);
+}
+
+PTO_INLINE_ bool pto_plan_count_(const pto_plan_ *plan, pto_pattern_ *rule, bool descending)
+{
+    PTO_REQUIRE_(plan->site, plan->dst.rows <= 1, "the destination has %ld rows; this op fills one",
+                 plan->dst.rows);
+    rule->op = descending ? PTO_COUNT_DOWN_ : PTO_COUNT_UP_;
+    return true;
+}
+
+#define PTO_BODY_ "../../kernel/elementwise/select.inc"
+#include "../core/instantiate/each_width.h"
+
+#endif

@@ -1,0 +1,38 @@
+/* The run-time checks of pto_ttrans. */
+#ifndef PTO_OPS_TRANSPOSE_H_
+#define PTO_OPS_TRANSPOSE_H_
+
+#include "../core/check/footprint.h"
+#include "../core/variant.h"
+
+#if PTO_SIMT_
+#include "../kernel/simt/copy.h"
+#define PTO_BODY_ "../../kernel/simt/transpose/transpose.inc"
+#include "../core/instantiate/each_width.h"
+#else
+#include "../kernel/cpu/transpose.h"
+#endif
+
+PTO_INLINE_ bool pto_transposes_in_place_(const pto_operand_ *dst, const pto_operand_ *src)
+{
+    const int64_t side = src->rows > src->cols ? src->rows : src->cols;
+    return !pto_is_empty_(src) && dst->data == src->data && dst->row_step == src->row_step &&
+           (dst->max_rows == dst->max_cols || src->rows == src->cols) &&
+           (side == 1 || pto_magnitude_(src->row_step) >= (uint64_t)(side * src->size));
+}
+
+PTO_INLINE_ bool pto_check_transpose_(pto_site_ site, pto_operand_ *dst, pto_operand_ *src)
+{
+    if (!pto_read_region_(site, src) || !pto_read_kept_region_(site, dst) ||
+        !pto_take_region_(site, dst, src->cols, src->rows))
+        return false;
+    PTO_REQUIRE_(site, !pto_operands_meet_(dst, src) || pto_transposes_in_place_(dst, src),
+                 "the %ldx%ld destination overlaps the source; only a square tile may be its own",
+                 dst->rows, dst->cols);
+    return true;
+}
+
+#define PTO_BODY_ "../../ops/transpose.inc"
+#include "../core/instantiate/each_width.h"
+
+#endif

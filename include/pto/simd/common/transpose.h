@@ -1,0 +1,69 @@
+/* The moves and shuffles that transposes are made of, on vectors of 16 bytes.
+ *
+ * A back end with wider vectors adds the same for 32 and 64 bytes, where the zips act within each
+ * 16-byte lane, and the two-lane forms that join and split them.
+ */
+#ifndef PTO_SIMD_COMMON_TRANSPOSE_H_
+#define PTO_SIMD_COMMON_TRANSPOSE_H_
+
+#include "partial.h"
+
+typedef pto_piece_ pto_wide_16_;
+
+/* out[0] and out[1] are the lanes of a and b, taken in turn. */
+#define PTO_DEFINE_ZIP_(bits, count)                                                               \
+    PTO_INLINE_ void pto_zip_16_##bits##_(pto_wide_16_ *out, pto_wide_16_ a, pto_wide_16_ b)       \
+    {                                                                                              \
+        typedef PTO_VECTOR_OF_(uint##bits##_t, 16) lanes;                                          \
+        out[0] =                                                                                   \
+            (pto_wide_16_)PTO_SHUFFLE_(lanes, a, b, PTO_LIST_##count##_(PTO_ZIP_LOW_, count, 0));  \
+        out[1] =                                                                                   \
+            (pto_wide_16_)PTO_SHUFFLE_(lanes, a, b, PTO_LIST_##count##_(PTO_ZIP_HIGH_, count, 0)); \
+    }
+
+PTO_DEFINE_ZIP_(8, 16)
+PTO_DEFINE_ZIP_(16, 8)
+PTO_DEFINE_ZIP_(32, 4)
+PTO_DEFINE_ZIP_(64, 2)
+
+PTO_QUIET_BEGIN_
+
+/* A vector whose 16-byte lanes come from p[0], p[1], ... */
+PTO_INLINE_ pto_wide_16_ pto_gather_lanes_16_(const char *const *p)
+{
+    return PTO_GET_(pto_piece_, p[0]);
+}
+
+PTO_INLINE_ void pto_store_wide_16_(char *p, pto_wide_16_ v)
+{
+    PTO_PUT_(pto_piece_, p) = v;
+}
+
+/* The first 1 to 16 bytes. */
+
+PTO_INLINE_ pto_wide_16_ pto_load_lane_(const char *p, ptrdiff_t bytes)
+{
+    if (bytes == 16)
+        return PTO_GET_(pto_piece_, p);
+#if PTO_MASKS_
+    return pto_load_masked_piece_(p, bytes);
+#else
+    return pto_load_piece_(p, bytes);
+#endif
+}
+
+PTO_INLINE_ void pto_store_lane_(char *p, pto_wide_16_ v, ptrdiff_t bytes)
+{
+    if (bytes == 16)
+        PTO_PUT_(pto_piece_, p) = v;
+    else
+#if PTO_MASKS_
+        pto_store_masked_piece_(p, v, bytes);
+#else
+        pto_store_piece_(p, v, bytes);
+#endif
+}
+
+PTO_QUIET_END_
+
+#endif

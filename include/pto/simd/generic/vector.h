@@ -1,0 +1,43 @@
+/* The portable back end: 16-byte vectors, which the compiler maps to whatever the target has. */
+#ifndef PTO_SIMD_GENERIC_VECTOR_H_
+#define PTO_SIMD_GENERIC_VECTOR_H_
+
+#define PTO_BACKEND_NAME "generic"
+#define PTO_TUNED_BACKEND_ pto_on_generic_
+#define PTO_BACKEND_GENERIC_
+#define PTO_VEC_BYTES_ 16
+#define PTO_KEEP_IN_REGISTER_(v) __asm__ volatile("")
+#define PTO_MASKS_ 0
+#define PTO_PICKS_FAST_(size) 0
+
+/* Emulated vectors move data well enough, but arithmetic on them is bulky and calls memcpy. */
+#if !defined(__SSE2__) && !defined(__ARM_NEON) && !defined(__ARM_FEATURE_MVE) &&                   \
+    !defined(__ALTIVEC__) && !defined(__VX__) && !defined(__riscv_vector) &&                       \
+    !defined(__wasm_simd128__) && !defined(__loongarch_sx)
+#define PTO_NO_VECTOR_UNIT_
+#endif
+
+#include "../common/partial.h"
+
+PTO_INLINE_ pto_vec_32_ pto_widen_16_(pto_halves_ v)
+{
+    return __builtin_convertvector(v, pto_vec_32_);
+}
+
+PTO_INLINE_ pto_halves_ pto_narrow_32_(pto_vec_32_ v)
+{
+    return __builtin_convertvector(v, pto_halves_);
+}
+
+#include "../common/soft_f16.h"
+
+PTO_INLINE_ pto_vec_ pto_pick_(pto_vec_ low, pto_vec_ high, pto_vec_ index, ptrdiff_t size)
+{
+    pto_vec_ picked = low;
+    (void)size;
+    for (int k = 0; k < 16; k++)
+        picked[k] = index[k] < 16 ? low[index[k] % 16] : high[index[k] % 16];
+    return picked;
+}
+
+#endif

@@ -1,0 +1,21 @@
+/* The instructions that C's operators do not reach, for bodies that are stamped per type. */
+#ifndef PTO_SIMD_NEON_LANES_H_
+#define PTO_SIMD_NEON_LANES_H_
+
+#define PTO_REGISTERS_ 32
+#define PTO_NATIVE_SHIFTS_FROM_ 8
+
+#define PTO_NEON_LANES_ PTO_BY_PRECISION_(".4s", ".2d")
+#define PTO_NEON_TWO_ " %0" PTO_NEON_LANES_ ", %1" PTO_NEON_LANES_
+#define PTO_NEON_THREE_ PTO_NEON_TWO_ ", %2" PTO_NEON_LANES_
+
+#define PTO_NATIVE_EXTREME_(which, a, b)                                                           \
+    __asm__("f" which PTO_NEON_THREE_ : "=w"(a) : "w"(a), "w"(b))
+#define PTO_NATIVE_SQRT_(v) __asm__("fsqrt" PTO_NEON_TWO_ : "=w"(v) : "w"(v))
+#define PTO_NATIVE_NEAREST_(v) __asm__("frintn" PTO_NEON_TWO_ : "=w"(v) : "w"(v))
+
+#ifndef __clang__
+#define PTO_NATIVE_FMA_(a, b, c) __asm__("fmla" PTO_NEON_THREE_ : "+w"(c) : "w"(a), "w"(b))
+#endif
+
+#endif
