@@ -22,8 +22,8 @@
  *  batch's order, and `weights` has top_k floats for each of this rank's tokens. */
 #define pto_moe_combine(...) PTO_MOE_CALL_(combine, __VA_ARGS__)
 
-PTO_OUTLINE_ pto_status pto_moe_dispatch_send_(pto_site_ site, pto_moe *plan,
-                                               const pto_moe_tokens *tokens)
+PTO_NOINLINE_ pto_status pto_moe_dispatch_send_(pto_site_ site, pto_moe *plan,
+                                                const pto_moe_tokens *tokens)
 {
     PTO_MOE_TRY_(pto_moe_route_(site, plan, tokens));
     PTO_MOE_TRY_(pto_moe_send_routed_(site, plan));
@@ -32,8 +32,8 @@ PTO_OUTLINE_ pto_status pto_moe_dispatch_send_(pto_site_ site, pto_moe *plan,
     return pto_moe_set_flags_(site, plan);
 }
 
-PTO_OUTLINE_ pto_status pto_moe_dispatch_receive_(pto_site_ site, pto_moe *plan,
-                                                  pto_moe_batch *batch)
+PTO_NOINLINE_ pto_status pto_moe_dispatch_receive_(pto_site_ site, pto_moe *plan,
+                                                   pto_moe_batch *batch)
 {
     PTO_MOE_TRY_(pto_moe_wait_senders_(site, plan));
     PTO_MOE_TRY_(pto_moe_count_rows_(site, plan, batch));

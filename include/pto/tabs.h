@@ -10,6 +10,6 @@
  *
  *  Any dtype. That of MIN is MIN. Both share dtype and valid region.
  */
-#define pto_tabs(dst, a) PTO_UNARY_("pto_tabs", (PTO_ANY_, pto_arithmetic_, PTO_ABS_), dst, a)
+#define pto_tabs(dst, a) PTO_UNARY_("pto_tabs", (ANY_, pto_map_arithmetic_, PTO_OP_ABS_), dst, a)
 
 #endif

@@ -11,6 +11,6 @@
  *  Any dtype. Integers wrap. All share dtype and valid region.
  */
 #define pto_tadd(dst, a, b)                                                                        \
-    PTO_BINARY_("pto_tadd", (PTO_ANY_, pto_arithmetic_, PTO_ADD_), dst, a, b)
+    PTO_BINARY_("pto_tadd", (ANY_, pto_map_arithmetic_, PTO_OP_ADD_), dst, a, b)
 
 #endif

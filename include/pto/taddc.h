@@ -11,6 +11,6 @@
  *  Any dtype. Integers wrap. All share dtype and valid region.
  */
 #define pto_taddc(dst, a, b, c)                                                                    \
-    PTO_TERNARY_("pto_taddc", (PTO_ANY_, pto_arithmetic_, PTO_ADDC_), dst, a, b, c)
+    PTO_TERNARY_("pto_taddc", (ANY_, pto_map_arithmetic_, PTO_OP_ADDC_), dst, a, b, c)
 
 #endif

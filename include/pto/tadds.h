@@ -11,6 +11,6 @@
  *  Any dtype. Integers wrap. Both share dtype and valid region.
  */
 #define pto_tadds(dst, a, s)                                                                       \
-    PTO_WITH_SCALAR_("pto_tadds", (PTO_ANY_, pto_arithmetic_, PTO_ADD_), dst, a, s)
+    PTO_WITH_SCALAR_("pto_tadds", (ANY_, pto_map_arithmetic_, PTO_OP_ADD_), dst, a, s)
 
 #endif

@@ -11,6 +11,6 @@
  *  Any dtype. Integers wrap. All share dtype and valid region.
  */
 #define pto_taddsc(dst, a, s, b)                                                                   \
-    PTO_SCALAR_BETWEEN_("pto_taddsc", (PTO_ANY_, pto_arithmetic_, PTO_ADDC_), dst, a, s, b)
+    PTO_SCALAR_BETWEEN_("pto_taddsc", (ANY_, pto_map_arithmetic_, PTO_OP_ADDC_), dst, a, s, b)
 
 #endif

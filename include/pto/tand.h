@@ -11,6 +11,6 @@
  *  Integers. All share dtype and valid region.
  */
 #define pto_tand(dst, a, b)                                                                        \
-    PTO_BINARY_("pto_tand", (PTO_INTEGERS_, pto_bitwise_, PTO_AND_), dst, a, b)
+    PTO_BINARY_("pto_tand", (INTEGER_, pto_map_bitwise_, PTO_OP_AND_), dst, a, b)
 
 #endif

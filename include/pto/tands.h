@@ -11,6 +11,6 @@
  *  Integers. Both share dtype and valid region.
  */
 #define pto_tands(dst, a, s)                                                                       \
-    PTO_WITH_SCALAR_("pto_tands", (PTO_INTEGERS_, pto_bitwise_, PTO_AND_), dst, a, s)
+    PTO_WITH_SCALAR_("pto_tands", (INTEGER_, pto_map_bitwise_, PTO_OP_AND_), dst, a, s)
 
 #endif

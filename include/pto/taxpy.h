@@ -13,15 +13,15 @@
  */
 #define pto_taxpy(dst, a, s)                                                                       \
     do {                                                                                           \
-        PTO_WRITABLE_("pto_taxpy", dst);                                                           \
-        PTO_ADDRESS_("pto_taxpy", a);                                                              \
-        PTO_SAME_OR_WIDER_("pto_taxpy", dst, a);                                                   \
-        PTO_FLOATS_ONLY_("pto_taxpy", dst, a);                                                     \
-        PTO_VECTOR2_("pto_taxpy", dst, a);                                                         \
-        PTO_SAME_SHAPE2_("pto_taxpy", dst, a);                                                     \
-        PTO_SUITS_("pto_taxpy", a, s);                                                             \
-        PTO_MAP_("pto_taxpy", (PTO_FLOATS_, pto_arithmetic_, PTO_FMA_), dst,                       \
-                 pto_lead_as_(&pto_op_, PTO_OPERAND_(a), (int)PTO_DTYPE_(a)) &&                    \
+        PTO_ASSERT_WRITABLE_("pto_taxpy", dst);                                                    \
+        PTO_ASSERT_POINTER_("pto_taxpy", a);                                                       \
+        PTO_ASSERT_SAME_OR_WIDER_("pto_taxpy", dst, a);                                            \
+        PTO_ASSERT_FLOAT_("pto_taxpy", dst, a);                                                    \
+        PTO_ASSERT_VECTOR2_("pto_taxpy", dst, a);                                                  \
+        PTO_ASSERT_SAME_SHAPE2_("pto_taxpy", dst, a);                                              \
+        PTO_ASSERT_SCALAR_("pto_taxpy", a, s);                                                     \
+        PTO_MAP_("pto_taxpy", (FLOAT_, pto_map_arithmetic_, PTO_OP_FMA_), dst,                     \
+                 pto_bind_first_as_(&pto_op_, PTO_OPERAND_(a), (int)PTO_DTYPE_(a)) &&              \
                      PTO_FIX_(y, PTO_SCALAR_(a, s)) && PTO_KEEP_(z));                              \
     } while (0)
 

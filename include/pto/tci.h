@@ -16,20 +16,20 @@
 
 #define PTO_TCI_(op, given, dst, s, descending, first, second, ...)                                \
     do {                                                                                           \
-        PTO_WRITABLE_(op, dst);                                                                    \
-        PTO_INTEGERS_ONLY_(op, dst, dst);                                                          \
-        PTO_VECTOR1_(op, dst);                                                                     \
-        PTO_SUITS_(op, dst, s);                                                                    \
-        PTO_STATIC_(PTO_CAN_HAVE_(dst, rows_, 1),                                                  \
+        PTO_ASSERT_WRITABLE_(op, dst);                                                             \
+        PTO_ASSERT_INTEGER_(op, dst, dst);                                                         \
+        PTO_ASSERT_VECTOR1_(op, dst);                                                              \
+        PTO_ASSERT_SCALAR_(op, dst, s);                                                            \
+        PTO_ASSERT_(PTO_CAN_HAVE_(dst, rows_, 1),                                                  \
                     op ": " #dst                                                                   \
                        " has more than one row; fill one row, and repeat it with pto_tcolexpand"); \
-        PTO_EXTENTS_(op, dst, (given) + ((given) == 1), first, second);                            \
+        PTO_ASSERT_EXTENTS_(op, dst, (given) + ((given) == 1), first, second);                     \
         const int64_t pto_first_ = (int64_t)(first);                                               \
-        PTO_PATTERN_(op, dst, PTO_COUNT_UP_,                                                       \
-                     PTO_SIZED_(given, (given) == 1 ? 1 : pto_first_,                              \
-                                (given) == 1 ? pto_first_ : (int64_t)(second)) &&                  \
-                         PTO_STORE_(y, dst, s) &&                                                  \
-                         pto_plan_count_(&pto_op_, &pto_rule_, descending));                       \
+        PTO_SELECT_(op, dst, PTO_COUNT_UP_,                                                        \
+                    PTO_SIZED_(given, (given) == 1 ? 1 : pto_first_,                               \
+                               (given) == 1 ? pto_first_ : (int64_t)(second)) &&                   \
+                        PTO_STORE_(y, dst, s) &&                                                   \
+                        pto_plan_count_(&pto_op_, &pto_rule_, descending));                        \
     } while (0)
 
 #endif

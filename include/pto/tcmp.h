@@ -14,10 +14,10 @@
  */
 #define pto_tcmp(m, a, b, mode)                                                                    \
     do {                                                                                           \
-        PTO_ADDRESS_("pto_tcmp", b);                                                               \
-        PTO_SAME_DTYPE2_("pto_tcmp", a, b);                                                        \
-        PTO_VECTOR2_("pto_tcmp", a, b);                                                            \
-        PTO_SAME_SHAPE2_("pto_tcmp", a, b);                                                        \
+        PTO_ASSERT_POINTER_("pto_tcmp", b);                                                        \
+        PTO_ASSERT_SAME_DTYPE2_("pto_tcmp", a, b);                                                 \
+        PTO_ASSERT_VECTOR2_("pto_tcmp", a, b);                                                     \
+        PTO_ASSERT_SAME_SHAPE2_("pto_tcmp", a, b);                                                 \
         PTO_COMPARE_("pto_tcmp", m, a, mode,                                                       \
                      pto_compare_with_(&pto_op_, &pto_mask_, PTO_OPERAND_(b)));                    \
     } while (0)

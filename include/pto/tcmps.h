@@ -14,8 +14,8 @@
  */
 #define pto_tcmps(m, a, s, mode)                                                                   \
     do {                                                                                           \
-        PTO_SUITS_("pto_tcmps", a, s);                                                             \
-        PTO_VECTOR1_("pto_tcmps", a);                                                              \
+        PTO_ASSERT_SCALAR_("pto_tcmps", a, s);                                                     \
+        PTO_ASSERT_VECTOR1_("pto_tcmps", a);                                                       \
         PTO_COMPARE_("pto_tcmps", m, a, mode, PTO_FIX_(y, PTO_SCALAR_(a, s)));                     \
     } while (0)
 

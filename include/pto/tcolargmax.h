@@ -11,7 +11,7 @@
  *  Any dtype; x is i32 or u32. The first NaN wins, and a must not be empty. x takes the region 1 x
  *  a's columns, and may not overlap a.
  */
-#define pto_tcolargmax(x, a) PTO_LOCATE_("pto_tcolargmax", cols_, PTO_MAX_OF_, x, a)
+#define pto_tcolargmax(x, a) PTO_ARGREDUCE_("pto_tcolargmax", cols_, PTO_MAX_OF_, x, a)
 
 /** pto_tcolargmax_val(&dst, &x, &a): the same, with the value.
  *
@@ -20,6 +20,6 @@
  *  x is as for pto_tcolargmax, and dst as for pto_tcolmax.
  */
 #define pto_tcolargmax_val(dst, x, a)                                                              \
-    PTO_LOCATE_VALUE_("pto_tcolargmax_val", cols_, PTO_MAX_OF_, dst, x, a)
+    PTO_ARGREDUCE_VALUE_("pto_tcolargmax_val", cols_, PTO_MAX_OF_, dst, x, a)
 
 #endif

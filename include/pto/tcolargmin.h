@@ -11,7 +11,7 @@
  *  Any dtype; x is i32 or u32. The first NaN wins, and a must not be empty. x takes the region 1 x
  *  a's columns, and may not overlap a.
  */
-#define pto_tcolargmin(x, a) PTO_LOCATE_("pto_tcolargmin", cols_, PTO_MIN_OF_, x, a)
+#define pto_tcolargmin(x, a) PTO_ARGREDUCE_("pto_tcolargmin", cols_, PTO_MIN_OF_, x, a)
 
 /** pto_tcolargmin_val(&dst, &x, &a): the same, with the value.
  *
@@ -20,6 +20,6 @@
  *  x is as for pto_tcolargmin, and dst as for pto_tcolmin.
  */
 #define pto_tcolargmin_val(dst, x, a)                                                              \
-    PTO_LOCATE_VALUE_("pto_tcolargmin_val", cols_, PTO_MIN_OF_, dst, x, a)
+    PTO_ARGREDUCE_VALUE_("pto_tcolargmin_val", cols_, PTO_MIN_OF_, dst, x, a)
 
 #endif

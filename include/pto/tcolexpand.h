@@ -27,22 +27,22 @@
 
 #define PTO_TCOLEXPAND_(op, fill, count, dst, src, rows, ...)                                      \
     do {                                                                                           \
-        PTO_WRITABLE_(op, dst);                                                                    \
-        PTO_ADDRESS_(op, src);                                                                     \
-        PTO_SAME_DTYPE2_(op, dst, src);                                                            \
-        PTO_VECTOR2_(op, dst, src);                                                                \
-        PTO_SAME_COLS_(op, dst, src);                                                              \
-        PTO_STATIC_((count) > 1 || !(PTO_KIND_(dst) & PTO_DYNAMIC),                                \
+        PTO_ASSERT_WRITABLE_(op, dst);                                                             \
+        PTO_ASSERT_POINTER_(op, src);                                                              \
+        PTO_ASSERT_SAME_DTYPE2_(op, dst, src);                                                     \
+        PTO_ASSERT_VECTOR2_(op, dst, src);                                                         \
+        PTO_ASSERT_SAME_COLS_(op, dst, src);                                                       \
+        PTO_ASSERT_((count) > 1 || !(PTO_KIND_(dst) & PTO_DYNAMIC),                                \
                     op ": " #dst " is dynamic, and " #src " does not imply its rows; "             \
                        "pass the row count as the last argument");                                 \
-        PTO_STATIC_((count) <= 2 && PTO_IS_INTEGER_(rows),                                         \
+        PTO_ASSERT_((count) <= 2 && PTO_IS_INTEGER_(rows),                                         \
                     op ": what follows " #src " is no row count; pass one integer");               \
         pto_operand_ pto_dst_ = PTO_OPERAND_(dst), pto_src_ = PTO_OPERAND_(src);                   \
         const pto_site_ pto_here_ = PTO_SITE_(op);                                                 \
         const bool pto_ok_ =                                                                       \
             pto_check_colexpand_(pto_here_, &pto_dst_, &pto_src_, (count) > 1, (int64_t)(rows)) && \
             (!((PTO_KIND_(dst) | PTO_KIND_(src)) & PTO_VIEW_KIND_) ||                              \
-             pto_check_same_or_apart_(pto_here_, &pto_dst_, &pto_src_));                           \
+             pto_check_same_or_disjoint_(pto_here_, &pto_dst_, &pto_src_));                        \
         PTO_RUN_(pto_finish_(&pto_dst_, pto_ok_ && (fill)));                                       \
     } while (0)
 

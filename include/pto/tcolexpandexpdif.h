@@ -13,6 +13,6 @@
  *  takes b's.
  */
 #define pto_tcolexpandexpdif(dst, a, b)                                                            \
-    PTO_COL_EXPAND_("pto_tcolexpandexpdif", (PTO_FLOATS_, pto_expdif_, 0), dst, a, b)
+    PTO_COL_EXPAND_("pto_tcolexpandexpdif", (FLOAT_, pto_map_expdif_, 0), dst, a, b)
 
 #endif

@@ -13,7 +13,7 @@
  */
 #define pto_tconcat(dst, a, b)                                                                     \
     do {                                                                                           \
-        PTO_JOINS_("pto_tconcat", dst, a, b);                                                      \
+        PTO_ASSERT_CONCAT_("pto_tconcat", dst, a, b);                                              \
         PTO_RUN_(pto_tconcat_(PTO_SITE_("pto_tconcat"), PTO_OPERAND_(dst), PTO_OPERAND_(a),        \
                               PTO_OPERAND_(b)));                                                   \
     } while (0)
@@ -27,9 +27,9 @@
  */
 #define pto_tconcat_idx(dst, a, b, xa, xb)                                                         \
     do {                                                                                           \
-        PTO_JOINS_("pto_tconcat_idx", dst, a, b);                                                  \
-        PTO_GIVES_INDICES_("pto_tconcat_idx", xa);                                                 \
-        PTO_GIVES_INDICES_("pto_tconcat_idx", xb);                                                 \
+        PTO_ASSERT_CONCAT_("pto_tconcat_idx", dst, a, b);                                          \
+        PTO_ASSERT_INDEX_SOURCE_("pto_tconcat_idx", xa);                                           \
+        PTO_ASSERT_INDEX_SOURCE_("pto_tconcat_idx", xb);                                           \
         PTO_RUN_(pto_tconcat_idx_(                                                                 \
             PTO_SITE_("pto_tconcat_idx"), PTO_OPERAND_(dst), PTO_OPERAND_(a), PTO_OPERAND_(b),     \
             PTO_INDEX_TILE_(xa, PTO_RANGE_CHECK), PTO_INDEX_TILE_(xb, PTO_RANGE_CHECK)));          \

@@ -11,7 +11,7 @@
  *  Any dtype. Floats are correctly rounded. Integers truncate; x / 0 is 0, and MIN / -1 is MIN.
  *  Both share dtype and valid region.
  */
-#define pto_tdivs(dst, a, s) PTO_WITH_SCALAR_("pto_tdivs", (PTO_ANY_, pto_divide_, 0), dst, a, s)
+#define pto_tdivs(dst, a, s) PTO_WITH_SCALAR_("pto_tdivs", (ANY_, pto_map_divide_, 0), dst, a, s)
 
 /** pto_tdivs_rev(&dst, s, &a): divide a scalar by each element.
  *
@@ -20,6 +20,6 @@
  *  As pto_tdivs.
  */
 #define pto_tdivs_rev(dst, s, a)                                                                   \
-    PTO_SCALAR_FIRST_("pto_tdivs_rev", (PTO_ANY_, pto_divide_, 0), dst, a, s)
+    PTO_SCALAR_FIRST_("pto_tdivs_rev", (ANY_, pto_map_divide_, 0), dst, a, s)
 
 #endif

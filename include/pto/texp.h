@@ -10,6 +10,6 @@
  *
  *  Floats. Within 2 ULP. Both share dtype and valid region.
  */
-#define pto_texp(dst, a) PTO_UNARY_("pto_texp", (PTO_FLOATS_, pto_exponential_, 0), dst, a)
+#define pto_texp(dst, a) PTO_UNARY_("pto_texp", (FLOAT_, pto_map_exp_, 0), dst, a)
 
 #endif

@@ -15,12 +15,11 @@
 
 #define PTO_TEXPANDS_(op, given, dst, s, rows, cols, ...)                                          \
     do {                                                                                           \
-        PTO_WRITABLE_(op, dst);                                                                    \
-        PTO_VECTOR1_(op, dst);                                                                     \
-        PTO_SUITS_(op, dst, s);                                                                    \
-        PTO_EXTENTS_(op, dst, given, rows, cols);                                                  \
-        PTO_PATTERN_(op, dst, PTO_TAKE_Y_,                                                         \
-                     PTO_SIZED_(given, rows, cols) && PTO_STORE_(y, dst, s));                      \
+        PTO_ASSERT_WRITABLE_(op, dst);                                                             \
+        PTO_ASSERT_VECTOR1_(op, dst);                                                              \
+        PTO_ASSERT_SCALAR_(op, dst, s);                                                            \
+        PTO_ASSERT_EXTENTS_(op, dst, given, rows, cols);                                           \
+        PTO_SELECT_(op, dst, PTO_TAKE_Y_, PTO_SIZED_(given, rows, cols) && PTO_STORE_(y, dst, s)); \
     } while (0)
 
 #endif

@@ -16,15 +16,15 @@
 
 #define PTO_TEXTRACT_(op, given, dst, a, row, col, rows, cols, ...)                                \
     do {                                                                                           \
-        PTO_WRITABLE_(op, dst);                                                                    \
-        PTO_ADDRESS_(op, a);                                                                       \
-        PTO_SAME_DTYPE2_(op, dst, a);                                                              \
-        PTO_FITS_IN_(op, dst, a);                                                                  \
-        PTO_WHOLE_NUMBER_(op, "row or column", (row) + (col));                                     \
-        PTO_EXTENTS_(op, dst, given, rows, cols);                                                  \
+        PTO_ASSERT_WRITABLE_(op, dst);                                                             \
+        PTO_ASSERT_POINTER_(op, a);                                                                \
+        PTO_ASSERT_SAME_DTYPE2_(op, dst, a);                                                       \
+        PTO_ASSERT_FITS_IN_(op, dst, a);                                                           \
+        PTO_ASSERT_INTEGER_ARGUMENT_(op, "row or column", (row) + (col));                          \
+        PTO_ASSERT_EXTENTS_(op, dst, given, rows, cols);                                           \
         PTO_RUN_(PTO_BY_WIDTH_(pto_textract_, PTO_SIZE_(dst),                                      \
                                (PTO_SITE_(op), PTO_OPERAND_(dst), PTO_OPERAND_(a),                 \
-                                pto_spot_at_((int64_t)(row), (int64_t)(col)), (given) > 0,         \
+                                pto_position_at_((int64_t)(row), (int64_t)(col)), (given) > 0,     \
                                 (int64_t)(rows), (int64_t)(cols))));                               \
     } while (0)
 

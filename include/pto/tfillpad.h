@@ -13,15 +13,15 @@
  */
 #define pto_tfillpad(dst, a, pad)                                                                  \
     do {                                                                                           \
-        PTO_WRITABLE_("pto_tfillpad", dst);                                                        \
-        PTO_ADDRESS_("pto_tfillpad", a);                                                           \
-        PTO_SAME_DTYPE2_("pto_tfillpad", dst, a);                                                  \
-        PTO_VECTOR2_("pto_tfillpad", dst, a);                                                      \
-        PTO_FITS_IN_("pto_tfillpad", a, dst);                                                      \
-        PTO_SUITS_("pto_tfillpad", dst, pad);                                                      \
-        PTO_PATTERN_("pto_tfillpad", dst, PTO_WITHIN_SOURCE_,                                      \
-                     pto_plan_padding_(&pto_op_, &pto_rule_, PTO_OPERAND_(a)) &&                   \
-                         PTO_STORE_(y, dst, pad));                                                 \
+        PTO_ASSERT_WRITABLE_("pto_tfillpad", dst);                                                 \
+        PTO_ASSERT_POINTER_("pto_tfillpad", a);                                                    \
+        PTO_ASSERT_SAME_DTYPE2_("pto_tfillpad", dst, a);                                           \
+        PTO_ASSERT_VECTOR2_("pto_tfillpad", dst, a);                                               \
+        PTO_ASSERT_FITS_IN_("pto_tfillpad", a, dst);                                               \
+        PTO_ASSERT_SCALAR_("pto_tfillpad", dst, pad);                                              \
+        PTO_SELECT_("pto_tfillpad", dst, PTO_WITHIN_SOURCE_,                                       \
+                    pto_plan_padding_(&pto_op_, &pto_rule_, PTO_OPERAND_(a)) &&                    \
+                        PTO_STORE_(y, dst, pad));                                                  \
     } while (0)
 
 #endif

@@ -12,6 +12,6 @@
  *  region.
  */
 #define pto_tfmod(dst, a, b)                                                                       \
-    PTO_BINARY_("pto_tfmod", (PTO_ANY_, pto_remainder_, PTO_FMOD_), dst, a, b)
+    PTO_BINARY_("pto_tfmod", (ANY_, pto_map_remainder_, PTO_OP_FMOD_), dst, a, b)
 
 #endif

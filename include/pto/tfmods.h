@@ -12,6 +12,6 @@
  *  region.
  */
 #define pto_tfmods(dst, a, s)                                                                      \
-    PTO_WITH_SCALAR_("pto_tfmods", (PTO_ANY_, pto_remainder_, PTO_FMOD_), dst, a, s)
+    PTO_WITH_SCALAR_("pto_tfmods", (ANY_, pto_map_remainder_, PTO_OP_FMOD_), dst, a, s)
 
 #endif

@@ -12,6 +12,6 @@
  *  must have one.
  */
 #define pto_tfusedmuladd(dst, a, b)                                                                \
-    PTO_UPDATE_(y, z, "pto_tfusedmuladd", (PTO_FLOATS_, pto_arithmetic_, PTO_FMA_), dst, a, b)
+    PTO_UPDATE_(y, z, "pto_tfusedmuladd", (FLOAT_, pto_map_arithmetic_, PTO_OP_FMA_), dst, a, b)
 
 #endif

@@ -12,7 +12,7 @@
  *  must have one.
  */
 #define pto_tfusedmuladdrelu(dst, a, b)                                                            \
-    PTO_UPDATE_(y, z, "pto_tfusedmuladdrelu", (PTO_FLOATS_, pto_arithmetic_, PTO_FMA_RELU_), dst,  \
-                a, b)
+    PTO_UPDATE_(y, z, "pto_tfusedmuladdrelu", (FLOAT_, pto_map_arithmetic_, PTO_OP_FMA_RELU_),     \
+                dst, a, b)
 
 #endif

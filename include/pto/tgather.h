@@ -14,7 +14,7 @@
  *  must land in its valid region. dst takes x's region, and may not overlap a source.
  */
 #define pto_tgather(dst, a, x)                                                                     \
-    PTO_INDEXED_("pto_tgather", pto_tgather_, dst, dst, a, x, PTO_RANGE_CHECK)
+    PTO_GATHER_OR_SCATTER_("pto_tgather", pto_tgather_, dst, dst, a, x, PTO_RANGE_CHECK)
 
 /** pto_tgather_mode(&dst, &a, &x, range): the same, for indices that may be out of range.
  *
@@ -24,7 +24,7 @@
  *  result must then be in the valid region), or PTO_RANGE_ZERO (0 for whatever is outside that).
  */
 #define pto_tgather_mode(dst, a, x, range)                                                         \
-    PTO_INDEXED_("pto_tgather_mode", pto_tgather_, dst, dst, a, x, range)
+    PTO_GATHER_OR_SCATTER_("pto_tgather_mode", pto_tgather_, dst, dst, a, x, range)
 
 /** pto_tgather_mask(&dst, &a, pattern): keep some columns, or rows.
  *
@@ -35,7 +35,7 @@
  *  add `| PTO_BY_ROWS` for rows. dst takes as many as are kept, and may not overlap a.
  */
 #define pto_tgather_mask(dst, a, pattern)                                                          \
-    PTO_SIEVE_("pto_tgather_mask", pto_tgather_mask_, dst, a, pattern)
+    PTO_GATHER_MASK_("pto_tgather_mask", pto_tgather_mask_, dst, a, pattern)
 
 /** pto_tgather_cmp(&x, &counts, &a, s, mode): list the columns that pass a comparison.
  *
@@ -47,23 +47,23 @@
  */
 #define pto_tgather_cmp(x, counts, a, s, mode)                                                     \
     do {                                                                                           \
-        PTO_TAKES_INDICES_("pto_tgather_cmp", x);                                                  \
-        PTO_TAKES_INDICES_("pto_tgather_cmp", counts);                                             \
-        PTO_ADDRESS_("pto_tgather_cmp", a);                                                        \
-        PTO_VECTOR1_("pto_tgather_cmp", a);                                                        \
-        PTO_SAME_SHAPE2_("pto_tgather_cmp", x, a);                                                 \
-        PTO_REDUCES_("pto_tgather_cmp", rows_, counts, a);                                         \
-        PTO_SUITS_("pto_tgather_cmp", a, s);                                                       \
-        PTO_WHOLE_NUMBER_("pto_tgather_cmp", "comparison", mode);                                  \
-        pto_operand_ pto_places_ = PTO_OPERAND_(x), pto_counts_ = PTO_OPERAND_(counts);            \
+        PTO_ASSERT_INDEX_RESULT_("pto_tgather_cmp", x);                                            \
+        PTO_ASSERT_INDEX_RESULT_("pto_tgather_cmp", counts);                                       \
+        PTO_ASSERT_POINTER_("pto_tgather_cmp", a);                                                 \
+        PTO_ASSERT_VECTOR1_("pto_tgather_cmp", a);                                                 \
+        PTO_ASSERT_SAME_SHAPE2_("pto_tgather_cmp", x, a);                                          \
+        PTO_ASSERT_REDUCED_SHAPE_("pto_tgather_cmp", rows_, counts, a);                            \
+        PTO_ASSERT_SCALAR_("pto_tgather_cmp", a, s);                                               \
+        PTO_ASSERT_INTEGER_ARGUMENT_("pto_tgather_cmp", "comparison", mode);                       \
+        pto_operand_ pto_indices_ = PTO_OPERAND_(x), pto_counts_ = PTO_OPERAND_(counts);           \
         pto_plan_ pto_op_ = pto_start_plan_(PTO_SITE_("pto_tgather_cmp"), PTO_OPERAND_(a));        \
         PTO_RUN_(pto_finish_(                                                                      \
             &pto_counts_,                                                                          \
-            pto_finish_(&pto_places_,                                                              \
-                        pto_plan_matches_(&pto_op_, &pto_places_, &pto_counts_) &&                 \
-                            PTO_FIX_(y, PTO_SCALAR_(a, s)) &&                                      \
-                            PTO_BY_DTYPE_(pto_list_matches_, PTO_DTYPE_(a),                        \
-                                          ((int)(mode), &pto_op_, &pto_places_, &pto_counts_))))); \
+            pto_finish_(&pto_indices_, pto_plan_matches_(&pto_op_, &pto_indices_, &pto_counts_) && \
+                                           PTO_FIX_(y, PTO_SCALAR_(a, s)) &&                       \
+                                           PTO_BY_DTYPE_(pto_list_matches_, PTO_DTYPE_(a),         \
+                                                         ((int)(mode), &pto_op_, &pto_indices_,    \
+                                                          &pto_counts_)))));                       \
     } while (0)
 
 #endif

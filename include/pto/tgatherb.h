@@ -14,12 +14,12 @@
  */
 #define pto_tgatherb(dst, a, x)                                                                    \
     do {                                                                                           \
-        PTO_WRITABLE_("pto_tgatherb", dst);                                                        \
-        PTO_ADDRESS_("pto_tgatherb", a);                                                           \
-        PTO_GIVES_INDICES_("pto_tgatherb", x);                                                     \
-        PTO_SAME_DTYPE2_("pto_tgatherb", dst, a);                                                  \
-        PTO_VECTOR2_("pto_tgatherb", dst, a);                                                      \
-        PTO_STATIC_(                                                                               \
+        PTO_ASSERT_WRITABLE_("pto_tgatherb", dst);                                                 \
+        PTO_ASSERT_POINTER_("pto_tgatherb", a);                                                    \
+        PTO_ASSERT_INDEX_SOURCE_("pto_tgatherb", x);                                               \
+        PTO_ASSERT_SAME_DTYPE2_("pto_tgatherb", dst, a);                                           \
+        PTO_ASSERT_VECTOR2_("pto_tgatherb", dst, a);                                               \
+        PTO_ASSERT_(                                                                               \
             PTO_CAN_MATCH_(dst, rows_, x, rows_) &&                                                \
                 (!PTO_IS_FIXED_(x) ||                                                              \
                  PTO_CAN_HAVE_(dst, cols_,                                                         \

@@ -12,8 +12,8 @@
  */
 #define pto_tgemv(dst, a, b)                                                                       \
     do {                                                                                           \
-        PTO_FACTORS_("pto_tgemv", dst, a, b, rows_, cols_);                                        \
-        PTO_ONE_ROW_("pto_tgemv", a);                                                              \
+        PTO_ASSERT_FACTORS_("pto_tgemv", dst, a, b, rows_, cols_);                                 \
+        PTO_ASSERT_ONE_ROW_("pto_tgemv", a);                                                       \
         PTO_MULTIPLY_("pto_tgemv", PTO_ROW_BY_MATRIX_, dst, a, b, true);                           \
     } while (0)
 

@@ -13,14 +13,14 @@
  */
 #define pto_tinsert(dst, a, row, col)                                                              \
     do {                                                                                           \
-        PTO_WRITABLE_("pto_tinsert", dst);                                                         \
-        PTO_ADDRESS_("pto_tinsert", a);                                                            \
-        PTO_SAME_DTYPE2_("pto_tinsert", dst, a);                                                   \
-        PTO_FITS_IN_("pto_tinsert", a, dst);                                                       \
-        PTO_WHOLE_NUMBER_("pto_tinsert", "row or column", (row) + (col));                          \
+        PTO_ASSERT_WRITABLE_("pto_tinsert", dst);                                                  \
+        PTO_ASSERT_POINTER_("pto_tinsert", a);                                                     \
+        PTO_ASSERT_SAME_DTYPE2_("pto_tinsert", dst, a);                                            \
+        PTO_ASSERT_FITS_IN_("pto_tinsert", a, dst);                                                \
+        PTO_ASSERT_INTEGER_ARGUMENT_("pto_tinsert", "row or column", (row) + (col));               \
         PTO_RUN_(PTO_BY_WIDTH_(pto_tinsert_, PTO_SIZE_(dst),                                       \
                                (PTO_SITE_("pto_tinsert"), PTO_OPERAND_(dst), PTO_OPERAND_(a),      \
-                                pto_spot_at_((int64_t)(row), (int64_t)(col)))));                   \
+                                pto_position_at_((int64_t)(row), (int64_t)(col)))));               \
     } while (0)
 
 #endif

@@ -13,9 +13,9 @@
  */
 #define pto_tload(dst, memory, layout, ...)                                                        \
     do {                                                                                           \
-        PTO_WRITABLE_("pto_tload", dst);                                                           \
-        PTO_POINTS_AT_DTYPE_("pto_tload", PTO_GLOBAL, memory, dst);                                \
-        PTO_COORDINATES_("pto_tload", #__VA_ARGS__, __VA_ARGS__);                                  \
+        PTO_ASSERT_WRITABLE_("pto_tload", dst);                                                    \
+        PTO_ASSERT_POINTS_AT_DTYPE_("pto_tload", PTO_GLOBAL, memory, dst);                         \
+        PTO_ASSERT_COORDINATES_("pto_tload", #__VA_ARGS__, __VA_ARGS__);                           \
         PTO_RUN_(PTO_BY_WIDTH_(pto_tload_, PTO_SIZE_(dst),                                         \
                                (PTO_SITE_("pto_tload"), PTO_OPERAND_(dst), memory, layout,         \
                                 PTO_POINT_(__VA_ARGS__))));                                        \

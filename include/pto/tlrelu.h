@@ -11,6 +11,6 @@
  *  Floats. Both share dtype and valid region.
  */
 #define pto_tlrelu(dst, a, s)                                                                      \
-    PTO_WITH_SCALAR_("pto_tlrelu", (PTO_FLOATS_, pto_arithmetic_, PTO_PRELU_), dst, a, s)
+    PTO_WITH_SCALAR_("pto_tlrelu", (FLOAT_, pto_map_arithmetic_, PTO_OP_PRELU_), dst, a, s)
 
 #endif

@@ -14,7 +14,7 @@
  */
 #define pto_tmatmul(dst, a, b)                                                                     \
     do {                                                                                           \
-        PTO_FACTORS_("pto_tmatmul", dst, a, b, rows_, cols_);                                      \
+        PTO_ASSERT_FACTORS_("pto_tmatmul", dst, a, b, rows_, cols_);                               \
         PTO_MULTIPLY_("pto_tmatmul", PTO_BY_MATRIX_, dst, a, b, true);                             \
     } while (0)
 
@@ -26,7 +26,7 @@
  */
 #define pto_tmatmul_nt(dst, a, b)                                                                  \
     do {                                                                                           \
-        PTO_FACTORS_("pto_tmatmul_nt", dst, a, b, cols_, rows_);                                   \
+        PTO_ASSERT_FACTORS_("pto_tmatmul_nt", dst, a, b, cols_, rows_);                            \
         PTO_MULTIPLY_("pto_tmatmul_nt", PTO_BY_TRANSPOSE_, dst, a, b, true);                       \
     } while (0)
 
@@ -38,9 +38,9 @@
  */
 #define pto_tmatmul_nt_acc(dst, acc, a, b)                                                         \
     do {                                                                                           \
-        PTO_FACTORS_("pto_tmatmul_nt_acc", dst, a, b, cols_, rows_);                               \
-        PTO_ADDEND_("pto_tmatmul_nt_acc", dst, acc);                                               \
-        PTO_MULTIPLY_("pto_tmatmul_nt_acc", PTO_BY_TRANSPOSE_, dst, a, b, PTO_PLUS_(acc));         \
+        PTO_ASSERT_FACTORS_("pto_tmatmul_nt_acc", dst, a, b, cols_, rows_);                        \
+        PTO_ASSERT_ADDEND_("pto_tmatmul_nt_acc", dst, acc);                                        \
+        PTO_MULTIPLY_("pto_tmatmul_nt_acc", PTO_BY_TRANSPOSE_, dst, a, b, PTO_ADD_TILE_(acc));     \
     } while (0)
 
 #endif

@@ -12,9 +12,9 @@
  */
 #define pto_tmatmul_acc(dst, acc, a, b)                                                            \
     do {                                                                                           \
-        PTO_FACTORS_("pto_tmatmul_acc", dst, a, b, rows_, cols_);                                  \
-        PTO_ADDEND_("pto_tmatmul_acc", dst, acc);                                                  \
-        PTO_MULTIPLY_("pto_tmatmul_acc", PTO_BY_MATRIX_, dst, a, b, PTO_PLUS_(acc));               \
+        PTO_ASSERT_FACTORS_("pto_tmatmul_acc", dst, a, b, rows_, cols_);                           \
+        PTO_ASSERT_ADDEND_("pto_tmatmul_acc", dst, acc);                                           \
+        PTO_MULTIPLY_("pto_tmatmul_acc", PTO_BY_MATRIX_, dst, a, b, PTO_ADD_TILE_(acc));           \
     } while (0)
 
 #endif

@@ -12,9 +12,9 @@
  */
 #define pto_tmatmul_bias(dst, a, b, bias)                                                          \
     do {                                                                                           \
-        PTO_FACTORS_("pto_tmatmul_bias", dst, a, b, rows_, cols_);                                 \
-        PTO_BIAS_ROW_("pto_tmatmul_bias", dst, bias);                                              \
-        PTO_MULTIPLY_("pto_tmatmul_bias", PTO_BY_MATRIX_, dst, a, b, PTO_PLUS_ROW_(bias));         \
+        PTO_ASSERT_FACTORS_("pto_tmatmul_bias", dst, a, b, rows_, cols_);                          \
+        PTO_ASSERT_BIAS_ROW_("pto_tmatmul_bias", dst, bias);                                       \
+        PTO_MULTIPLY_("pto_tmatmul_bias", PTO_BY_MATRIX_, dst, a, b, PTO_ADD_ROW_(bias));          \
     } while (0)
 
 #endif

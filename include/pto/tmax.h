@@ -11,6 +11,6 @@
  *  Any dtype. NaN propagates; of -0 and +0 either may win. All share dtype and valid region.
  */
 #define pto_tmax(dst, a, b)                                                                        \
-    PTO_BINARY_("pto_tmax", (PTO_ANY_, pto_arithmetic_, PTO_MAX_), dst, a, b)
+    PTO_BINARY_("pto_tmax", (ANY_, pto_map_arithmetic_, PTO_OP_MAX_), dst, a, b)
 
 #endif

@@ -11,6 +11,6 @@
  *  Any dtype. NaN propagates; of -0 and +0 either may win. Both share dtype and valid region.
  */
 #define pto_tmaxs(dst, a, s)                                                                       \
-    PTO_WITH_SCALAR_("pto_tmaxs", (PTO_ANY_, pto_arithmetic_, PTO_MAX_WITH_HELD_), dst, a, s)
+    PTO_WITH_SCALAR_("pto_tmaxs", (ANY_, pto_map_arithmetic_, PTO_OP_MAX_SCALAR_), dst, a, s)
 
 #endif

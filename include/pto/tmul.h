@@ -11,6 +11,6 @@
  *  Any dtype. Integers wrap. All share dtype and valid region.
  */
 #define pto_tmul(dst, a, b)                                                                        \
-    PTO_BINARY_("pto_tmul", (PTO_ANY_, pto_arithmetic_, PTO_MUL_), dst, a, b)
+    PTO_BINARY_("pto_tmul", (ANY_, pto_map_arithmetic_, PTO_OP_MUL_), dst, a, b)
 
 #endif

@@ -12,6 +12,6 @@
  *  must have one.
  */
 #define pto_tmuladddst(dst, a, b)                                                                  \
-    PTO_UPDATE_(z, y, "pto_tmuladddst", (PTO_FLOATS_, pto_arithmetic_, PTO_FMA_), dst, a, b)
+    PTO_UPDATE_(z, y, "pto_tmuladddst", (FLOAT_, pto_map_arithmetic_, PTO_OP_FMA_), dst, a, b)
 
 #endif

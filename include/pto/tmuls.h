@@ -11,6 +11,6 @@
  *  Any dtype. Integers wrap. Both share dtype and valid region.
  */
 #define pto_tmuls(dst, a, s)                                                                       \
-    PTO_WITH_SCALAR_("pto_tmuls", (PTO_ANY_, pto_arithmetic_, PTO_MUL_), dst, a, s)
+    PTO_WITH_SCALAR_("pto_tmuls", (ANY_, pto_map_arithmetic_, PTO_OP_MUL_), dst, a, s)
 
 #endif

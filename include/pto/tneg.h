@@ -10,6 +10,6 @@
  *
  *  Any dtype. Integers wrap. Both share dtype and valid region.
  */
-#define pto_tneg(dst, a) PTO_UNARY_("pto_tneg", (PTO_ANY_, pto_arithmetic_, PTO_NEG_), dst, a)
+#define pto_tneg(dst, a) PTO_UNARY_("pto_tneg", (ANY_, pto_map_arithmetic_, PTO_OP_NEG_), dst, a)
 
 #endif

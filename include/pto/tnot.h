@@ -10,6 +10,6 @@
  *
  *  Integers. Both share dtype and valid region.
  */
-#define pto_tnot(dst, a) PTO_UNARY_("pto_tnot", (PTO_INTEGERS_, pto_bitwise_, PTO_NOT_), dst, a)
+#define pto_tnot(dst, a) PTO_UNARY_("pto_tnot", (INTEGER_, pto_map_bitwise_, PTO_OP_NOT_), dst, a)
 
 #endif

@@ -10,6 +10,7 @@
  *
  *  Integers. All share dtype and valid region.
  */
-#define pto_tor(dst, a, b) PTO_BINARY_("pto_tor", (PTO_INTEGERS_, pto_bitwise_, PTO_OR_), dst, a, b)
+#define pto_tor(dst, a, b)                                                                         \
+    PTO_BINARY_("pto_tor", (INTEGER_, pto_map_bitwise_, PTO_OP_OR_), dst, a, b)
 
 #endif

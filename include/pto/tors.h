@@ -11,6 +11,6 @@
  *  Integers. Both share dtype and valid region.
  */
 #define pto_tors(dst, a, s)                                                                        \
-    PTO_WITH_SCALAR_("pto_tors", (PTO_INTEGERS_, pto_bitwise_, PTO_OR_), dst, a, s)
+    PTO_WITH_SCALAR_("pto_tors", (INTEGER_, pto_map_bitwise_, PTO_OP_OR_), dst, a, s)
 
 #endif

@@ -14,12 +14,12 @@
  */
 #define pto_tpermute(dst, dst_layout, src, src_layout, ...)                                        \
     do {                                                                                           \
-        PTO_WRITABLE_MEMORY_("pto_tpermute", dst);                                                 \
-        PTO_STATIC_(PTO_DTYPE_AT_(PTO_GLOBAL, dst) == PTO_DTYPE_AT_(PTO_GLOBAL, src) &&            \
+        PTO_ASSERT_WRITABLE_MEMORY_("pto_tpermute", dst);                                          \
+        PTO_ASSERT_(PTO_DTYPE_AT_(PTO_GLOBAL, dst) == PTO_DTYPE_AT_(PTO_GLOBAL, src) &&            \
                         PTO_DTYPE_AT_(PTO_GLOBAL, dst) != pto_no_dtype_,                           \
                     "pto_tpermute: " #dst " and " #src " do not point at one dtype; "              \
                     "pass pointers to the same pto element type");                                 \
-        PTO_STATIC_(PTO_POINTS_AT_INT_((__VA_ARGS__)),                                             \
+        PTO_ASSERT_(PTO_POINTS_AT_INT_((__VA_ARGS__)),                                             \
                     "pto_tpermute: " #__VA_ARGS__                                                  \
                     " does not point at int; declare perm as an int array");                       \
         PTO_RUN_(PTO_BY_WIDTH_(pto_tpermute_, PTO_SIZE_OF_DTYPE_(PTO_DTYPE_AT_(PTO_GLOBAL, dst)),  \

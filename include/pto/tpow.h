@@ -11,6 +11,6 @@
  *  Any dtype. Floats have the special cases of C's pow. Integers are exact and wrap; a negative
  *  exponent gives 0, unless the base is 1 or -1. All share dtype and valid region.
  */
-#define pto_tpow(dst, a, b) PTO_BINARY_("pto_tpow", (PTO_ANY_, pto_power_, 0), dst, a, b)
+#define pto_tpow(dst, a, b) PTO_BINARY_("pto_tpow", (ANY_, pto_map_pow_, 0), dst, a, b)
 
 #endif

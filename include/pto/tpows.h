@@ -11,6 +11,6 @@
  *  Any dtype. Floats have the special cases of C's pow. Integers are exact and wrap; a negative
  *  exponent gives 0, unless the base is 1 or -1. Both share dtype and valid region.
  */
-#define pto_tpows(dst, a, s) PTO_WITH_SCALAR_("pto_tpows", (PTO_ANY_, pto_power_, 0), dst, a, s)
+#define pto_tpows(dst, a, s) PTO_WITH_SCALAR_("pto_tpows", (ANY_, pto_map_pow_, 0), dst, a, s)
 
 #endif

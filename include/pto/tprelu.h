@@ -11,6 +11,6 @@
  *  Floats. All share dtype and valid region.
  */
 #define pto_tprelu(dst, a, b)                                                                      \
-    PTO_BINARY_("pto_tprelu", (PTO_FLOATS_, pto_arithmetic_, PTO_PRELU_), dst, a, b)
+    PTO_BINARY_("pto_tprelu", (FLOAT_, pto_map_arithmetic_, PTO_OP_PRELU_), dst, a, b)
 
 #endif

@@ -12,8 +12,8 @@
  */
 #define pto_trecip(dst, a)                                                                         \
     do {                                                                                           \
-        PTO_ALIKE2_("pto_trecip", PTO_FLOATS_, dst, a);                                            \
-        PTO_MAP_("pto_trecip", (PTO_FLOATS_, pto_divide_, 0), dst,                                 \
+        PTO_ASSERT_UNARY_("pto_trecip", FLOAT_, dst, a);                                           \
+        PTO_MAP_("pto_trecip", (FLOAT_, pto_map_divide_, 0), dst,                                  \
                  PTO_LEAD_(y, a) && PTO_FIX_(x, PTO_SCALAR_(a, 1)));                               \
     } while (0)
 

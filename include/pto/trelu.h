@@ -10,6 +10,6 @@
  *
  *  Any dtype. NaN propagates. Both share dtype and valid region.
  */
-#define pto_trelu(dst, a) PTO_UNARY_("pto_trelu", (PTO_ANY_, pto_arithmetic_, PTO_RELU_), dst, a)
+#define pto_trelu(dst, a) PTO_UNARY_("pto_trelu", (ANY_, pto_map_arithmetic_, PTO_OP_RELU_), dst, a)
 
 #endif

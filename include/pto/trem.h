@@ -11,6 +11,7 @@
  *  Any dtype. As numpy.remainder: by 0 it is NaN, or 0 for integers. All share dtype and valid
  *  region.
  */
-#define pto_trem(dst, a, b) PTO_BINARY_("pto_trem", (PTO_ANY_, pto_remainder_, PTO_REM_), dst, a, b)
+#define pto_trem(dst, a, b)                                                                        \
+    PTO_BINARY_("pto_trem", (ANY_, pto_map_remainder_, PTO_OP_REM_), dst, a, b)
 
 #endif

@@ -12,6 +12,6 @@
  *  region.
  */
 #define pto_trems(dst, a, s)                                                                       \
-    PTO_WITH_SCALAR_("pto_trems", (PTO_ANY_, pto_remainder_, PTO_REM_), dst, a, s)
+    PTO_WITH_SCALAR_("pto_trems", (ANY_, pto_map_remainder_, PTO_OP_REM_), dst, a, s)
 
 #endif

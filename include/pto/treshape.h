@@ -16,14 +16,14 @@
 
 #define PTO_TRESHAPE_(op, given, dst, a, rows, cols, ...)                                          \
     do {                                                                                           \
-        PTO_WRITABLE_(op, dst);                                                                    \
-        PTO_ADDRESS_(op, a);                                                                       \
-        PTO_VECTOR2_(op, dst, a);                                                                  \
-        PTO_STATIC_(                                                                               \
+        PTO_ASSERT_WRITABLE_(op, dst);                                                             \
+        PTO_ASSERT_POINTER_(op, a);                                                                \
+        PTO_ASSERT_VECTOR2_(op, dst, a);                                                           \
+        PTO_ASSERT_(                                                                               \
             PTO_HAS_ROOM_(dst, a) && PTO_HAS_ROOM_(a, dst),                                        \
             op ": " #dst " and " #a                                                                \
                " differ in size; give fixed tiles as many bytes, and the others room for them");   \
-        PTO_EXTENTS_(op, dst, given, rows, cols);                                                  \
+        PTO_ASSERT_EXTENTS_(op, dst, given, rows, cols);                                           \
         PTO_RUN_(pto_treshape_(PTO_SITE_(op), PTO_OPERAND_(dst), PTO_OPERAND_(a), (given) > 0,     \
                                (int64_t)(rows), (int64_t)(cols)));                                 \
     } while (0)

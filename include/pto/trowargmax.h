@@ -11,7 +11,7 @@
  *  Any dtype; x is i32 or u32. The first NaN wins, and a must not be empty. x takes the region a's
  *  rows x 1, and may not overlap a.
  */
-#define pto_trowargmax(x, a) PTO_LOCATE_("pto_trowargmax", rows_, PTO_MAX_OF_, x, a)
+#define pto_trowargmax(x, a) PTO_ARGREDUCE_("pto_trowargmax", rows_, PTO_MAX_OF_, x, a)
 
 /** pto_trowargmax_val(&dst, &x, &a): the same, with the value.
  *
@@ -20,6 +20,6 @@
  *  x is as for pto_trowargmax, and dst as for pto_trowmax.
  */
 #define pto_trowargmax_val(dst, x, a)                                                              \
-    PTO_LOCATE_VALUE_("pto_trowargmax_val", rows_, PTO_MAX_OF_, dst, x, a)
+    PTO_ARGREDUCE_VALUE_("pto_trowargmax_val", rows_, PTO_MAX_OF_, dst, x, a)
 
 #endif

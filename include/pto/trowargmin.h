@@ -11,7 +11,7 @@
  *  Any dtype; x is i32 or u32. The first NaN wins, and a must not be empty. x takes the region a's
  *  rows x 1, and may not overlap a.
  */
-#define pto_trowargmin(x, a) PTO_LOCATE_("pto_trowargmin", rows_, PTO_MIN_OF_, x, a)
+#define pto_trowargmin(x, a) PTO_ARGREDUCE_("pto_trowargmin", rows_, PTO_MIN_OF_, x, a)
 
 /** pto_trowargmin_val(&dst, &x, &a): the same, with the value.
  *
@@ -20,6 +20,6 @@
  *  x is as for pto_trowargmin, and dst as for pto_trowmin.
  */
 #define pto_trowargmin_val(dst, x, a)                                                              \
-    PTO_LOCATE_VALUE_("pto_trowargmin_val", rows_, PTO_MIN_OF_, dst, x, a)
+    PTO_ARGREDUCE_VALUE_("pto_trowargmin_val", rows_, PTO_MIN_OF_, dst, x, a)
 
 #endif

@@ -16,17 +16,17 @@
 
 #define PTO_TROWEXPAND_(op, given, dst, a, cols, ...)                                              \
     do {                                                                                           \
-        PTO_WRITABLE_(op, dst);                                                                    \
-        PTO_ADDRESS_(op, a);                                                                       \
-        PTO_SAME_DTYPE2_(op, dst, a);                                                              \
-        PTO_VECTOR2_(op, dst, a);                                                                  \
-        PTO_SAME_ROWS_(op, dst, a);                                                                \
-        PTO_STATIC_((given) > 0 || !(PTO_KIND_(dst) & PTO_DYNAMIC),                                \
+        PTO_ASSERT_WRITABLE_(op, dst);                                                             \
+        PTO_ASSERT_POINTER_(op, a);                                                                \
+        PTO_ASSERT_SAME_DTYPE2_(op, dst, a);                                                       \
+        PTO_ASSERT_VECTOR2_(op, dst, a);                                                           \
+        PTO_ASSERT_SAME_ROWS_(op, dst, a);                                                         \
+        PTO_ASSERT_((given) > 0 || !(PTO_KIND_(dst) & PTO_DYNAMIC),                                \
                     op ": " #dst " is dynamic, and " #a                                            \
                        " does not imply its columns; pass the column count as the last argument"); \
-        PTO_STATIC_((given) <= 1 && PTO_IS_INTEGER_(cols),                                         \
+        PTO_ASSERT_((given) <= 1 && PTO_IS_INTEGER_(cols),                                         \
                     op ": what follows " #a " is no column count; pass one integer");              \
-        PTO_PATTERN_(                                                                              \
+        PTO_SELECT_(                                                                               \
             op, dst, PTO_TAKE_Y_,                                                                  \
             pto_plan_row_copies_(&pto_op_, PTO_OPERAND_(a), (given) > 0, (int64_t)(cols)));        \
     } while (0)

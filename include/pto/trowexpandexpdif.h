@@ -12,6 +12,6 @@
  *  rows. b has one valid column and dst takes a's region; or a is the column, and dst takes b's.
  */
 #define pto_trowexpandexpdif(dst, a, b)                                                            \
-    PTO_ROW_EXPAND_("pto_trowexpandexpdif", (PTO_FLOATS_, pto_expdif_, 0), dst, a, b)
+    PTO_ROW_EXPAND_("pto_trowexpandexpdif", (FLOAT_, pto_map_expdif_, 0), dst, a, b)
 
 #endif

@@ -13,7 +13,7 @@
  */
 #define pto_trowsoftmax(dst, a)                                                                    \
     do {                                                                                           \
-        PTO_ALIKE2_("pto_trowsoftmax", PTO_FLOATS_, dst, a);                                       \
+        PTO_ASSERT_UNARY_("pto_trowsoftmax", FLOAT_, dst, a);                                      \
         PTO_PLAN_AND_RUN_("pto_trowsoftmax", dst, PTO_LEAD_(x, a),                                 \
                           PTO_BY_FLOAT_(pto_softmax_, PTO_DTYPE_(dst), (&pto_op_)));               \
     } while (0)

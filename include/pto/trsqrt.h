@@ -10,6 +10,6 @@
  *
  *  Floats. Within 2 ULP. Both share dtype and valid region.
  */
-#define pto_trsqrt(dst, a) PTO_UNARY_("pto_trsqrt", (PTO_FLOATS_, pto_root_, PTO_RSQRT_), dst, a)
+#define pto_trsqrt(dst, a) PTO_UNARY_("pto_trsqrt", (FLOAT_, pto_map_sqrt_, PTO_OP_RSQRT_), dst, a)
 
 #endif

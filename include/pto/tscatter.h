@@ -14,7 +14,7 @@
  *  dst and its region stay, and it may not overlap a source.
  */
 #define pto_tscatter(dst, a, x)                                                                    \
-    PTO_INDEXED_("pto_tscatter", pto_tscatter_, a, dst, a, x, PTO_RANGE_CHECK)
+    PTO_GATHER_OR_SCATTER_("pto_tscatter", pto_tscatter_, a, dst, a, x, PTO_RANGE_CHECK)
 
 /** pto_tscatter_mode(&dst, &a, &x, range): the same, for indices that may be out of range.
  *
@@ -24,7 +24,7 @@
  *  result must then be in the valid region), or PTO_RANGE_SKIP (drop whatever is outside that).
  */
 #define pto_tscatter_mode(dst, a, x, range)                                                        \
-    PTO_INDEXED_("pto_tscatter_mode", pto_tscatter_, a, dst, a, x, range)
+    PTO_GATHER_OR_SCATTER_("pto_tscatter_mode", pto_tscatter_, a, dst, a, x, range)
 
 /** pto_tscatter_mask(&dst, &a, pattern): spread columns or rows out, between zeros.
  *
@@ -34,6 +34,6 @@
  *  times as many, and may not overlap a.
  */
 #define pto_tscatter_mask(dst, a, pattern)                                                         \
-    PTO_SIEVE_("pto_tscatter_mask", pto_tscatter_mask_, dst, a, pattern)
+    PTO_GATHER_MASK_("pto_tscatter_mask", pto_tscatter_mask_, dst, a, pattern)
 
 #endif

@@ -13,12 +13,12 @@
  */
 #define pto_tsel(dst, m, a, b)                                                                     \
     do {                                                                                           \
-        PTO_ALIKE3_("pto_tsel", PTO_ANY_, dst, a, b);                                              \
-        PTO_ADDRESS_("pto_tsel", m);                                                               \
-        PTO_MASK_FOR_("pto_tsel", m, a);                                                           \
-        PTO_PATTERN_("pto_tsel", dst, PTO_BY_MASK_,                                                \
-                     PTO_LEAD_(x, a) && PTO_FOLLOW_(y, b) &&                                       \
-                         pto_plan_mask_(&pto_op_, PTO_OPERAND_(m)));                               \
+        PTO_ASSERT_BINARY_("pto_tsel", ANY_, dst, a, b);                                           \
+        PTO_ASSERT_POINTER_("pto_tsel", m);                                                        \
+        PTO_ASSERT_MASK_FOR_("pto_tsel", m, a);                                                    \
+        PTO_SELECT_("pto_tsel", dst, PTO_BY_MASK_,                                                 \
+                    PTO_LEAD_(x, a) && PTO_FOLLOW_(y, b) &&                                        \
+                        pto_plan_mask_(&pto_op_, PTO_OPERAND_(m)));                                \
     } while (0)
 
 #endif

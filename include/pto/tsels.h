@@ -13,13 +13,13 @@
  */
 #define pto_tsels(dst, m, a, s)                                                                    \
     do {                                                                                           \
-        PTO_ALIKE2_("pto_tsels", PTO_ANY_, dst, a);                                                \
-        PTO_ADDRESS_("pto_tsels", m);                                                              \
-        PTO_MASK_FOR_("pto_tsels", m, a);                                                          \
-        PTO_SUITS_("pto_tsels", a, s);                                                             \
-        PTO_PATTERN_("pto_tsels", dst, PTO_BY_MASK_,                                               \
-                     PTO_LEAD_(x, a) && PTO_STORE_(y, a, s) &&                                     \
-                         pto_plan_mask_(&pto_op_, PTO_OPERAND_(m)));                               \
+        PTO_ASSERT_UNARY_("pto_tsels", ANY_, dst, a);                                              \
+        PTO_ASSERT_POINTER_("pto_tsels", m);                                                       \
+        PTO_ASSERT_MASK_FOR_("pto_tsels", m, a);                                                   \
+        PTO_ASSERT_SCALAR_("pto_tsels", a, s);                                                     \
+        PTO_SELECT_("pto_tsels", dst, PTO_BY_MASK_,                                                \
+                    PTO_LEAD_(x, a) && PTO_STORE_(y, a, s) &&                                      \
+                        pto_plan_mask_(&pto_op_, PTO_OPERAND_(m)));                                \
     } while (0)
 
 #endif

@@ -12,6 +12,6 @@
  *  region.
  */
 #define pto_tshl(dst, a, b)                                                                        \
-    PTO_BINARY_("pto_tshl", (PTO_INTEGERS_, pto_bitwise_, PTO_SHL_), dst, a, b)
+    PTO_BINARY_("pto_tshl", (INTEGER_, pto_map_bitwise_, PTO_OP_SHL_), dst, a, b)
 
 #endif

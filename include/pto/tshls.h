@@ -12,6 +12,6 @@
  *  region.
  */
 #define pto_tshls(dst, a, s)                                                                       \
-    PTO_WITH_SCALAR_("pto_tshls", (PTO_INTEGERS_, pto_bitwise_, PTO_SHL_), dst, a, s)
+    PTO_WITH_SCALAR_("pto_tshls", (INTEGER_, pto_map_bitwise_, PTO_OP_SHL_), dst, a, s)
 
 #endif

@@ -12,6 +12,6 @@
  *  or -1 for a negative element. All share dtype and valid region.
  */
 #define pto_tshr(dst, a, b)                                                                        \
-    PTO_BINARY_("pto_tshr", (PTO_INTEGERS_, pto_bitwise_, PTO_SHR_), dst, a, b)
+    PTO_BINARY_("pto_tshr", (INTEGER_, pto_map_bitwise_, PTO_OP_SHR_), dst, a, b)
 
 #endif

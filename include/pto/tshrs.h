@@ -12,6 +12,6 @@
  *  or -1 for a negative element. Both share dtype and valid region.
  */
 #define pto_tshrs(dst, a, s)                                                                       \
-    PTO_WITH_SCALAR_("pto_tshrs", (PTO_INTEGERS_, pto_bitwise_, PTO_SHR_), dst, a, s)
+    PTO_WITH_SCALAR_("pto_tshrs", (INTEGER_, pto_map_bitwise_, PTO_OP_SHR_), dst, a, s)
 
 #endif

@@ -10,6 +10,6 @@
  *
  *  Floats. Correctly rounded. Both share dtype and valid region.
  */
-#define pto_tsqrt(dst, a) PTO_UNARY_("pto_tsqrt", (PTO_FLOATS_, pto_root_, PTO_SQRT_), dst, a)
+#define pto_tsqrt(dst, a) PTO_UNARY_("pto_tsqrt", (FLOAT_, pto_map_sqrt_, PTO_OP_SQRT_), dst, a)
 
 #endif

@@ -13,10 +13,10 @@
  */
 #define pto_tstore(memory, layout, src, ...)                                                       \
     do {                                                                                           \
-        PTO_ADDRESS_("pto_tstore", src);                                                           \
-        PTO_WRITABLE_MEMORY_("pto_tstore", memory);                                                \
-        PTO_POINTS_AT_DTYPE_("pto_tstore", PTO_GLOBAL, memory, src);                               \
-        PTO_COORDINATES_("pto_tstore", #__VA_ARGS__, __VA_ARGS__);                                 \
+        PTO_ASSERT_POINTER_("pto_tstore", src);                                                    \
+        PTO_ASSERT_WRITABLE_MEMORY_("pto_tstore", memory);                                         \
+        PTO_ASSERT_POINTS_AT_DTYPE_("pto_tstore", PTO_GLOBAL, memory, src);                        \
+        PTO_ASSERT_COORDINATES_("pto_tstore", #__VA_ARGS__, __VA_ARGS__);                          \
         PTO_RUN_(PTO_BY_WIDTH_(pto_tstore_, PTO_SIZE_(src),                                        \
                                (PTO_SITE_("pto_tstore"), PTO_IN_GLOBAL_(memory), layout,           \
                                 PTO_OPERAND_(src), PTO_POINT_(__VA_ARGS__))));                     \

@@ -13,11 +13,11 @@
  */
 #define pto_tstore_add(memory, layout, src, ...)                                                   \
     do {                                                                                           \
-        PTO_ADDRESS_("pto_tstore_add", src);                                                       \
-        PTO_WRITABLE_MEMORY_("pto_tstore_add", memory);                                            \
-        PTO_POINTS_AT_DTYPE_("pto_tstore_add", PTO_GLOBAL, memory, src);                           \
-        PTO_ROW_MAJOR_("pto_tstore_add", src);                                                     \
-        PTO_COORDINATES_("pto_tstore_add", #__VA_ARGS__, __VA_ARGS__);                             \
+        PTO_ASSERT_POINTER_("pto_tstore_add", src);                                                \
+        PTO_ASSERT_WRITABLE_MEMORY_("pto_tstore_add", memory);                                     \
+        PTO_ASSERT_POINTS_AT_DTYPE_("pto_tstore_add", PTO_GLOBAL, memory, src);                    \
+        PTO_ASSERT_ROW_MAJOR_("pto_tstore_add", src);                                              \
+        PTO_ASSERT_COORDINATES_("pto_tstore_add", #__VA_ARGS__, __VA_ARGS__);                      \
         PTO_RUN_(PTO_BY_DTYPE_(pto_tstore_add_, PTO_DTYPE_(src),                                   \
                                (PTO_SITE_("pto_tstore_add"), PTO_IN_GLOBAL_(memory), layout,       \
                                 PTO_OPERAND_(src), PTO_POINT_(__VA_ARGS__))));                     \

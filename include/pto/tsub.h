@@ -11,6 +11,6 @@
  *  Any dtype. Integers wrap. All share dtype and valid region.
  */
 #define pto_tsub(dst, a, b)                                                                        \
-    PTO_BINARY_("pto_tsub", (PTO_ANY_, pto_arithmetic_, PTO_SUB_), dst, a, b)
+    PTO_BINARY_("pto_tsub", (ANY_, pto_map_arithmetic_, PTO_OP_SUB_), dst, a, b)
 
 #endif

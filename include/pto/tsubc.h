@@ -11,6 +11,6 @@
  *  Any dtype. Integers wrap. All share dtype and valid region.
  */
 #define pto_tsubc(dst, a, b, c)                                                                    \
-    PTO_TERNARY_("pto_tsubc", (PTO_ANY_, pto_arithmetic_, PTO_SUBC_), dst, a, b, c)
+    PTO_TERNARY_("pto_tsubc", (ANY_, pto_map_arithmetic_, PTO_OP_SUBC_), dst, a, b, c)
 
 #endif

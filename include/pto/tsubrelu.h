@@ -11,6 +11,6 @@
  *  Floats. NaN propagates. All share dtype and valid region.
  */
 #define pto_tsubrelu(dst, a, b)                                                                    \
-    PTO_BINARY_("pto_tsubrelu", (PTO_FLOATS_, pto_arithmetic_, PTO_SUBRELU_), dst, a, b)
+    PTO_BINARY_("pto_tsubrelu", (FLOAT_, pto_map_arithmetic_, PTO_OP_SUBRELU_), dst, a, b)
 
 #endif

@@ -11,6 +11,6 @@
  *  Any dtype. Integers wrap. Both share dtype and valid region.
  */
 #define pto_tsubs(dst, a, s)                                                                       \
-    PTO_WITH_SCALAR_("pto_tsubs", (PTO_ANY_, pto_arithmetic_, PTO_SUB_), dst, a, s)
+    PTO_WITH_SCALAR_("pto_tsubs", (ANY_, pto_map_arithmetic_, PTO_OP_SUB_), dst, a, s)
 
 #endif

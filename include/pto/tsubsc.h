@@ -11,6 +11,6 @@
  *  Any dtype. Integers wrap. All share dtype and valid region.
  */
 #define pto_tsubsc(dst, a, s, b)                                                                   \
-    PTO_SCALAR_BETWEEN_("pto_tsubsc", (PTO_ANY_, pto_arithmetic_, PTO_SUBC_), dst, a, s, b)
+    PTO_SCALAR_BETWEEN_("pto_tsubsc", (ANY_, pto_map_arithmetic_, PTO_OP_SUBC_), dst, a, s, b)
 
 #endif

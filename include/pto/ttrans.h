@@ -14,7 +14,7 @@
  */
 #define pto_ttrans(dst, src)                                                                       \
     do {                                                                                           \
-        PTO_TRANSPOSABLE_("pto_ttrans", dst, src);                                                 \
+        PTO_ASSERT_TRANSPOSABLE_("pto_ttrans", dst, src);                                          \
         PTO_RUN_(PTO_IF_TUNED_(                                                                    \
             PTO_TTRANS_DEFAULT, src,                                                               \
             PTO_TTRANS_WITH_("pto_ttrans", PTO_TUNED_FOR_(PTO_TTRANS_DEFAULT, src), dst, src),     \
@@ -25,7 +25,7 @@
 /** The same, by one of PTO_TTRANS_VARIANTS. */
 #define pto_ttrans_with(variant, dst, src)                                                         \
     do {                                                                                           \
-        PTO_TRANSPOSABLE_("pto_ttrans_with", dst, src);                                            \
+        PTO_ASSERT_TRANSPOSABLE_("pto_ttrans_with", dst, src);                                     \
         PTO_RUN_(PTO_TTRANS_WITH_("pto_ttrans_with", variant, dst, src));                          \
     } while (0)
 
@@ -33,12 +33,12 @@
     PTO_BY_WIDTH_(pto_ttrans_with_, PTO_SIZE_(dst),                                                \
                   (PTO_SITE_(op), variant, PTO_OPERAND_(dst), PTO_OPERAND_(src)))
 
-#define PTO_TRANSPOSABLE_(op, dst, src)                                                            \
-    PTO_WRITABLE_(op, dst);                                                                        \
-    PTO_ADDRESS_(op, src);                                                                         \
-    PTO_SAME_DTYPE2_(op, dst, src);                                                                \
-    PTO_VECTOR2_(op, dst, src);                                                                    \
-    PTO_STATIC_(PTO_CAN_MATCH_(dst, rows_, src, cols_) && PTO_CAN_MATCH_(dst, cols_, src, rows_),  \
+#define PTO_ASSERT_TRANSPOSABLE_(op, dst, src)                                                     \
+    PTO_ASSERT_WRITABLE_(op, dst);                                                                 \
+    PTO_ASSERT_POINTER_(op, src);                                                                  \
+    PTO_ASSERT_SAME_DTYPE2_(op, dst, src);                                                         \
+    PTO_ASSERT_VECTOR2_(op, dst, src);                                                             \
+    PTO_ASSERT_(PTO_CAN_MATCH_(dst, rows_, src, cols_) && PTO_CAN_MATCH_(dst, cols_, src, rows_),  \
                 op ": " #dst " lacks the transposed shape of " #src "; "                           \
                    "declare it with the rows and columns exchanged")
 

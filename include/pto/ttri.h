@@ -21,23 +21,23 @@
  */
 #define pto_tmask_tri(dst, a, diagonal, upper, fill)                                               \
     do {                                                                                           \
-        PTO_ALIKE2_("pto_tmask_tri", PTO_ANY_, dst, a);                                            \
-        PTO_WHOLE_NUMBER_("pto_tmask_tri", "diagonal", diagonal);                                  \
-        PTO_SUITS_("pto_tmask_tri", a, fill);                                                      \
-        PTO_PATTERN_("pto_tmask_tri", dst, PTO_BELOW_DIAGONAL_,                                    \
-                     PTO_LEAD_(x, a) && PTO_STORE_(y, a, fill) &&                                  \
-                         pto_plan_triangle_(&pto_rule_, (int64_t)(diagonal), upper));              \
+        PTO_ASSERT_UNARY_("pto_tmask_tri", ANY_, dst, a);                                          \
+        PTO_ASSERT_INTEGER_ARGUMENT_("pto_tmask_tri", "diagonal", diagonal);                       \
+        PTO_ASSERT_SCALAR_("pto_tmask_tri", a, fill);                                              \
+        PTO_SELECT_("pto_tmask_tri", dst, PTO_BELOW_DIAGONAL_,                                     \
+                    PTO_LEAD_(x, a) && PTO_STORE_(y, a, fill) &&                                   \
+                        pto_plan_triangle_(&pto_rule_, (int64_t)(diagonal), upper));               \
     } while (0)
 
 #define PTO_TTRI_(op, given, dst, diagonal, upper, rows, cols, ...)                                \
     do {                                                                                           \
-        PTO_WRITABLE_(op, dst);                                                                    \
-        PTO_VECTOR1_(op, dst);                                                                     \
-        PTO_WHOLE_NUMBER_(op, "diagonal", diagonal);                                               \
-        PTO_EXTENTS_(op, dst, given, rows, cols);                                                  \
-        PTO_PATTERN_(op, dst, PTO_BELOW_DIAGONAL_,                                                 \
-                     PTO_SIZED_(given, rows, cols) && PTO_STORE_(x, dst, 1) &&                     \
-                         pto_plan_triangle_(&pto_rule_, (int64_t)(diagonal), upper));              \
+        PTO_ASSERT_WRITABLE_(op, dst);                                                             \
+        PTO_ASSERT_VECTOR1_(op, dst);                                                              \
+        PTO_ASSERT_INTEGER_ARGUMENT_(op, "diagonal", diagonal);                                    \
+        PTO_ASSERT_EXTENTS_(op, dst, given, rows, cols);                                           \
+        PTO_SELECT_(op, dst, PTO_BELOW_DIAGONAL_,                                                  \
+                    PTO_SIZED_(given, rows, cols) && PTO_STORE_(x, dst, 1) &&                      \
+                        pto_plan_triangle_(&pto_rule_, (int64_t)(diagonal), upper));               \
     } while (0)
 
 #endif

@@ -11,6 +11,6 @@
  *  Integers. All share dtype and valid region.
  */
 #define pto_txor(dst, a, b)                                                                        \
-    PTO_BINARY_("pto_txor", (PTO_INTEGERS_, pto_bitwise_, PTO_XOR_), dst, a, b)
+    PTO_BINARY_("pto_txor", (INTEGER_, pto_map_bitwise_, PTO_OP_XOR_), dst, a, b)
 
 #endif

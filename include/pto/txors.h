@@ -11,6 +11,6 @@
  *  Integers. Both share dtype and valid region.
  */
 #define pto_txors(dst, a, s)                                                                       \
-    PTO_WITH_SCALAR_("pto_txors", (PTO_INTEGERS_, pto_bitwise_, PTO_XOR_), dst, a, s)
+    PTO_WITH_SCALAR_("pto_txors", (INTEGER_, pto_map_bitwise_, PTO_OP_XOR_), dst, a, s)
 
 #endif

@@ -7,36 +7,36 @@
 
 /** Element (r, c) as an lvalue. It must lie in a tile's capacity, or a view's valid region. */
 #define PTO_AT(t, r, c)                                                                            \
-    (*(PTO_ADDRESS_IN_EXPR_("PTO_AT", t),                                                          \
-       PTO_STATIC_OPERAND_(!(PTO_KIND_(t) & PTO_BOXED),                                            \
-                           "PTO_AT: " #t                                                           \
-                           " is boxed, which is opaque; pto_tmov it to a plain tile"),             \
-       PTO_STATIC_OPERAND_(PTO_IS_INTEGER_(r) & PTO_IS_INTEGER_(c),                                \
-                           "PTO_AT: (" #r ", " #c ") are no coordinates; pass two integers"),      \
+    (*(PTO_ASSERT_POINTER_EXPR_("PTO_AT", t),                                                      \
+       PTO_ASSERT_IN_ARGUMENT_(!(PTO_KIND_(t) & PTO_BOXED),                                        \
+                               "PTO_AT: " #t                                                       \
+                               " is boxed, which is opaque; pto_tmov it to a plain tile"),         \
+       PTO_ASSERT_IN_ARGUMENT_(PTO_IS_INTEGER_(r) & PTO_IS_INTEGER_(c),                            \
+                               "PTO_AT: (" #r ", " #c ") are no coordinates; pass two integers"),  \
        (__typeof__(PTO_ELEMENT_(t)) *)pto_element_(PTO_SITE_("PTO_AT"), PTO_OPERAND_(t),           \
                                                    (int64_t)(r), (int64_t)(c))))
 
 /** The valid region's extents, as int64_t. */
 #define pto_valid_rows(t)                                                                          \
-    (PTO_ADDRESS_IN_EXPR_("pto_valid_rows", t), pto_valid_extent_(PTO_OPERAND_(t), 0))
+    (PTO_ASSERT_POINTER_EXPR_("pto_valid_rows", t), pto_valid_extent_(PTO_OPERAND_(t), 0))
 #define pto_valid_cols(t)                                                                          \
-    (PTO_ADDRESS_IN_EXPR_("pto_valid_cols", t), pto_valid_extent_(PTO_OPERAND_(t), 1))
+    (PTO_ASSERT_POINTER_EXPR_("pto_valid_cols", t), pto_valid_extent_(PTO_OPERAND_(t), 1))
 
 /** Set a dynamic tile's region, or shrink a view's. No element changes. */
 #define pto_set_valid(t, rows, cols)                                                               \
     do {                                                                                           \
-        PTO_ADDRESS_("pto_set_valid", t);                                                          \
-        PTO_STATIC_(!PTO_IS_FIXED_(t),                                                             \
+        PTO_ASSERT_POINTER_("pto_set_valid", t);                                                   \
+        PTO_ASSERT_(!PTO_IS_FIXED_(t),                                                             \
                     "pto_set_valid: " #t " is a fixed tile; declare it with PTO_TILE_DYN");        \
-        PTO_STATIC_(!PTO_IS_FROZEN_(t),                                                            \
+        PTO_ASSERT_(!PTO_IS_CONST_OBJECT_(t),                                                      \
                     "pto_set_valid: " #t " is const; resize a non-const tile or view");            \
-        PTO_STATIC_(PTO_IS_INTEGER_(rows) & PTO_IS_INTEGER_(cols),                                 \
+        PTO_ASSERT_(PTO_IS_INTEGER_(rows) & PTO_IS_INTEGER_(cols),                                 \
                     "pto_set_valid: " #rows " x " #cols " is no region; pass two integers");       \
         PTO_RUN_(pto_set_region_(PTO_SITE_("pto_set_valid"), PTO_OPERAND_(t), (int64_t)(rows),     \
                                  (int64_t)(cols)));                                                \
     } while (0)
 
-PTO_QUIET_BEGIN_
+PTO_WARNINGS_OFF_
 
 PTO_INLINE_ bool pto_check_element_(pto_site_ site, pto_operand_ *t, int64_t row, int64_t col)
 {
@@ -52,7 +52,7 @@ PTO_INLINE_ PTO_LOCAL void *pto_element_(pto_site_ site, pto_operand_ t, int64_t
     site.alone = true;
     if (!pto_check_element_(site, &t, row, col))
         pto_trap_(); /* PTO_FAIL returned, but there is no element to give */
-    return t.data + (row * t.row_step + col * t.col_step);
+    return t.data + (row * t.row_stride_bytes + col * t.col_stride_bytes);
 }
 
 PTO_INLINE_ int64_t pto_valid_extent_(pto_operand_ t, int axis)
@@ -77,9 +77,9 @@ PTO_INLINE_ bool pto_set_region_(pto_site_ site, pto_operand_ t, int64_t rows, i
     const bool ok = t.kind & PTO_VIEW_KIND_ ? pto_check_shrinks_(site, t, rows, cols)
                                             : pto_check_shared_(site, t.data);
     t.kind = PTO_DYNAMIC;
-    return pto_finish_(&t, ok && pto_take_region_(site, &t, rows, cols));
+    return pto_finish_(&t, ok && pto_resize_dst_(site, &t, rows, cols));
 }
 
-PTO_QUIET_END_
+PTO_WARNINGS_ON_
 
 #endif

@@ -31,24 +31,24 @@
 
 /* One copy that all call sites of a file share. At -O0 gcc would emit the unused ones too. */
 #if defined(__OPTIMIZE__) || PTO_SIMT_
-#define PTO_OUTLINE_ static __attribute__((noinline, unused)) PTO_CALLABLE_
+#define PTO_NOINLINE_ static __attribute__((noinline, unused)) PTO_CALLABLE_
 #else
-#define PTO_OUTLINE_ PTO_INLINE_
+#define PTO_NOINLINE_ PTO_INLINE_
 #endif
 
 /* The same for a function that may print. PoCL loses what a function prints unless it is inlined.
  */
 #ifdef __OPENCL_C_VERSION__
-#define PTO_PRINTING_ PTO_INLINE_
+#define PTO_NOINLINE_PRINTER_ PTO_INLINE_
 #else
-#define PTO_PRINTING_ PTO_OUTLINE_
+#define PTO_NOINLINE_PRINTER_ PTO_NOINLINE_
 #endif
 
 /* And for a loop over tiles. A GPU's compiler must see which space each pointer is in. */
 #if PTO_SIMT_
-#define PTO_BULKY_ PTO_INLINE_
+#define PTO_NOINLINE_ON_CPU_ PTO_INLINE_
 #else
-#define PTO_BULKY_ PTO_OUTLINE_
+#define PTO_NOINLINE_ON_CPU_ PTO_NOINLINE_
 #endif
 
 #define PTO_ASSUME_(condition) ((condition) ? (void)0 : __builtin_unreachable())
@@ -80,12 +80,12 @@
 
 /* gcc warns about whole-vector accesses to small arrays on paths that the checks exclude. */
 #if defined(__clang__) || PTO_SIMT_
-#define PTO_QUIET_BEGIN_                                                                           \
+#define PTO_WARNINGS_OFF_                                                                          \
     PTO_PRAGMA_(GCC diagnostic push)                                                               \
     PTO_PRAGMA_(GCC diagnostic ignored "-Wcast-qual")                                              \
     PTO_PRAGMA_(GCC diagnostic ignored "-Wcast-align")
 #else
-#define PTO_QUIET_BEGIN_                                                                           \
+#define PTO_WARNINGS_OFF_                                                                          \
     PTO_PRAGMA_(GCC diagnostic push)                                                               \
     PTO_PRAGMA_(GCC diagnostic ignored "-Wcast-qual")                                              \
     PTO_PRAGMA_(GCC diagnostic ignored "-Wcast-align")                                             \
@@ -94,7 +94,7 @@
     PTO_PRAGMA_(GCC diagnostic ignored "-Wstringop-overflow")                                      \
     PTO_PRAGMA_(GCC diagnostic ignored "-Wmaybe-uninitialized")
 #endif
-#define PTO_QUIET_END_ PTO_PRAGMA_(GCC diagnostic pop)
+#define PTO_WARNINGS_ON_ PTO_PRAGMA_(GCC diagnostic pop)
 
 /* A pointer with const taken off, as the static checks have dealt with that. The attribute and the
  * comma tell gcc and clang that an uninitialised object is not being read, and may be written. */
@@ -107,7 +107,7 @@
 #define PTO_UNREAD_ __attribute__((access(none, 1)))
 #endif
 
-PTO_QUIET_BEGIN_
+PTO_WARNINGS_OFF_
 
 PTO_INLINE_ PTO_UNREAD_ PTO_LOCAL void *pto_unconst_local_(PTO_LOCAL const void *pointer)
 {
@@ -119,11 +119,11 @@ PTO_INLINE_ PTO_UNREAD_ PTO_GLOBAL void *pto_unconst_global_(PTO_GLOBAL const vo
     return (PTO_GLOBAL void *)pointer;
 }
 
-PTO_QUIET_END_
+PTO_WARNINGS_ON_
 
 #ifdef __cplusplus
-#define PTO_STATIC_(condition, message) static_assert(condition, message)
-#define PTO_STATIC_EXPR_(condition, message) ((void)[] { static_assert(condition, message); })
+#define PTO_ASSERT_(condition, message) static_assert(condition, message)
+#define PTO_ASSERT_EXPR_(condition, message) ((void)[] { static_assert(condition, message); })
 /* For an expression that may be an op's argument, as C++17 allows no lambda in __typeof__. nvcc
  * crashes on a statement expression there, so it gets one message for all. */
 #ifdef __NVCC__
@@ -131,15 +131,15 @@ template <bool holds> struct pto_assertion_ {
     static_assert(holds, "PTO_AT, pto_valid_rows or pto_valid_cols: bad arguments; pass a tile by "
                          "address, and for PTO_AT one that is not boxed and two integers");
 };
-#define PTO_STATIC_OPERAND_(condition, message) ((void)sizeof(pto_assertion_<!!(condition)>))
+#define PTO_ASSERT_IN_ARGUMENT_(condition, message) ((void)sizeof(pto_assertion_<!!(condition)>))
 #else
-#define PTO_STATIC_OPERAND_(condition, message)                                                    \
+#define PTO_ASSERT_IN_ARGUMENT_(condition, message)                                                \
     (__extension__({ static_assert(condition, message); }))
 #endif
 #else
-#define PTO_STATIC_OPERAND_ PTO_STATIC_EXPR_
-#define PTO_STATIC_(condition, message) _Static_assert(condition, message)
-#define PTO_STATIC_EXPR_(condition, message)                                                       \
+#define PTO_ASSERT_IN_ARGUMENT_ PTO_ASSERT_EXPR_
+#define PTO_ASSERT_(condition, message) _Static_assert(condition, message)
+#define PTO_ASSERT_EXPR_(condition, message)                                                       \
     ((void)sizeof(struct {                                                                         \
         _Static_assert(condition, message);                                                        \
         char unused_;                                                                              \
@@ -209,7 +209,7 @@ PTO_INLINE_ int64_t pto_min_(int64_t a, int64_t b)
     return a < b ? a : b;
 }
 
-PTO_INLINE_ int64_t pto_between_(int64_t low, int64_t value, int64_t high)
+PTO_INLINE_ int64_t pto_clamp_(int64_t low, int64_t value, int64_t high)
 {
     return value < low ? low : pto_min_(value, high);
 }

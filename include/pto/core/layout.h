@@ -16,7 +16,7 @@ typedef struct pto_layout {
 
 /** A row-major layout of 1 to 8 extents. */
 #define pto_dense(...)                                                                             \
-    (PTO_STATIC_EXPR_(PTO_ARE_INDICES_(__VA_ARGS__),                                               \
+    (PTO_ASSERT_EXPR_(PTO_ARE_INDICES_(__VA_ARGS__),                                               \
                       "pto_dense: (" #__VA_ARGS__ ") is no shape; pass 1 to 8 integers"),          \
      pto_dense_(PTO_SITE_("pto_dense"), PTO_COUNT_(__VA_ARGS__), PTO_INDICES_(__VA_ARGS__)))
 
@@ -123,7 +123,7 @@ PTO_INLINE_ bool pto_check_arrays_(pto_site_ site, int rank, const int64_t *a, c
     return pto_check_rank_(site, rank);
 }
 
-PTO_QUIET_BEGIN_
+PTO_WARNINGS_OFF_
 
 PTO_INLINE_ pto_layout pto_strided_(pto_site_ site, int rank, const int64_t *shape,
                                     const int64_t *stride)
@@ -174,6 +174,6 @@ PTO_INLINE_ pto_layout pto_window_(pto_site_ site, const pto_layout *whole, cons
     PTO_RETURN_LAYOUT_(part);
 }
 
-PTO_QUIET_END_
+PTO_WARNINGS_ON_
 
 #endif

@@ -7,9 +7,9 @@
 
 typedef struct {
     PTO_LOCAL char *data;
-    PTO_LOCAL int32_t *region;    /* null for a fixed tile */
-    ptrdiff_t row_step, col_step; /* bytes; panel.h gives a boxed tile's */
-    int64_t rows, cols;           /* the valid region, once it is read or set */
+    PTO_LOCAL int32_t *region;                    /* null for a fixed tile */
+    ptrdiff_t row_stride_bytes, col_stride_bytes; /* bytes; panel.h gives a boxed tile's */
+    int64_t rows, cols;                           /* the valid region, once it is read or set */
     int64_t max_rows, max_cols;
     ptrdiff_t size; /* of an element */
     int kind;
@@ -20,7 +20,7 @@ typedef struct {
     pto_make_operand_(PTO_IN_LOCAL_(PTO_AS_POINTER_(t)), PTO_ROWS(t), PTO_COLS(t),                 \
                       (int)PTO_SIZE_(t), PTO_KIND_(t))
 
-PTO_QUIET_BEGIN_
+PTO_WARNINGS_OFF_
 
 PTO_INLINE_ pto_operand_ pto_make_operand_(PTO_LOCAL void *tile, int max_rows, int max_cols,
                                            int size, int kind)
@@ -28,25 +28,25 @@ PTO_INLINE_ pto_operand_ pto_make_operand_(PTO_LOCAL void *tile, int max_rows, i
     pto_operand_ t;
     t.rows = t.max_rows = max_rows;
     t.cols = t.max_cols = max_cols;
-    t.size = t.col_step = size;
+    t.size = t.col_stride_bytes = size;
     t.kind = kind;
     if (kind & PTO_VIEW_KIND_) {
         PTO_LOCAL pto_view_state_ *view = (PTO_LOCAL pto_view_state_ *)tile;
         t.data = view->data;
-        t.row_step = view->row_step;
+        t.row_stride_bytes = view->row_stride_bytes;
         t.region = view->region;
         return t;
     }
     t.data = (PTO_LOCAL char *)tile;
-    t.row_step = kind & PTO_COL_MAJOR ? t.size : t.size * max_cols;
-    t.col_step = kind & PTO_COL_MAJOR ? t.size * max_rows : t.size;
+    t.row_stride_bytes = kind & PTO_COL_MAJOR ? t.size : t.size * max_cols;
+    t.col_stride_bytes = kind & PTO_COL_MAJOR ? t.size * max_rows : t.size;
     t.region = 0;
     if (kind & PTO_DYNAMIC)
         t.region = (PTO_LOCAL int32_t *)tile + PTO_DATA_WORDS_((size_t)size, max_rows, max_cols);
     return t;
 }
 
-PTO_INLINE_ bool pto_holds_(const pto_operand_ *t, int64_t rows, int64_t cols)
+PTO_INLINE_ bool pto_fits_capacity_(const pto_operand_ *t, int64_t rows, int64_t cols)
 {
     return (uint64_t)rows <= (uint64_t)t->max_rows && (uint64_t)cols <= (uint64_t)t->max_cols;
 }
@@ -65,7 +65,7 @@ PTO_INLINE_ bool pto_is_full_(const pto_operand_ *t)
 
 /* Whether to run contiguous rows as one. A run-time answer would cost a known width its constants.
  */
-PTO_INLINE_ bool pto_rows_join_(int64_t row_bytes, bool contiguous)
+PTO_INLINE_ bool pto_flatten_rows_(int64_t row_bytes, bool contiguous)
 {
     return !PTO_SIMT_ && contiguous && (PTO_KNOWN_(contiguous) || !PTO_KNOWN_(row_bytes));
 }
@@ -87,7 +87,7 @@ PTO_INLINE_ bool pto_read_region_(pto_site_ site, pto_operand_ *t)
                  "a view is not bound; point it at memory with pto_tview");
     t->rows = t->region[0];
     t->cols = t->region[1];
-    PTO_REQUIRE_(site, pto_holds_(t, t->rows, t->cols),
+    PTO_REQUIRE_(site, pto_fits_capacity_(t, t->rows, t->cols),
                  "a tile of capacity %ldx%ld has the region %ldx%ld; write it, or call "
                  "pto_set_valid, before reading it",
                  t->max_rows, t->max_cols, t->rows, t->cols);
@@ -95,7 +95,7 @@ PTO_INLINE_ bool pto_read_region_(pto_site_ site, pto_operand_ *t)
 }
 
 /* Reads the region of a destination that keeps it. A dynamic tile's may be uninitialised. */
-PTO_INLINE_ bool pto_read_kept_region_(pto_site_ site, pto_operand_ *dst)
+PTO_INLINE_ bool pto_read_dst_region_(pto_site_ site, pto_operand_ *dst)
 {
     if (dst->kind & PTO_DYNAMIC)
         return pto_check_shared_(site, dst->data);
@@ -103,14 +103,14 @@ PTO_INLINE_ bool pto_read_kept_region_(pto_site_ site, pto_operand_ *dst)
         return false;
     PTO_REQUIRE_(site,
                  !(dst->kind & PTO_VIEW_KIND_) || dst->rows <= 1 ||
-                     pto_magnitude_(dst->row_step) >= (uint64_t)(dst->cols * dst->size),
+                     pto_magnitude_(dst->row_stride_bytes) >= (uint64_t)(dst->cols * dst->size),
                  "the rows of the %ldx%ld destination overlap: its row stride is %ld", dst->rows,
-                 dst->cols, (int64_t)(dst->row_step / dst->size));
+                 dst->cols, (int64_t)(dst->row_stride_bytes / dst->size));
     return true;
 }
 
 /* Checks that dst can take a result of this region. pto_finish_ records it. */
-PTO_INLINE_ bool pto_take_region_(pto_site_ site, pto_operand_ *dst, int64_t rows, int64_t cols)
+PTO_INLINE_ bool pto_resize_dst_(pto_site_ site, pto_operand_ *dst, int64_t rows, int64_t cols)
 {
     if (!(dst->kind & PTO_DYNAMIC)) {
         PTO_REQUIRE_(site, dst->rows == rows && dst->cols == cols,
@@ -118,7 +118,7 @@ PTO_INLINE_ bool pto_take_region_(pto_site_ site, pto_operand_ *dst, int64_t row
                      rows, cols, dst->rows, dst->cols);
         return true;
     }
-    PTO_REQUIRE_(site, pto_holds_(dst, rows, cols),
+    PTO_REQUIRE_(site, pto_fits_capacity_(dst, rows, cols),
                  "the region %ldx%ld does not fit the capacity %ldx%ld", rows, cols, dst->max_rows,
                  dst->max_cols);
     dst->rows = rows;
@@ -126,20 +126,20 @@ PTO_INLINE_ bool pto_take_region_(pto_site_ site, pto_operand_ *dst, int64_t row
     return true;
 }
 
-PTO_INLINE_ bool pto_take_result_(pto_site_ site, pto_operand_ *dst, int64_t rows, int64_t cols)
+PTO_INLINE_ bool pto_prepare_dst_(pto_site_ site, pto_operand_ *dst, int64_t rows, int64_t cols)
 {
-    return pto_read_kept_region_(site, dst) && pto_take_region_(site, dst, rows, cols);
+    return pto_read_dst_region_(site, dst) && pto_resize_dst_(site, dst, rows, cols);
 }
 
 /* The same for extents that the caller may have left out. */
-PTO_INLINE_ bool pto_take_extents_(pto_site_ site, pto_operand_ *dst, bool given, int64_t rows,
-                                   int64_t cols)
+PTO_INLINE_ bool pto_prepare_dst_extents_(pto_site_ site, pto_operand_ *dst, bool given,
+                                          int64_t rows, int64_t cols)
 {
-    return pto_read_kept_region_(site, dst) && (!given || pto_take_region_(site, dst, rows, cols));
+    return pto_read_dst_region_(site, dst) && (!given || pto_resize_dst_(site, dst, rows, cols));
 }
 
 /* Reads a source whose region must be that of an earlier one. */
-PTO_INLINE_ bool pto_read_alike_(pto_site_ site, const pto_operand_ *first, pto_operand_ *t)
+PTO_INLINE_ bool pto_read_same_region_(pto_site_ site, const pto_operand_ *first, pto_operand_ *t)
 {
     if (!pto_read_region_(site, t))
         return false;
@@ -149,9 +149,9 @@ PTO_INLINE_ bool pto_read_alike_(pto_site_ site, const pto_operand_ *first, pto_
     return true;
 }
 
-PTO_INLINE_ PTO_LOCAL char *pto_place_(const pto_operand_ *t, ptrdiff_t row, ptrdiff_t col)
+PTO_INLINE_ PTO_LOCAL char *pto_address_(const pto_operand_ *t, ptrdiff_t row, ptrdiff_t col)
 {
-    return t->data + (row * t->row_step + col * t->col_step);
+    return t->data + (row * t->row_stride_bytes + col * t->col_stride_bytes);
 }
 
 /* Ends an op, whether or not its checks passed: barriers under conditions defeat some OpenCL
@@ -170,6 +170,6 @@ PTO_INLINE_ bool pto_finish_(const pto_operand_ *dst, bool ok)
     return ok;
 }
 
-PTO_QUIET_END_
+PTO_WARNINGS_ON_
 
 #endif

@@ -25,10 +25,10 @@ PTO_INLINE_ pto_operand_ pto_panel_(pto_operand_ t, int kinds, int64_t col)
     if (!(kinds & PTO_BOXED))
         return t;
     if (t.kind & PTO_BOXED) {
-        t.row_step = (ptrdiff_t)pto_min_(PTO_PANEL_BYTES_, (t.max_cols - col) * t.size);
+        t.row_stride_bytes = (ptrdiff_t)pto_min_(PTO_PANEL_BYTES_, (t.max_cols - col) * t.size);
         t.data += col * t.size * t.max_rows;
     } else {
-        t.data += col * t.col_step;
+        t.data += col * t.col_stride_bytes;
     }
     t.max_cols = pto_panel_width_(&t);
     t.cols = pto_min_(t.max_cols, t.cols - col);
@@ -45,7 +45,7 @@ PTO_INLINE_ pto_operand_ pto_part_of_(pto_operand_ t, int64_t row, int64_t col, 
         cols = pto_min_(cols, t.max_cols - within);
         col = within;
     }
-    t.data = pto_place_(&t, (ptrdiff_t)row, (ptrdiff_t)col);
+    t.data = pto_address_(&t, (ptrdiff_t)row, (ptrdiff_t)col);
     t.rows = rows;
     t.cols = cols;
     return t;

@@ -6,9 +6,9 @@
 #include "tile.h"
 
 #if PTO_HAS_F64_
-typedef double pto_widest_;
+typedef double pto_widest_float_;
 #else
-typedef float pto_widest_;
+typedef float pto_widest_float_;
 #endif
 
 typedef struct {
@@ -20,13 +20,13 @@ typedef struct {
 /* Evaluates `s` once. */
 #define PTO_SCALAR_(t, s) PTO_SCALAR_FOR_((int)PTO_DTYPE_(t), s)
 #define PTO_SCALAR_FOR_(dtype, s)                                                                  \
-    (!PTO_IS_INTEGER_(s) ? pto_real_scalar_(dtype, (pto_widest_)(s))                               \
+    (!PTO_IS_INTEGER_(s) ? pto_real_scalar_(dtype, (pto_widest_float_)(s))                         \
                          : pto_integer_scalar_(dtype, (uint64_t)(s),                               \
                                                (__typeof__((s) + 0))-1 < (__typeof__((s) + 0))1))
 
 #define PTO_IS_REAL_(value) (__builtin_classify_type((__typeof__((value) + 0))0) == 8)
-#define PTO_SUITS_(op, t, s)                                                                       \
-    PTO_STATIC_(PTO_IS_INTEGER_(s) || (PTO_IS_REAL_(s) && PTO_IS_FLOAT_ID_(PTO_DTYPE_(t))), op     \
+#define PTO_ASSERT_SCALAR_(op, t, s)                                                               \
+    PTO_ASSERT_(PTO_IS_INTEGER_(s) || (PTO_IS_REAL_(s) && PTO_IS_FLOAT_ID_(PTO_DTYPE_(t))), op     \
                 ": the scalar does not suit " #t "; pass an integer, or a float for a float tile")
 
 #if PTO_HAS_F64_
@@ -43,7 +43,7 @@ PTO_INLINE_ uint64_t pto_f64_bits_(double value)
 }
 #endif
 
-PTO_INLINE_ pto_scalar_ pto_real_scalar_(int dtype, pto_widest_ value)
+PTO_INLINE_ pto_scalar_ pto_real_scalar_(int dtype, pto_widest_float_ value)
 {
     pto_scalar_ s = {0, 0, true};
     s.bits = PTO_IF_F64_(dtype == pto_id_f64_ ? pto_f64_bits_(value) :) pto_f32_bits_((float)value);

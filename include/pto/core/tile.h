@@ -53,7 +53,7 @@
                    ((flags)&PTO_DYNAMIC ? 2 : 0)];                                                 \
         PTO_DATA_(dt, R, C, flags)                                                                 \
         PTO_TYPE_TAGS_(name, dt, R, C, flags)                                                      \
-        PTO_STATIC_(PTO_ONE_OF_(flags, PTO_LOCATIONS_) && PTO_ONE_OF_(flags, PTO_LAYOUTS_) &&      \
+        PTO_ASSERT_(PTO_ONE_OF_(flags, PTO_LOCATIONS_) && PTO_ONE_OF_(flags, PTO_LAYOUTS_) &&      \
                         !((flags) & ~(PTO_DYNAMIC | PTO_LOCATIONS_ | PTO_LAYOUTS_)),               \
                     name ": the flags conflict; join at most one location, one layout and "        \
                          "PTO_DYNAMIC");                                                           \
@@ -70,8 +70,8 @@
 
 typedef struct {
     PTO_LOCAL char *data;
-    ptrdiff_t row_step; /* bytes */
-    int32_t region[3];  /* rows, columns, and PTO_BOUND_ */
+    ptrdiff_t row_stride_bytes; /* bytes */
+    int32_t region[3];          /* rows, columns, and PTO_BOUND_ */
 } pto_view_state_;
 
 /* Tells a bound view from one that is zeroed or, most likely, uninitialised. */
@@ -89,7 +89,7 @@ typedef struct {
     char(*cols_)[PTO_EXTENT_(C)];                                                                  \
     char(*dtype_)[PTO_PASTE_(PTO_PASTE_(pto_id_, dt), _)];                                         \
     char(*kind_)[((kind)&0x3ff) + 1];                                                              \
-    PTO_STATIC_(PTO_IS_EXTENT_(R) && PTO_IS_EXTENT_(C),                                            \
+    PTO_ASSERT_(PTO_IS_EXTENT_(R) && PTO_IS_EXTENT_(C),                                            \
                 name ": " #R " x " #C " is no capacity; use constants from 1 to 2^31 - 1");
 
 /* A bad extent becomes 1, so that the assertion is the only error. */
@@ -102,7 +102,8 @@ typedef struct {
 #define PTO_KIND_(t) ((int)PTO_TAG_(t, kind_) - 1)
 #define PTO_ELEMENT_(t) PTO_AS_POINTER_(t)->element_[0][0]
 #define PTO_SIZE_(t) sizeof(__typeof__(PTO_ELEMENT_(t)))
-#define PTO_IS_FROZEN_(t) PTO_IS_CONST_(PTO_AS_POINTER_(t)->kind_) /* its region and binding */
+#define PTO_IS_CONST_OBJECT_(t)                                                                    \
+    PTO_IS_CONST_(PTO_AS_POINTER_(t)->kind_) /* its region and binding */
 #define PTO_IS_FIXED_(t) (!(PTO_KIND_(t) & (PTO_DYNAMIC | PTO_VIEW_KIND_)))
 
 #endif

@@ -32,7 +32,7 @@ PTO_INLINE_ void pto_start_walk_(pto_walk_ *walk, int rank)
         walk->at[k] = 0;
 }
 
-PTO_INLINE_ bool pto_walk_on_(pto_walk_ *walk, int rank, const pto_axis_ *axis, unsigned held)
+PTO_INLINE_ bool pto_walk_next_(pto_walk_ *walk, int rank, const pto_axis_ *axis, unsigned held)
 {
     for (int k = 0; k < rank; k++) {
         if (held >> k & 1)
@@ -119,7 +119,7 @@ PTO_INLINE_ void pto_merge_axes_(pto_permutation_ *p)
     }
 }
 
-PTO_INLINE_ bool pto_sides_meet_(const pto_permutation_ *p, uintptr_t dst, uintptr_t src)
+PTO_INLINE_ bool pto_sides_overlap_(const pto_permutation_ *p, uintptr_t dst, uintptr_t src)
 {
     pto_range_ to = pto_element_range_(dst + (uintptr_t)p->dst, p->size);
     pto_range_ from = pto_element_range_(src + (uintptr_t)p->src, p->size);
@@ -127,7 +127,7 @@ PTO_INLINE_ bool pto_sides_meet_(const pto_permutation_ *p, uintptr_t dst, uintp
         to = pto_widen_range_(to, p->axis[k].dst, p->axis[k].extent);
         from = pto_widen_range_(from, p->axis[k].src, p->axis[k].extent);
     }
-    if (!pto_ranges_meet_(to, from))
+    if (!pto_ranges_overlap_(to, from))
         return false;
     pto_terms_ terms;
     terms.count = 0;
@@ -152,9 +152,11 @@ PTO_INLINE_ bool pto_axes_nest_(const pto_permutation_ *p)
 }
 
 /* On success p->count is 0 if there is nothing to copy. */
-PTO_PRINTING_ bool pto_plan_permutation_(pto_site_ site, pto_permutation_ *p, ptrdiff_t size,
-                                         uintptr_t dst, const pto_layout *to, uintptr_t src,
-                                         const pto_layout *from, const int *perm, int perm_length)
+PTO_NOINLINE_PRINTER_ bool pto_plan_permutation_(pto_site_ site, pto_permutation_ *p,
+                                                 ptrdiff_t size, uintptr_t dst,
+                                                 const pto_layout *to, uintptr_t src,
+                                                 const pto_layout *from, const int *perm,
+                                                 int perm_length)
 {
     if (!pto_check_axes_(site, to, from, perm, perm_length))
         return false;
@@ -181,7 +183,7 @@ PTO_PRINTING_ bool pto_plan_permutation_(pto_site_ site, pto_permutation_ *p, pt
     pto_merge_axes_(p);
     PTO_REQUIRE_(site, pto_axes_nest_(p) || !pto_repeats_elements_(to->rank, to->shape, to->stride),
                  "the destination overlaps itself: its strides put two elements in one place");
-    PTO_REQUIRE_(site, !pto_sides_meet_(p, dst, src), "the destination overlaps the source");
+    PTO_REQUIRE_(site, !pto_sides_overlap_(p, dst, src), "the destination overlaps the source");
     return true;
 }
 

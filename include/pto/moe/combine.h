@@ -28,8 +28,8 @@ PTO_INLINE_ bool pto_moe_check_rows_(pto_site_ site, const pto_moe *plan, const 
 }
 
 /* Unless `own_too`, this rank's rows for itself are left where they are. */
-PTO_OUTLINE_ pto_status pto_moe_return_rows_(pto_site_ site, pto_moe *plan, const void *rows,
-                                             bool own_too)
+PTO_NOINLINE_ pto_status pto_moe_return_rows_(pto_site_ site, pto_moe *plan, const void *rows,
+                                              bool own_too)
 {
     if (!pto_moe_check_rows_(site, plan, rows))
         return pto_bad_argument_(site, plan->world_);
@@ -59,10 +59,10 @@ typedef struct {
     float weight;
 } pto_moe_term_;
 
-PTO_QUIET_BEGIN_
+PTO_WARNINGS_OFF_
 #define PTO_BODY_ "../../moe/sum.inc"
 #include "../core/instantiate/each_float.h"
-PTO_QUIET_END_
+PTO_WARNINGS_ON_
 
 PTO_INLINE_ void pto_moe_sum_token_(const pto_moe *plan, char *out, int64_t token,
                                     const float *weights, const char *own_rows)
@@ -98,8 +98,8 @@ PTO_INLINE_ bool pto_moe_check_sums_(pto_site_ site, const pto_moe *plan, const 
     return true;
 }
 
-PTO_OUTLINE_ pto_status pto_moe_sum_rows_(pto_site_ site, pto_moe *plan, void *out,
-                                          const float *weights, const void *own_rows)
+PTO_NOINLINE_ pto_status pto_moe_sum_rows_(pto_site_ site, pto_moe *plan, void *out,
+                                           const float *weights, const void *own_rows)
 {
     if (!pto_moe_check_sums_(site, plan, out, weights, own_rows))
         return pto_bad_argument_(site, plan ? plan->world_ : NULL);

@@ -139,7 +139,7 @@ PTO_INLINE_ pto_moe_heap_layout_ pto_moe_heap_layout_of_(const pto_moe_config *c
 
 #define PTO_MOE_FLAGS_ 3 /* one for each set of inboxes, and one for combine */
 
-PTO_OUTLINE_ size_t pto_moe_heap_bytes_(pto_site_ site, const pto_moe_config *c, int ranks)
+PTO_NOINLINE_ size_t pto_moe_heap_bytes_(pto_site_ site, const pto_moe_config *c, int ranks)
 {
     return pto_moe_check_config_(site, c, ranks)
                ? pto_moe_heap_layout_of_(c, ranks).all +
@@ -147,7 +147,7 @@ PTO_OUTLINE_ size_t pto_moe_heap_bytes_(pto_site_ site, const pto_moe_config *c,
                : 0;
 }
 
-PTO_OUTLINE_ int64_t pto_moe_max_rows_(pto_site_ site, const pto_moe_config *c, int ranks)
+PTO_NOINLINE_ int64_t pto_moe_max_rows_(pto_site_ site, const pto_moe_config *c, int ranks)
 {
     return pto_moe_check_config_(site, c, ranks) ? ranks * c->max_tokens * c->top_k : 0;
 }
@@ -233,8 +233,8 @@ PTO_INLINE_ bool pto_moe_check_order_(pto_site_ site, const pto_moe *plan, unsig
 }
 
 /* Begins a stage. Its result is an error, or PTO_OK to go on. */
-PTO_OUTLINE_ pto_status pto_moe_enter_(pto_site_ site, pto_moe *plan, unsigned before,
-                                       unsigned stage)
+PTO_NOINLINE_ pto_status pto_moe_enter_(pto_site_ site, pto_moe *plan, unsigned before,
+                                        unsigned stage)
 {
     if (!pto_moe_check_order_(site, plan, before, stage))
         return pto_bad_argument_(site, plan ? plan->world_ : NULL);
@@ -288,8 +288,8 @@ PTO_INLINE_ bool pto_moe_check_start_(pto_site_ site, const pto_moe *plan, const
     return pto_check_world_(site, w) && pto_moe_check_config_(site, c, pto_ranks(w));
 }
 
-PTO_OUTLINE_ pto_status pto_moe_init_(pto_site_ site, pto_moe *plan, pto_world *w,
-                                      const pto_moe_config *c)
+PTO_NOINLINE_ pto_status pto_moe_init_(pto_site_ site, pto_moe *plan, pto_world *w,
+                                       const pto_moe_config *c)
 {
     if (plan)
         memset(plan, 0, sizeof *plan);
@@ -321,7 +321,7 @@ PTO_OUTLINE_ pto_status pto_moe_init_(pto_site_ site, pto_moe *plan, pto_world *
     return PTO_OK;
 }
 
-PTO_OUTLINE_ pto_status pto_moe_free_(pto_site_ site, pto_moe *plan)
+PTO_NOINLINE_ pto_status pto_moe_free_(pto_site_ site, pto_moe *plan)
 {
     if (!pto_moe_check_plan_(site, plan))
         return pto_bad_argument_(site, plan ? plan->world_ : NULL);

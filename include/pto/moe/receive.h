@@ -23,7 +23,7 @@ PTO_INLINE_ pto_status pto_moe_wait_senders_(pto_site_ site, pto_moe *plan)
 
 /* Goes through the routes that end here, in order. Each takes the row that its expert's cursor is
  * at, and is recorded there if `record`. */
-PTO_OUTLINE_ void pto_moe_assign_rows_(pto_moe *plan, bool record)
+PTO_NOINLINE_ void pto_moe_assign_rows_(pto_moe *plan, bool record)
 {
     const int self = pto_rank(plan->world_);
     for (int source = 0; source < pto_ranks(plan->world_); source++) {
@@ -84,7 +84,7 @@ PTO_INLINE_ pto_status pto_moe_check_room_(pto_site_ site, const pto_moe *plan,
                            (long long)batch->capacity);
 }
 
-PTO_OUTLINE_ pto_status pto_moe_count_rows_(pto_site_ site, pto_moe *plan, pto_moe_batch *batch)
+PTO_NOINLINE_ pto_status pto_moe_count_rows_(pto_site_ site, pto_moe *plan, pto_moe_batch *batch)
 {
     PTO_MOE_TRY_(pto_moe_enter_batch_(site, plan, batch, PTO_MOE_WAITED_, PTO_MOE_COUNTED_));
     const int experts = pto_moe_local_experts(plan);
@@ -103,7 +103,7 @@ PTO_OUTLINE_ pto_status pto_moe_count_rows_(pto_site_ site, pto_moe *plan, pto_m
     return PTO_OK;
 }
 
-PTO_OUTLINE_ pto_status pto_moe_batch_rows_(pto_site_ site, pto_moe *plan, pto_moe_batch *batch)
+PTO_NOINLINE_ pto_status pto_moe_batch_rows_(pto_site_ site, pto_moe *plan, pto_moe_batch *batch)
 {
     PTO_MOE_TRY_(pto_moe_enter_batch_(site, plan, batch, PTO_MOE_COUNTED_, 0));
     PTO_MOE_TRY_(pto_moe_check_room_(site, plan, batch));
@@ -118,7 +118,7 @@ PTO_OUTLINE_ pto_status pto_moe_batch_rows_(pto_site_ site, pto_moe *plan, pto_m
     return PTO_OK;
 }
 
-PTO_OUTLINE_ pto_status pto_moe_write_info_(pto_site_ site, pto_moe *plan, pto_moe_batch *batch)
+PTO_NOINLINE_ pto_status pto_moe_write_info_(pto_site_ site, pto_moe *plan, pto_moe_batch *batch)
 {
     PTO_MOE_TRY_(pto_moe_enter_batch_(site, plan, batch, PTO_MOE_COUNTED_, 0));
     PTO_MOE_TRY_(pto_moe_check_room_(site, plan, batch));

@@ -33,7 +33,7 @@ PTO_INLINE_ bool pto_moe_check_tokens_(pto_site_ site, const pto_moe *plan, cons
     return true;
 }
 
-PTO_OUTLINE_ pto_status pto_moe_route_(pto_site_ site, pto_moe *plan, const pto_moe_tokens *t)
+PTO_NOINLINE_ pto_status pto_moe_route_(pto_site_ site, pto_moe *plan, const pto_moe_tokens *t)
 {
     if (!pto_moe_check_tokens_(site, plan, t))
         return pto_bad_argument_(site, plan ? plan->world_ : NULL);
@@ -83,7 +83,7 @@ PTO_INLINE_ bool pto_moe_goes_to_(const pto_moe *plan, int64_t token, int rank)
 }
 
 /* Each token keeps its number, so neighbours go in one put. */
-PTO_OUTLINE_ pto_status pto_moe_send_to_(const pto_moe *plan, int rank)
+PTO_NOINLINE_ pto_status pto_moe_send_to_(const pto_moe *plan, int rank)
 {
     const int64_t count = plan->routes_[0];
     for (int64_t first = 0, end = 0; first < count; first = ++end) {
@@ -120,7 +120,7 @@ PTO_INLINE_ pto_status pto_moe_copy_local_(pto_site_ site, pto_moe *plan)
     return pto_moe_send_to_(plan, pto_rank(plan->world_));
 }
 
-PTO_OUTLINE_ pto_status pto_moe_set_flags_(pto_site_ site, pto_moe *plan)
+PTO_NOINLINE_ pto_status pto_moe_set_flags_(pto_site_ site, pto_moe *plan)
 {
     PTO_MOE_TRY_(pto_moe_enter_(site, plan,
                                 PTO_MOE_SENT_ROUTED_ | PTO_MOE_SENT_SHARED_ | PTO_MOE_COPIED_,

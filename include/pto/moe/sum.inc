@@ -1,19 +1,19 @@
 /* One token's weighted sum, once per float dtype. It stays in a register, as tile ops would pass
  * over it three times for each term. */
 
-PTO_INLINE_ void pto_fn_(moe_sum_step)(char *out, const pto_moe_term_ *terms, int count_of_terms,
-                                       ptrdiff_t row, ptrdiff_t col, ptrdiff_t count)
+PTO_INLINE_ void pto_dtype_(moe_sum_step)(char *out, const pto_moe_term_ *terms, int count_of_terms,
+                                          ptrdiff_t row, ptrdiff_t col, ptrdiff_t count)
 {
     PTO_REG_ sum = PTO_SPLAT_(0);
     (void)row;
     for (int k = 0; k < count_of_terms; k++)
-        sum += pto_lane_(rounded)(pto_fn_(get)(terms[k].row + col * PTO_WIDTH_, count) *
-                                  PTO_SPLAT_(terms[k].weight));
-    pto_fn_(put)(out + col * PTO_WIDTH_, sum, count);
+        sum += pto_compute_(opaque)(pto_dtype_(load)(terms[k].row + col * PTO_ELEM_BYTES_, count) *
+                                    PTO_SPLAT_(terms[k].weight));
+    pto_dtype_(store)(out + col * PTO_ELEM_BYTES_, sum, count);
 }
 
-PTO_OUTLINE_ void pto_fn_(moe_sum)(char *out, const pto_moe_term_ *terms, int count_of_terms,
-                                   int64_t hidden)
+PTO_NOINLINE_ void pto_dtype_(moe_sum)(char *out, const pto_moe_term_ *terms, int count_of_terms,
+                                       int64_t hidden)
 {
-    PTO_VISIT_(1, hidden, pto_fn_(lanes), pto_fn_(moe_sum_step), out, terms, count_of_terms);
+    PTO_VISIT_(1, hidden, pto_dtype_(lanes), pto_dtype_(moe_sum_step), out, terms, count_of_terms);
 }

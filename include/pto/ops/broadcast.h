@@ -6,8 +6,8 @@
 
 #define PTO_ROW_EXPAND_(op, what, dst, a, b)                                                       \
     do {                                                                                           \
-        PTO_CHECK_(PTO_TYPED3_, op, what, dst, a, b);                                              \
-        PTO_STATIC_(PTO_TAKES_COLUMN_(dst, a, b) || PTO_TAKES_COLUMN_(dst, b, a), op               \
+        PTO_CHECK_(PTO_ASSERT_BINARY_TYPES_, op, what, dst, a, b);                                 \
+        PTO_ASSERT_(PTO_TAKES_COLUMN_(dst, a, b) || PTO_TAKES_COLUMN_(dst, b, a), op               \
                     ": " #dst ", " #a " and " #b " do not fit; give one source the shape of " #dst \
                     ", and the other its rows and one column");                                    \
         PTO_MAP_(op, what, dst, pto_plan_row_expand_(&pto_op_, PTO_OPERAND_(a), PTO_OPERAND_(b))); \
@@ -18,8 +18,8 @@
 
 #define PTO_COL_EXPAND_(op, what, dst, a, b)                                                       \
     do {                                                                                           \
-        PTO_CHECK_(PTO_TYPED3_, op, what, dst, a, b);                                              \
-        PTO_STATIC_(PTO_CAN_MATCH_(a, cols_, b, cols_) &&                                          \
+        PTO_CHECK_(PTO_ASSERT_BINARY_TYPES_, op, what, dst, a, b);                                 \
+        PTO_ASSERT_(PTO_CAN_MATCH_(a, cols_, b, cols_) &&                                          \
                         (PTO_ROWS(a) == 1 && PTO_ROWS(b) > 1 ? PTO_SHAPES_MATCH_(dst, b)           \
                                                              : PTO_SHAPES_MATCH_(dst, a)),         \
                     op ": " #dst ", " #a " and " #b                                                \
@@ -39,16 +39,16 @@ PTO_INLINE_ bool pto_plan_row_expand_(pto_plan_ *plan, pto_operand_ a, pto_opera
                  "the sources are %ldx%ld and %ldx%ld; one must be a column with the other's rows",
                  a.rows, a.cols, b.rows, b.cols);
     plan->in_order = PTO_SIMT_ && plan->dst.data == (a_is_column ? a.data : b.data) && cols > 1;
-    return pto_take_result_(plan->site, &plan->dst, a.rows, cols) &&
-           pto_enlist_(plan, &plan->x, &a, a_is_column ? PTO_PER_ROW_ : PTO_PER_ELEMENT_) &&
-           pto_enlist_(plan, &plan->y, &b, a_is_column ? PTO_PER_ELEMENT_ : PTO_PER_ROW_);
+    return pto_prepare_dst_(plan->site, &plan->dst, a.rows, cols) &&
+           pto_bind_source_(plan, &plan->x, &a, a_is_column ? PTO_PER_ROW_ : PTO_PER_ELEMENT_) &&
+           pto_bind_source_(plan, &plan->y, &b, a_is_column ? PTO_PER_ELEMENT_ : PTO_PER_ROW_);
 }
 
 PTO_INLINE_ bool pto_plan_shared_row_(pto_plan_ *plan, pto_source_ *whole_slot, pto_operand_ whole,
                                       pto_source_ *row_slot, pto_operand_ row)
 {
     const pto_operand_ *dst = &plan->dst;
-    if (!pto_lead_(plan, whole_slot, whole) || !pto_read_region_(plan->site, &row))
+    if (!pto_bind_first_(plan, whole_slot, whole) || !pto_read_region_(plan->site, &row))
         return false;
     PTO_REQUIRE_(plan->site, row.cols == dst->cols && (row.rows > 0 || pto_is_empty_(dst)),
                  "the %ldx%ld source has no row of the width of the %ldx%ld one", row.rows,
@@ -61,9 +61,9 @@ PTO_INLINE_ bool pto_plan_shared_row_(pto_plan_ *plan, pto_source_ *whole_slot, 
     const bool can_alias = (dst->kind | row.kind) & PTO_VIEW_KIND_ || dst->max_rows == row.max_rows;
     plan->in_order = plan->upwards =
         can_alias && dst->data == row.data && dst->rows > 1 && dst->cols > 0;
-    if (!pto_enlist_(plan, row_slot, &row, PTO_PER_ELEMENT_))
+    if (!pto_bind_source_(plan, row_slot, &row, PTO_PER_ELEMENT_))
         return false;
-    row_slot->row_step = 0;
+    row_slot->row_stride_bytes = 0;
     return true;
 }
 

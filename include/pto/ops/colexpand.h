@@ -8,8 +8,8 @@
 PTO_INLINE_ bool pto_check_colexpand_(pto_site_ site, pto_operand_ *dst, pto_operand_ *src,
                                       bool has_rows, int64_t rows)
 {
-    if (!pto_read_region_(site, src) || !pto_read_kept_region_(site, dst) ||
-        !pto_take_region_(site, dst, has_rows ? rows : dst->rows, src->cols))
+    if (!pto_read_region_(site, src) || !pto_read_dst_region_(site, dst) ||
+        !pto_resize_dst_(site, dst, has_rows ? rows : dst->rows, src->cols))
         return false;
     PTO_REQUIRE_(site, src->rows > 0 || pto_is_empty_(dst),
                  "the source is empty (%ldx%ld), so it has no row to fill %ldx%ld with", src->rows,

@@ -8,12 +8,12 @@
 
 #define PTO_CONVERSION_(op, saturate, dst, src, mode)                                              \
     do {                                                                                           \
-        PTO_WRITABLE_(op, dst);                                                                    \
-        PTO_ADDRESS_(op, src);                                                                     \
-        PTO_VECTOR2_(op, dst, src);                                                                \
-        PTO_SAME_SHAPE2_(op, dst, src);                                                            \
-        PTO_WHOLE_NUMBER_(op, "rounding mode", mode);                                              \
-        PTO_STATIC_(PTO_HAS_F64_ || PTO_SIZE_(dst) + PTO_SIZE_(src) < 9 ||                         \
+        PTO_ASSERT_WRITABLE_(op, dst);                                                             \
+        PTO_ASSERT_POINTER_(op, src);                                                              \
+        PTO_ASSERT_VECTOR2_(op, dst, src);                                                         \
+        PTO_ASSERT_SAME_SHAPE2_(op, dst, src);                                                     \
+        PTO_ASSERT_INTEGER_ARGUMENT_(op, "rounding mode", mode);                                   \
+        PTO_ASSERT_(PTO_HAS_F64_ || PTO_SIZE_(dst) + PTO_SIZE_(src) < 9 ||                         \
                         PTO_IS_FLOAT_ID_(PTO_DTYPE_(dst)) == PTO_IS_FLOAT_ID_(PTO_DTYPE_(src)),    \
                     op ": between 64-bit integers and floats this needs f64, which the device "    \
                        "lacks; go through i32");                                                   \
@@ -52,19 +52,19 @@ PTO_INLINE_ bool pto_check_conversion_(pto_site_ site, pto_cast_ cast, pto_opera
     PTO_REQUIRE_(site, cast.mode >= PTO_CAST_NONE && cast.mode <= PTO_CAST_ODD,
                  "that is no rounding mode; pass PTO_CAST_NONE, _RINT, _ROUND, _FLOOR, _CEIL, "
                  "_TRUNC or _ODD");
-    return pto_read_region_(site, src) && pto_take_result_(site, dst, src->rows, src->cols) &&
-           pto_check_same_or_apart_(site, dst, src);
+    return pto_read_region_(site, src) && pto_prepare_dst_(site, dst, src->rows, src->cols) &&
+           pto_check_same_or_disjoint_(site, dst, src);
 }
 
 #define PTO_CONVERT_AT_(step, row, col, count)                                                     \
-    step(cast, dst + ((row)*dst_step + (col)*pto_size_of_(cast.to)),                               \
-         src + ((row)*src_step + (col)*pto_size_of_(cast.from)), count)
+    step(cast, dst + ((row)*dst_stride_bytes + (col)*pto_size_of_(cast.to)),                       \
+         src + ((row)*src_stride_bytes + (col)*pto_size_of_(cast.from)), count)
 
-PTO_INLINE_ bool pto_converts_in_one_run_(pto_cast_ cast, ptrdiff_t dst_step, ptrdiff_t src_step,
-                                          int64_t cols)
+PTO_INLINE_ bool pto_converts_in_one_run_(pto_cast_ cast, ptrdiff_t dst_stride_bytes,
+                                          ptrdiff_t src_stride_bytes, int64_t cols)
 {
-    return pto_rows_join_(cols, dst_step == cols * pto_size_of_(cast.to) &&
-                                    src_step == cols * pto_size_of_(cast.from));
+    return pto_flatten_rows_(cols, dst_stride_bytes == cols * pto_size_of_(cast.to) &&
+                                       src_stride_bytes == cols * pto_size_of_(cast.from));
 }
 
 #define PTO_DT_ floats_

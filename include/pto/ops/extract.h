@@ -9,16 +9,16 @@
 
 typedef struct {
     int64_t row, col;
-} pto_spot_;
+} pto_position_;
 
-PTO_INLINE_ pto_spot_ pto_spot_at_(int64_t row, int64_t col)
+PTO_INLINE_ pto_position_ pto_position_at_(int64_t row, int64_t col)
 {
-    const pto_spot_ spot = {row, col};
+    const pto_position_ spot = {row, col};
     return spot;
 }
 
 /* The part that is copied, for the overlap test. That of a boxed tile is all of it. */
-PTO_INLINE_ bool pto_check_part_(pto_site_ site, const pto_operand_ *whole, pto_spot_ at,
+PTO_INLINE_ bool pto_check_part_(pto_site_ site, const pto_operand_ *whole, pto_position_ at,
                                  const pto_operand_ *piece)
 {
     PTO_REQUIRE_(site,
@@ -32,7 +32,7 @@ PTO_INLINE_ bool pto_check_part_(pto_site_ site, const pto_operand_ *whole, pto_
     const bool exact = (whole->kind | piece->kind) & PTO_VIEW_KIND_ && !(whole->kind & PTO_BOXED);
     const pto_operand_ part =
         exact ? pto_part_of_(*whole, at.row, at.col, piece->rows, piece->cols) : *whole;
-    PTO_REQUIRE_(site, !pto_operands_meet_(&part, piece),
+    PTO_REQUIRE_(site, !pto_operands_overlap_(&part, piece),
                  "the %ldx%ld elements would be copied onto their own tile or place", piece->rows,
                  piece->cols);
     return true;

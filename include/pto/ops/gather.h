@@ -6,40 +6,41 @@
 #include "indices.h"
 
 /* `listed` is the tile that has an element for each index. */
-#define PTO_INDEXED_(op, function, listed, dst, src, x, range)                                     \
+#define PTO_GATHER_OR_SCATTER_(op, function, listed, dst, src, x, range)                           \
     do {                                                                                           \
-        PTO_WRITABLE_(op, dst);                                                                    \
-        PTO_ADDRESS_(op, src);                                                                     \
-        PTO_GIVES_INDICES_(op, x);                                                                 \
-        PTO_SAME_DTYPE2_(op, dst, src);                                                            \
-        PTO_VECTOR2_(op, dst, src);                                                                \
-        PTO_SAME_SHAPE2_(op, listed, x);                                                           \
-        PTO_WHOLE_NUMBER_(op, "range mode", range);                                                \
+        PTO_ASSERT_WRITABLE_(op, dst);                                                             \
+        PTO_ASSERT_POINTER_(op, src);                                                              \
+        PTO_ASSERT_INDEX_SOURCE_(op, x);                                                           \
+        PTO_ASSERT_SAME_DTYPE2_(op, dst, src);                                                     \
+        PTO_ASSERT_VECTOR2_(op, dst, src);                                                         \
+        PTO_ASSERT_SAME_SHAPE2_(op, listed, x);                                                    \
+        PTO_ASSERT_INTEGER_ARGUMENT_(op, "range mode", range);                                     \
         PTO_RUN_(PTO_BY_WIDTH_(                                                                    \
             function, PTO_SIZE_(dst),                                                              \
             (PTO_SITE_(op), PTO_OPERAND_(dst), PTO_OPERAND_(src), PTO_INDEX_TILE_(x, range))));    \
     } while (0)
 
-PTO_INLINE_ bool pto_is_valid_place_(const pto_operand_ *t, int64_t index)
+PTO_INLINE_ bool pto_is_valid_index_(const pto_operand_ *t, int64_t index)
 {
     return (uint64_t)index < (uint64_t)(t->rows * t->max_cols) &&
            (t->cols == t->max_cols || index % t->max_cols < t->cols);
 }
 
 /* The element that an index names, or null if it may miss and does. */
-PTO_INLINE_ PTO_LOCAL char *pto_indexed_place_(const pto_operand_ *t, const pto_index_tile_ *x,
-                                               ptrdiff_t row, ptrdiff_t col)
+PTO_INLINE_ PTO_LOCAL char *pto_indexed_address_(const pto_operand_ *t, const pto_index_tile_ *x,
+                                                 ptrdiff_t row, ptrdiff_t col)
 {
     const int64_t index = pto_ranged_index_(x, row, col, t->max_rows * t->max_cols);
-    if (pto_may_miss_(x) && !pto_is_valid_place_(t, index))
+    if (pto_may_miss_(x) && !pto_is_valid_index_(t, index))
         return 0;
     if (!(t->kind & PTO_VIEW_KIND_))
         return t->data + index * t->size;
-    return pto_place_(t, (ptrdiff_t)((uint64_t)index / (uint64_t)t->max_cols),
-                      (ptrdiff_t)((uint64_t)index % (uint64_t)t->max_cols));
+    return pto_address_(t, (ptrdiff_t)((uint64_t)index / (uint64_t)t->max_cols),
+                        (ptrdiff_t)((uint64_t)index % (uint64_t)t->max_cols));
 }
 
-PTO_INLINE_ bool pto_check_places_(pto_site_ site, const pto_operand_ *t, const pto_index_tile_ *x)
+PTO_INLINE_ bool pto_check_tile_indices_(pto_site_ site, const pto_operand_ *t,
+                                         const pto_index_tile_ *x)
 {
     const int64_t capacity = t->max_rows * t->max_cols;
     if (!pto_check_indices_(site, x, capacity))
@@ -48,7 +49,7 @@ PTO_INLINE_ bool pto_check_places_(pto_site_ site, const pto_operand_ *t, const 
         return true;
     for (ptrdiff_t row = 0; row < x->tile.rows; row++)
         for (ptrdiff_t col = 0; col < x->tile.cols; col++)
-            PTO_REQUIRE_(site, pto_is_valid_place_(t, pto_ranged_index_(x, row, col, capacity)),
+            PTO_REQUIRE_(site, pto_is_valid_index_(t, pto_ranged_index_(x, row, col, capacity)),
                          "the index %ld at (%ld, %ld) is outside the %ldx%ld valid region; a row "
                          "counts as %ld elements, also to clamp or wrap",
                          pto_index_at_(x, row, col), (int64_t)row, (int64_t)col, t->rows, t->cols,
@@ -60,23 +61,23 @@ PTO_INLINE_ bool pto_check_gather_(pto_site_ site, pto_operand_ *dst, pto_operan
                                    pto_index_tile_ *x)
 {
     return pto_read_indices_(site, x, PTO_RANGE_ZERO) && pto_read_region_(site, src) &&
-           pto_take_result_(site, dst, x->tile.rows, x->tile.cols) &&
-           pto_check_apart_(site, dst, src) && pto_check_apart_(site, dst, &x->tile) &&
-           pto_check_places_(site, src, x);
+           pto_prepare_dst_(site, dst, x->tile.rows, x->tile.cols) &&
+           pto_check_disjoint_(site, dst, src) && pto_check_disjoint_(site, dst, &x->tile) &&
+           pto_check_tile_indices_(site, src, x);
 }
 
 PTO_INLINE_ bool pto_check_scatter_(pto_site_ site, pto_operand_ *dst, pto_operand_ *src,
                                     pto_index_tile_ *x)
 {
-    return pto_read_indices_(site, x, PTO_RANGE_SKIP) && pto_read_alike_(site, &x->tile, src) &&
-           pto_read_region_(site, dst) && pto_read_kept_region_(site, dst) &&
-           pto_check_apart_(site, dst, src) && pto_check_apart_(site, dst, &x->tile) &&
-           pto_check_places_(site, dst, x);
+    return pto_read_indices_(site, x, PTO_RANGE_SKIP) &&
+           pto_read_same_region_(site, &x->tile, src) && pto_read_region_(site, dst) &&
+           pto_read_dst_region_(site, dst) && pto_check_disjoint_(site, dst, src) &&
+           pto_check_disjoint_(site, dst, &x->tile) && pto_check_tile_indices_(site, dst, x);
 }
 
-PTO_QUIET_BEGIN_
+PTO_WARNINGS_OFF_
 #define PTO_BODY_ "../../kernel/index/gather.inc"
 #include "../core/instantiate/each_width.h"
-PTO_QUIET_END_
+PTO_WARNINGS_ON_
 
 #endif

@@ -7,13 +7,13 @@
 #include "../core/modes.h"
 #include "../simd/cross_lane.h"
 
-#define PTO_SIEVE_(op, function, dst, src, pattern)                                                \
+#define PTO_GATHER_MASK_(op, function, dst, src, pattern)                                          \
     do {                                                                                           \
-        PTO_WRITABLE_(op, dst);                                                                    \
-        PTO_ADDRESS_(op, src);                                                                     \
-        PTO_SAME_DTYPE2_(op, dst, src);                                                            \
-        PTO_VECTOR2_(op, dst, src);                                                                \
-        PTO_WHOLE_NUMBER_(op, "pattern", pattern);                                                 \
+        PTO_ASSERT_WRITABLE_(op, dst);                                                             \
+        PTO_ASSERT_POINTER_(op, src);                                                              \
+        PTO_ASSERT_SAME_DTYPE2_(op, dst, src);                                                     \
+        PTO_ASSERT_VECTOR2_(op, dst, src);                                                         \
+        PTO_ASSERT_INTEGER_ARGUMENT_(op, "pattern", pattern);                                      \
         PTO_RUN_(                                                                                  \
             PTO_BY_WIDTH_(function, PTO_SIZE_(dst),                                                \
                           (PTO_SITE_(op), PTO_OPERAND_(dst), PTO_OPERAND_(src), (int)(pattern)))); \
@@ -23,9 +23,9 @@
 typedef struct {
     int period, first;
     bool by_rows;
-} pto_sieve_;
+} pto_mask_pattern_;
 
-PTO_INLINE_ bool pto_read_sieve_(pto_site_ site, int pattern, pto_sieve_ *sieve)
+PTO_INLINE_ bool pto_read_mask_pattern_(pto_site_ site, int pattern, pto_mask_pattern_ *columns)
 {
     const int kept = pattern & ~PTO_BY_ROWS;
     const bool every_other = kept == PTO_P0101 || kept == PTO_P1010;
@@ -34,23 +34,25 @@ PTO_INLINE_ bool pto_read_sieve_(pto_site_ site, int pattern, pto_sieve_ *sieve)
         every_other || kept == PTO_P0001 || kept == PTO_P0010 || kept == PTO_P0100 ||
             kept == PTO_P1000 || kept == PTO_P1111,
         "that is no pattern; pass PTO_P0101, _P1010, _P0001, _P0010, _P0100, _P1000 or _P1111");
-    sieve->period = kept == PTO_P1111 ? 1 : every_other ? 2 : 4;
-    sieve->first = kept & 1 ? 0 : kept & 2 ? 1 : kept & 4 ? 2 : 3;
-    sieve->by_rows = pattern & PTO_BY_ROWS;
+    columns->period = kept == PTO_P1111 ? 1 : every_other ? 2 : 4;
+    columns->first = kept & 1 ? 0 : kept & 2 ? 1 : kept & 4 ? 2 : 3;
+    columns->by_rows = pattern & PTO_BY_ROWS;
     return true;
 }
 
-PTO_INLINE_ bool pto_plan_sieve_(pto_site_ site, bool spread, int pattern, pto_sieve_ *sieve,
-                                 pto_operand_ *dst, pto_operand_ *src)
+PTO_INLINE_ bool pto_check_gather_mask_(pto_site_ site, bool spread, int pattern,
+                                        pto_mask_pattern_ *columns, pto_operand_ *dst,
+                                        pto_operand_ *src)
 {
-    if (!pto_read_sieve_(site, pattern, sieve) || !pto_read_region_(site, src))
+    if (!pto_read_mask_pattern_(site, pattern, columns) || !pto_read_region_(site, src))
         return false;
-    const int64_t before = sieve->by_rows ? src->rows : src->cols;
-    const int64_t after = spread ? before * sieve->period
-                                 : (before - sieve->first + sieve->period - 1) / sieve->period;
-    return pto_take_result_(site, dst, sieve->by_rows ? after : src->rows,
-                            sieve->by_rows ? src->cols : after) &&
-           pto_check_apart_(site, dst, src);
+    const int64_t before = columns->by_rows ? src->rows : src->cols;
+    const int64_t after = spread
+                              ? before * columns->period
+                              : (before - columns->first + columns->period - 1) / columns->period;
+    return pto_prepare_dst_(site, dst, columns->by_rows ? after : src->rows,
+                            columns->by_rows ? src->cols : after) &&
+           pto_check_disjoint_(site, dst, src);
 }
 
 #define PTO_BODY_ "../../kernel/index/gather_mask.inc"

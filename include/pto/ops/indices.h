@@ -5,10 +5,10 @@
 #include "../kernel/index/indices.h"
 #include "../simd/cross_lane.h"
 
-PTO_INLINE_ void pto_raise_to_indices_(pto_reg_u32_ *highest, const pto_operand_ *x, ptrdiff_t row,
-                                       ptrdiff_t col, ptrdiff_t count)
+PTO_INLINE_ void pto_max_of_indices_(pto_reg_u32_ *highest, const pto_operand_ *x, ptrdiff_t row,
+                                     ptrdiff_t col, ptrdiff_t count)
 {
-    *highest = pto_bound_u32_(true, *highest, pto_get_u32_(pto_place_(x, row, col), count));
+    *highest = pto_minmax_u32_(true, *highest, pto_load_u32_(pto_address_(x, row, col), count));
 }
 
 /* A quick test for the usual case. False only means that each index needs a look. */
@@ -17,7 +17,7 @@ PTO_INLINE_ bool pto_all_below_(const pto_index_tile_ *x, int64_t limit)
     pto_reg_u32_ highest = pto_splat_u32_(0);
     const bool quick = pto_lanes_u32_ > 1 && x->dtype != pto_id_i64_;
     if (quick)
-        PTO_VISIT_(x->tile.rows, x->tile.cols, pto_lanes_u32_, pto_raise_to_indices_, &highest,
+        PTO_VISIT_(x->tile.rows, x->tile.cols, pto_lanes_u32_, pto_max_of_indices_, &highest,
                    &x->tile);
     return quick &&
            pto_mask_bits_32_(highest >= pto_splat_u32_((uint32_t)pto_min_(limit, 0x7fffffff))) == 0;

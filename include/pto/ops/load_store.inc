@@ -1,46 +1,48 @@
 /* pto_tload, pto_tstore and pto_tmov, once per element width. Only boxed tiles loop over panels. */
 
-PTO_INLINE_ bool pto_fn_(tload)(pto_site_ site, pto_operand_ dst, PTO_GLOBAL const void *memory,
-                                const pto_layout *layout, pto_point_ point)
+PTO_INLINE_ bool pto_width_(tload)(pto_site_ site, pto_operand_ dst, PTO_GLOBAL const void *memory,
+                                   const pto_layout *layout, pto_point_ point)
 {
     pto_corner_ from = {0, 0, 0, 0, 0};
     const bool ok = pto_check_load_(site, &dst, memory, layout, &point, &from);
     for (int64_t col = 0; ok && pto_has_panel_(&dst, dst.kind, col);
          col += pto_panel_width_(&dst)) {
         const pto_operand_ to = pto_panel_(dst, dst.kind, col);
-        pto_fn_(move)(to.data, to.row_step, to.col_step,
-                      (PTO_GLOBAL const char *)memory + (from.offset + col * from.col_step),
-                      from.row_step, from.col_step, &to);
+        pto_width_(move)(to.data, to.row_stride_bytes, to.col_stride_bytes,
+                         (PTO_GLOBAL const char *)memory +
+                             (from.offset + col * from.col_stride_bytes),
+                         from.row_stride_bytes, from.col_stride_bytes, &to);
     }
     return pto_finish_(&dst, ok);
 }
 
-PTO_INLINE_ bool pto_fn_(tstore)(pto_site_ site, PTO_GLOBAL void *memory, const pto_layout *layout,
-                                 pto_operand_ src, pto_point_ point)
+PTO_INLINE_ bool pto_width_(tstore)(pto_site_ site, PTO_GLOBAL void *memory,
+                                    const pto_layout *layout, pto_operand_ src, pto_point_ point)
 {
     pto_corner_ to = {0, 0, 0, 0, 0};
     const bool ok = pto_check_store_(site, &src, memory, layout, &point, &to);
     for (int64_t col = 0; ok && pto_has_panel_(&src, src.kind, col);
          col += pto_panel_width_(&src)) {
         const pto_operand_ from = pto_panel_(src, src.kind, col);
-        pto_fn_(move)((PTO_GLOBAL char *)memory + (to.offset + col * to.col_step), to.row_step,
-                      to.col_step, from.data, from.row_step, from.col_step, &from);
+        pto_width_(move)((PTO_GLOBAL char *)memory + (to.offset + col * to.col_stride_bytes),
+                         to.row_stride_bytes, to.col_stride_bytes, from.data, from.row_stride_bytes,
+                         from.col_stride_bytes, &from);
     }
     pto_sync();
     return ok;
 }
 
-PTO_INLINE_ bool pto_fn_(tmov)(pto_site_ site, pto_operand_ dst, pto_operand_ src)
+PTO_INLINE_ bool pto_width_(tmov)(pto_site_ site, pto_operand_ dst, pto_operand_ src)
 {
     const int kinds = dst.kind | src.kind;
-    const bool ok = pto_read_region_(site, &src) && pto_read_kept_region_(site, &dst) &&
-                    pto_take_region_(site, &dst, src.rows, src.cols) &&
-                    pto_check_same_or_apart_(site, &dst, &src);
+    const bool ok = pto_read_region_(site, &src) && pto_read_dst_region_(site, &dst) &&
+                    pto_resize_dst_(site, &dst, src.rows, src.cols) &&
+                    pto_check_same_or_disjoint_(site, &dst, &src);
     for (int64_t col = 0; ok && pto_has_panel_(&dst, kinds, col); col += pto_panel_width_(&dst)) {
         const pto_operand_ to = pto_panel_(dst, kinds, col), from = pto_panel_(src, kinds, col);
         if (to.data != from.data)
-            pto_fn_(move)(to.data, to.row_step, to.col_step, from.data, from.row_step,
-                          from.col_step, &to);
+            pto_width_(move)(to.data, to.row_stride_bytes, to.col_stride_bytes, from.data,
+                             from.row_stride_bytes, from.col_stride_bytes, &to);
     }
     return pto_finish_(&dst, ok);
 }

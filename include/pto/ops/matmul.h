@@ -8,20 +8,20 @@
 #include "../kernel/math/arithmetic.h"
 
 /* `b_depth` is the axis of b that is summed over, and `b_width` the other. */
-#define PTO_FACTORS_(op, dst, a, b, b_depth, b_width)                                              \
-    PTO_WRITABLE_(op, dst);                                                                        \
-    PTO_ADDRESS_(op, a);                                                                           \
-    PTO_ADDRESS_(op, b);                                                                           \
-    PTO_SAME_DTYPE2_(op, a, b);                                                                    \
-    PTO_STATIC_(PTO_DTYPE_(a) != PTO_DTYPE_(b) ||                                                  \
+#define PTO_ASSERT_FACTORS_(op, dst, a, b, b_depth, b_width)                                       \
+    PTO_ASSERT_WRITABLE_(op, dst);                                                                 \
+    PTO_ASSERT_POINTER_(op, a);                                                                    \
+    PTO_ASSERT_POINTER_(op, b);                                                                    \
+    PTO_ASSERT_SAME_DTYPE2_(op, a, b);                                                             \
+    PTO_ASSERT_(PTO_DTYPE_(a) != PTO_DTYPE_(b) ||                                                  \
                     (int)PTO_DTYPE_(dst) == PTO_PRODUCT_ID_(PTO_DTYPE_(a)),                        \
                 op ": " #dst " and " #a " are no pair of dtypes for a product; i8 gives i32, "     \
                    "f16, bf16 and f32 give f32, and f64 gives f64");                               \
-    PTO_VECTOR1_(op, dst);                                                                         \
-    PTO_STATIC_(!(PTO_KIND_(a) & PTO_RIGHT) && !(PTO_KIND_(b) & PTO_LEFT),                         \
+    PTO_ASSERT_VECTOR1_(op, dst);                                                                  \
+    PTO_ASSERT_(!(PTO_KIND_(a) & PTO_RIGHT) && !(PTO_KIND_(b) & PTO_LEFT),                         \
                 op ": " #a " or " #b " is in the other's location; pass the PTO_LEFT tile first, " \
                    "and the PTO_RIGHT tile second");                                               \
-    PTO_STATIC_(PTO_CAN_MATCH_(a, cols_, b, b_depth) && PTO_CAN_MATCH_(dst, rows_, a, rows_) &&    \
+    PTO_ASSERT_(PTO_CAN_MATCH_(a, cols_, b, b_depth) && PTO_CAN_MATCH_(dst, rows_, a, rows_) &&    \
                     PTO_CAN_MATCH_(dst, cols_, b, b_width),                                        \
                 op ": the shapes of " #dst ", " #a " and " #b                                      \
                    " do not fit; make them MxN, MxK and " PTO_SHAPE_OF_##b_depth)
@@ -33,21 +33,21 @@
      : (int)(id) > pto_id_f32_ ? (int)(id)                                                         \
                                : pto_id_f32_)
 
-#define PTO_ADDEND_(op, dst, c)                                                                    \
-    PTO_ADDRESS_(op, c);                                                                           \
-    PTO_SAME_DTYPE2_(op, dst, c);                                                                  \
-    PTO_VECTOR1_(op, c);                                                                           \
-    PTO_SAME_SHAPE2_(op, dst, c)
-#define PTO_BIAS_ROW_(op, dst, bias)                                                               \
-    PTO_ADDRESS_(op, bias);                                                                        \
-    PTO_SAME_DTYPE2_(op, dst, bias);                                                               \
-    PTO_ROW_MAJOR_(op, bias);                                                                      \
-    PTO_SAME_COLS_(op, dst, bias)
-#define PTO_ONE_ROW_(op, a)                                                                        \
-    PTO_STATIC_(PTO_CAN_HAVE_(a, rows_, 1),                                                        \
+#define PTO_ASSERT_ADDEND_(op, dst, c)                                                             \
+    PTO_ASSERT_POINTER_(op, c);                                                                    \
+    PTO_ASSERT_SAME_DTYPE2_(op, dst, c);                                                           \
+    PTO_ASSERT_VECTOR1_(op, c);                                                                    \
+    PTO_ASSERT_SAME_SHAPE2_(op, dst, c)
+#define PTO_ASSERT_BIAS_ROW_(op, dst, bias)                                                        \
+    PTO_ASSERT_POINTER_(op, bias);                                                                 \
+    PTO_ASSERT_SAME_DTYPE2_(op, dst, bias);                                                        \
+    PTO_ASSERT_ROW_MAJOR_(op, bias);                                                               \
+    PTO_ASSERT_SAME_COLS_(op, dst, bias)
+#define PTO_ASSERT_ONE_ROW_(op, a)                                                                 \
+    PTO_ASSERT_(PTO_CAN_HAVE_(a, rows_, 1),                                                        \
                 op ": " #a " has more than one row; use the pto_tmatmul form")
 
-/* `addend` is true, PTO_PLUS_(c) or PTO_PLUS_ROW_(bias). */
+/* `addend` is true, PTO_ADD_TILE_(c) or PTO_ADD_ROW_(bias). */
 #define PTO_MULTIPLY_(op, form, dst, a, b, addend)                                                 \
     const pto_site_ pto_here_ = PTO_SITE_(op);                                                     \
     pto_product_ pto_op_ =                                                                         \
@@ -56,15 +56,15 @@
                                          PTO_BY_TABLE_(PTO_FACTOR_TABLE_, f32_, pto_multiply_,     \
                                                        PTO_DTYPE_(a), (&pto_op_))))
 #define PTO_FACTOR_TABLE_(X, extra) PTO_DTYPE_i8_(X, extra) PTO_FLOAT_TABLE_(X, extra)
-#define PTO_PLUS_(c) pto_add_tile_(pto_here_, &pto_op_, PTO_OPERAND_(c))
-#define PTO_PLUS_ROW_(bias) pto_add_row_(pto_here_, &pto_op_, PTO_OPERAND_(bias))
+#define PTO_ADD_TILE_(c) pto_bind_addend_(pto_here_, &pto_op_, PTO_OPERAND_(c))
+#define PTO_ADD_ROW_(bias) pto_bind_bias_(pto_here_, &pto_op_, PTO_OPERAND_(bias))
 
 enum { PTO_BY_MATRIX_, PTO_BY_TRANSPOSE_, PTO_ROW_BY_MATRIX_ };
 
 typedef struct {
     pto_operand_ d, a, b;
     PTO_LOCAL char *c; /* not const, or gcc warns that d is read when there is no c */
-    ptrdiff_t c_step;
+    ptrdiff_t c_stride_bytes;
     bool adds;
     int form;
 } pto_product_;
@@ -86,11 +86,11 @@ PTO_INLINE_ bool pto_check_product_(pto_site_ site, pto_product_ *p)
                  p->a.cols, p->b.rows, p->b.cols, p->a.cols, transposed ? p->b.cols : p->b.rows);
     PTO_REQUIRE_(site, p->form != PTO_ROW_BY_MATRIX_ || p->a.rows <= 1,
                  "the vector has %ld rows, not one", p->a.rows);
-    return pto_take_result_(site, &p->d, p->a.rows, transposed ? p->b.rows : p->b.cols) &&
-           pto_check_apart_(site, &p->d, &p->a) && pto_check_apart_(site, &p->d, &p->b);
+    return pto_prepare_dst_(site, &p->d, p->a.rows, transposed ? p->b.rows : p->b.cols) &&
+           pto_check_disjoint_(site, &p->d, &p->a) && pto_check_disjoint_(site, &p->d, &p->b);
 }
 
-PTO_INLINE_ bool pto_add_tile_(pto_site_ site, pto_product_ *p, pto_operand_ c)
+PTO_INLINE_ bool pto_bind_addend_(pto_site_ site, pto_product_ *p, pto_operand_ c)
 {
     if (!pto_read_region_(site, &c))
         return false;
@@ -98,12 +98,12 @@ PTO_INLINE_ bool pto_add_tile_(pto_site_ site, pto_product_ *p, pto_operand_ c)
                  "the product is %ldx%ld, but the tile to add is %ldx%ld", p->d.rows, p->d.cols,
                  c.rows, c.cols);
     p->c = c.data;
-    p->c_step = c.row_step;
+    p->c_stride_bytes = c.row_stride_bytes;
     p->adds = true;
-    return pto_check_same_or_apart_(site, &p->d, &c);
+    return pto_check_same_or_disjoint_(site, &p->d, &c);
 }
 
-PTO_INLINE_ bool pto_add_row_(pto_site_ site, pto_product_ *p, pto_operand_ bias)
+PTO_INLINE_ bool pto_bind_bias_(pto_site_ site, pto_product_ *p, pto_operand_ bias)
 {
     if (!pto_read_region_(site, &bias))
         return false;
@@ -112,7 +112,7 @@ PTO_INLINE_ bool pto_add_row_(pto_site_ site, pto_product_ *p, pto_operand_ bias
                  bias.cols);
     p->c = bias.data;
     p->adds = true;
-    return pto_check_apart_(site, &p->d, &bias);
+    return pto_check_disjoint_(site, &p->d, &bias);
 }
 
 #if PTO_ONE_LANE_

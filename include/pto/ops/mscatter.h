@@ -10,10 +10,10 @@
     PTO_MSCATTER_(op, by_rows, given, memory, layout, src, x, PTO_RANGE_CHECK, __VA_ARGS__)
 #define PTO_MSCATTER_(op, by_rows, given, memory, layout, src, x, range, combine, ...)             \
     do {                                                                                           \
-        PTO_ADDRESS_(op, src);                                                                     \
-        PTO_WRITABLE_MEMORY_(op, memory);                                                          \
-        PTO_TABLE_CHECKS_(op, by_rows, src, memory, x, range);                                     \
-        PTO_STATIC_((given) <= 1 && PTO_IS_INTEGER_(combine),                                      \
+        PTO_ASSERT_POINTER_(op, src);                                                              \
+        PTO_ASSERT_WRITABLE_MEMORY_(op, memory);                                                   \
+        PTO_ASSERT_TABLE_(op, by_rows, src, memory, x, range);                                     \
+        PTO_ASSERT_((given) <= 1 && PTO_IS_INTEGER_(combine),                                      \
                     op ": the last arguments are no way to combine; pass PTO_SET, PTO_ADD, "       \
                        "PTO_MAX or PTO_MIN");                                                      \
         PTO_RUN_(PTO_BY_DTYPE_(pto_mscatter_, PTO_DTYPE_(src),                                     \
@@ -28,9 +28,9 @@ PTO_INLINE_ bool pto_check_mscatter_(pto_site_ site, bool by_rows, int combine,
     PTO_REQUIRE_(site, combine >= PTO_SET && combine <= PTO_MIN,
                  "that is no way to combine; pass PTO_SET, PTO_ADD, PTO_MAX or PTO_MIN");
     if (!pto_read_indices_(site, x, PTO_RANGE_SKIP) || !pto_check_indices_(site, x, table->count) ||
-        !(by_rows ? pto_stand_indices_(site, &x->tile) && pto_read_region_(site, src) &&
+        !(by_rows ? pto_indices_as_column_(site, &x->tile) && pto_read_region_(site, src) &&
                         pto_check_width_(site, table, src)
-                  : pto_read_alike_(site, &x->tile, src)))
+                  : pto_read_same_region_(site, &x->tile, src)))
         return false;
     PTO_REQUIRE_(site, src->rows == x->tile.rows,
                  "the source has %ld rows, but there are %ld indices", src->rows, x->tile.rows);
@@ -42,9 +42,9 @@ PTO_INLINE_ bool pto_check_mscatter_(pto_site_ site, bool by_rows, int combine,
            pto_check_outside_(site, table, src->size, &x->tile);
 }
 
-PTO_QUIET_BEGIN_
+PTO_WARNINGS_OFF_
 #define PTO_BODY_ "../../kernel/index/scatter_reduce.inc"
 #include "../core/instantiate/each_dtype.h"
-PTO_QUIET_END_
+PTO_WARNINGS_ON_
 
 #endif

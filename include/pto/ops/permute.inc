@@ -1,14 +1,16 @@
 /* pto_tpermute, once per element width. */
 
-PTO_INLINE_ bool pto_fn_(tpermute)(pto_site_ site, PTO_GLOBAL void *dst, const pto_layout *to,
-                                   PTO_GLOBAL const void *src, const pto_layout *from,
-                                   const int *perm, size_t perm_bytes)
+PTO_INLINE_ bool pto_width_(tpermute)(pto_site_ site, PTO_GLOBAL void *dst, const pto_layout *to,
+                                      PTO_GLOBAL const void *src, const pto_layout *from,
+                                      const int *perm, size_t perm_bytes)
 {
     pto_permutation_ p;
-    const bool ok = pto_plan_permutation_(site, &p, PTO_WIDTH_, (uintptr_t)dst, to, (uintptr_t)src,
-                                          from, perm, (int)(perm_bytes / sizeof *perm));
+    const bool ok =
+        pto_plan_permutation_(site, &p, PTO_ELEM_BYTES_, (uintptr_t)dst, to, (uintptr_t)src, from,
+                              perm, (int)(perm_bytes / sizeof *perm));
     if (ok && p.count > 0)
-        pto_fn_(permute)((PTO_GLOBAL char *)dst + p.dst, (PTO_GLOBAL const char *)src + p.src, &p);
+        pto_width_(permute)((PTO_GLOBAL char *)dst + p.dst, (PTO_GLOBAL const char *)src + p.src,
+                            &p);
     pto_sync();
     return ok;
 }

@@ -12,16 +12,16 @@ enum { PTO_SUM_OF_, PTO_PRODUCT_OF_, PTO_MAX_OF_, PTO_MIN_OF_, PTO_MAX_OF_NUMBER
 #define PTO_PER_ROW_IS_rows_ true
 #define PTO_PER_ROW_IS_cols_ false
 
-#define PTO_TAKES_VALUES_(op, axis, dst, a)                                                        \
-    PTO_WRITABLE_(op, dst);                                                                        \
-    PTO_ADDRESS_(op, a);                                                                           \
-    PTO_SAME_OR_WIDER_(op, dst, a);                                                                \
-    PTO_VECTOR2_(op, dst, a);                                                                      \
-    PTO_REDUCES_(op, axis, dst, a)
+#define PTO_ASSERT_REDUCTION_(op, axis, dst, a)                                                    \
+    PTO_ASSERT_WRITABLE_(op, dst);                                                                 \
+    PTO_ASSERT_POINTER_(op, a);                                                                    \
+    PTO_ASSERT_SAME_OR_WIDER_(op, dst, a);                                                         \
+    PTO_ASSERT_VECTOR2_(op, dst, a);                                                               \
+    PTO_ASSERT_REDUCED_SHAPE_(op, axis, dst, a)
 
 #define PTO_REDUCE_(op, axis, fold, dst, a)                                                        \
     do {                                                                                           \
-        PTO_TAKES_VALUES_(op, axis, dst, a);                                                       \
+        PTO_ASSERT_REDUCTION_(op, axis, dst, a);                                                   \
         pto_operand_ pto_dst_ = PTO_OPERAND_(dst), pto_src_ = PTO_OPERAND_(a);                     \
         PTO_RUN_(pto_finish_(                                                                      \
             &pto_dst_,                                                                             \
@@ -34,12 +34,12 @@ PTO_INLINE_ bool pto_check_reduction_(pto_site_ site, int fold, bool per_row, pt
                                       pto_operand_ *src)
 {
     if (!pto_read_region_(site, src) ||
-        !pto_take_result_(site, dst, per_row ? src->rows : 1, per_row ? 1 : src->cols))
+        !pto_prepare_dst_(site, dst, per_row ? src->rows : 1, per_row ? 1 : src->cols))
         return false;
     PTO_REQUIRE_(site, fold == PTO_SUM_OF_ || !pto_is_empty_(src) || pto_is_empty_(dst),
                  "the source is empty (%ldx%ld), and only a sum of nothing has a value", src->rows,
                  src->cols);
-    return pto_check_apart_(site, dst, src);
+    return pto_check_disjoint_(site, dst, src);
 }
 
 /* So many rows share the work of folding their vectors' lanes. */
@@ -48,12 +48,13 @@ PTO_INLINE_ bool pto_check_reduction_(pto_site_ site, int fold, bool per_row, pt
 /* Where a fold's results go. */
 typedef struct {
     PTO_LOCAL char *data;
-    ptrdiff_t step, size;
+    ptrdiff_t stride_bytes, size;
 } pto_results_;
 
 PTO_INLINE_ pto_results_ pto_results_in_(const pto_operand_ *dst, bool per_row)
 {
-    const pto_results_ results = {dst->data, per_row ? dst->row_step : dst->size, dst->size};
+    const pto_results_ results = {dst->data, per_row ? dst->row_stride_bytes : dst->size,
+                                  dst->size};
     return results;
 }
 
@@ -64,11 +65,11 @@ PTO_INLINE_ pto_results_ pto_results_in_(const pto_operand_ *dst, bool per_row)
      : (fold) == PTO_MAX_OF_     ? function(PTO_MAX_OF_, __VA_ARGS__)                              \
                                  : function(PTO_MIN_OF_, __VA_ARGS__))
 
-PTO_QUIET_BEGIN_
+PTO_WARNINGS_OFF_
 #define PTO_BODY_ "../../kernel/math/fold.inc"
 #include "../core/instantiate/each_dtype.h"
 #define PTO_BODY_ "../../kernel/cpu/reduce/reduce.inc"
 #include "../core/instantiate/each_dtype.h"
-PTO_QUIET_END_
+PTO_WARNINGS_ON_
 
 #endif

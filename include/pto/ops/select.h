@@ -18,15 +18,16 @@ enum {
 typedef struct {
     int op;
     int64_t rows, cols; /* of the source, or in `cols` the diagonal */
-} pto_pattern_;
+} pto_select_rule_;
 
-#define PTO_PATTERN_(op, dst, which, steps)                                                        \
-    pto_pattern_ pto_rule_ = {which, 0, 0};                                                        \
+#define PTO_SELECT_(op, dst, which, steps)                                                         \
+    pto_select_rule_ pto_rule_ = {which, 0, 0};                                                    \
     PTO_PLAN_AND_RUN_(op, dst, steps,                                                              \
-                      PTO_BY_WIDTH_(pto_pattern_, PTO_SIZE_(dst), (&pto_rule_, &pto_op_)))
+                      PTO_BY_WIDTH_(pto_select_by_rule_, PTO_SIZE_(dst), (&pto_rule_, &pto_op_)))
 #define PTO_STORE_(slot, t, s) PTO_FIX_(slot, PTO_STORED_SCALAR_(t, s))
 #define PTO_SIZED_(given, rows, cols)                                                              \
-    pto_take_extents_(pto_op_.site, &pto_op_.dst, (given) > 0, (int64_t)(rows), (int64_t)(cols))
+    pto_prepare_dst_extents_(pto_op_.site, &pto_op_.dst, (given) > 0, (int64_t)(rows),             \
+                             (int64_t)(cols))
 
 PTO_INLINE_ bool pto_plan_mask_(pto_plan_ *plan, pto_operand_ mask)
 {
@@ -37,47 +38,47 @@ PTO_INLINE_ bool pto_plan_mask_(pto_plan_ *plan, pto_operand_ mask)
                  "the mask is %ldx%ld, but %ldx%ld elements need one of %ldx%ld", mask.rows,
                  mask.cols, dst->rows, dst->cols, dst->rows, pto_mask_bytes_(dst->cols));
     plan->z.data = mask.data;
-    plan->z.row_step = mask.row_step;
-    return pto_check_apart_(plan->site, dst, &mask);
+    plan->z.row_stride_bytes = mask.row_stride_bytes;
+    return pto_check_disjoint_(plan->site, dst, &mask);
 }
 
-PTO_INLINE_ bool pto_plan_triangle_(pto_pattern_ *rule, int64_t diagonal, bool upper)
+PTO_INLINE_ bool pto_plan_triangle_(pto_select_rule_ *rule, int64_t diagonal, bool upper)
 {
     const int64_t beyond_any_tile = (int64_t)1 << 32;
     rule->op = upper ? PTO_ABOVE_DIAGONAL_ : PTO_BELOW_DIAGONAL_;
-    rule->cols = pto_between_(-beyond_any_tile, diagonal, beyond_any_tile);
+    rule->cols = pto_clamp_(-beyond_any_tile, diagonal, beyond_any_tile);
     return true;
 }
 
-PTO_INLINE_ bool pto_plan_padding_(pto_plan_ *plan, pto_pattern_ *rule, pto_operand_ src)
+PTO_INLINE_ bool pto_plan_padding_(pto_plan_ *plan, pto_select_rule_ *rule, pto_operand_ src)
 {
     pto_operand_ *dst = &plan->dst;
     if (!pto_read_region_(plan->site, &src))
         return false;
-    PTO_REQUIRE_(plan->site, pto_holds_(dst, src.rows, src.cols),
+    PTO_REQUIRE_(plan->site, pto_fits_capacity_(dst, src.rows, src.cols),
                  "the %ldx%ld source does not fit the capacity %ldx%ld", src.rows, src.cols,
                  dst->max_rows, dst->max_cols);
     rule->rows = src.rows;
     rule->cols = src.cols;
-    return pto_take_result_(plan->site, dst, dst->max_rows, dst->max_cols) &&
-           pto_enlist_(plan, &plan->x, &src, PTO_PER_ELEMENT_);
+    return pto_prepare_dst_(plan->site, dst, dst->max_rows, dst->max_cols) &&
+           pto_bind_source_(plan, &plan->x, &src, PTO_PER_ELEMENT_);
 }
 
 PTO_INLINE_ bool pto_plan_row_copies_(pto_plan_ *plan, pto_operand_ src, bool has_cols,
                                       int64_t cols)
 {
     pto_operand_ *dst = &plan->dst;
-    if (!pto_read_region_(plan->site, &src) || !pto_read_kept_region_(plan->site, dst) ||
-        !pto_take_region_(plan->site, dst, src.rows, has_cols ? cols : dst->cols))
+    if (!pto_read_region_(plan->site, &src) || !pto_read_dst_region_(plan->site, dst) ||
+        !pto_resize_dst_(plan->site, dst, src.rows, has_cols ? cols : dst->cols))
         return false;
     PTO_REQUIRE_(plan->site, src.cols > 0 || pto_is_empty_(dst),
                  "the source is empty (%ldx%ld), so it has no column to fill %ldx%ld with",
                  src.rows, src.cols, dst->rows, dst->cols);
     plan->in_order = PTO_SIMT_ && dst->data == src.data;
-    return pto_enlist_(plan, &plan->y, &src, PTO_PER_ROW_);
+    return pto_bind_source_(plan, &plan->y, &src, PTO_PER_ROW_);
 }
 
-PTO_INLINE_ bool pto_plan_count_(const pto_plan_ *plan, pto_pattern_ *rule, bool descending)
+PTO_INLINE_ bool pto_plan_count_(const pto_plan_ *plan, pto_select_rule_ *rule, bool descending)
 {
     PTO_REQUIRE_(plan->site, plan->dst.rows <= 1, "the destination has %ld rows; this op fills one",
                  plan->dst.rows);

@@ -5,13 +5,13 @@
 #include "../core/check/footprint.h"
 #include "indices.h"
 
-#define PTO_TABLE_CHECKS_(op, by_rows, t, memory, x, range)                                        \
-    PTO_GIVES_INDICES_(op, x);                                                                     \
-    PTO_POINTS_AT_DTYPE_(op, PTO_GLOBAL, memory, t);                                               \
-    PTO_VECTOR1_(op, t);                                                                           \
-    PTO_WHOLE_NUMBER_(op, "range mode", range);                                                    \
-    PTO_SAME_SHAPE_(op, #t " and " #x, (by_rows) || PTO_SHAPES_MATCH_(t, x));                      \
-    PTO_STATIC_(!(by_rows) ||                                                                      \
+#define PTO_ASSERT_TABLE_(op, by_rows, t, memory, x, range)                                        \
+    PTO_ASSERT_INDEX_SOURCE_(op, x);                                                               \
+    PTO_ASSERT_POINTS_AT_DTYPE_(op, PTO_GLOBAL, memory, t);                                        \
+    PTO_ASSERT_VECTOR1_(op, t);                                                                    \
+    PTO_ASSERT_INTEGER_ARGUMENT_(op, "range mode", range);                                         \
+    PTO_ASSERT_SAME_SHAPE_(op, #t " and " #x, (by_rows) || PTO_SHAPES_MATCH_(t, x));               \
+    PTO_ASSERT_(!(by_rows) ||                                                                      \
                     (PTO_CAN_HAVE_(x, cols_, 1) && PTO_CAN_MATCH_(t, rows_, x, rows_)) ||          \
                     (PTO_CAN_HAVE_(x, rows_, 1) && PTO_CAN_MATCH_(t, rows_, x, cols_)),            \
                 op ": " #x " does not have an index for each row of " #t                           \
@@ -21,7 +21,7 @@ typedef struct {
     PTO_GLOBAL char *data; /* the element whose coordinates are 0 */
     const pto_layout *layout;
     int64_t count, width; /* of what an index chooses: rows, or elements of width 1 */
-    ptrdiff_t step, col_step;
+    ptrdiff_t stride_bytes, col_stride_bytes;
     bool regular; /* whether index * step finds it */
 } pto_table_;
 
@@ -29,7 +29,7 @@ PTO_INLINE_ void pto_count_elements_(pto_table_ *table, ptrdiff_t size)
 {
     const pto_layout *layout = table->layout;
     table->count = table->width = 1;
-    table->step = table->col_step = size;
+    table->stride_bytes = table->col_stride_bytes = size;
     for (int k = layout->rank - 1; k >= 0; k--) {
         table->regular &= layout->shape[k] == 1 || layout->stride[k] == table->count;
         table->count =
@@ -49,8 +49,9 @@ PTO_INLINE_ bool pto_open_table_(pto_site_ site, pto_table_ *table, bool by_rows
     if (by_rows) {
         table->count = layout->rank == 2 ? layout->shape[0] : 1;
         table->width = layout->shape[layout->rank - 1];
-        table->step = (ptrdiff_t)pto_advance_(0, layout->stride[0], size);
-        table->col_step = (ptrdiff_t)pto_advance_(0, layout->stride[layout->rank - 1], size);
+        table->stride_bytes = (ptrdiff_t)pto_advance_(0, layout->stride[0], size);
+        table->col_stride_bytes =
+            (ptrdiff_t)pto_advance_(0, layout->stride[layout->rank - 1], size);
     } else {
         pto_count_elements_(table, size);
     }
@@ -62,47 +63,47 @@ PTO_INLINE_ bool pto_open_table_(pto_site_ site, pto_table_ *table, bool by_rows
 }
 
 /* What an index names, or null if it may miss and does. */
-PTO_INLINE_ PTO_GLOBAL char *pto_table_place_(const pto_table_ *table, const pto_index_tile_ *x,
-                                              ptrdiff_t row, ptrdiff_t col)
+PTO_INLINE_ PTO_GLOBAL char *pto_table_address_(const pto_table_ *table, const pto_index_tile_ *x,
+                                                ptrdiff_t row, ptrdiff_t col)
 {
     int64_t index = pto_ranged_index_(x, row, col, table->count), offset = 0;
     if (pto_may_miss_(x) && (uint64_t)index >= (uint64_t)table->count)
         return 0;
     if (table->regular)
-        return table->data + index * table->step;
+        return table->data + index * table->stride_bytes;
     for (int k = table->layout->rank - 1; k >= 0; k--) {
         offset += index % table->layout->shape[k] * table->layout->stride[k];
         index /= table->layout->shape[k];
     }
-    return table->data + offset * table->step;
+    return table->data + offset * table->stride_bytes;
 }
 
 /* Makes a row of indices a column. */
-PTO_INLINE_ bool pto_stand_indices_(pto_site_ site, pto_operand_ *x)
+PTO_INLINE_ bool pto_indices_as_column_(pto_site_ site, pto_operand_ *x)
 {
     PTO_REQUIRE_(site, x->rows == 1 || x->cols == 1 || pto_is_empty_(x),
                  "the indices of rows are %ldx%ld, not one column or one row", x->rows, x->cols);
     x->rows *= x->cols;
-    x->row_step = x->cols == 1 ? x->row_step : x->size;
+    x->row_stride_bytes = x->cols == 1 ? x->row_stride_bytes : x->size;
     x->cols = 1;
     return true;
 }
 
 /* Whether any element of a non-empty tensor is in a non-empty tile. */
-PTO_OUTLINE_ bool pto_tensor_meets_(uintptr_t address, const pto_layout *layout, ptrdiff_t size,
-                                    const pto_footprint_ *footprint)
+PTO_NOINLINE_ bool pto_tensor_overlaps_(uintptr_t address, const pto_layout *layout, ptrdiff_t size,
+                                        const pto_footprint_ *footprint)
 {
     const pto_footprint_ tile = *footprint;
     pto_range_ range = pto_element_range_(address, size);
     for (int k = 0; k < layout->rank; k++)
         range = pto_widen_range_(range, (ptrdiff_t)pto_advance_(0, layout->stride[k], size),
                                  layout->shape[k]);
-    if (!pto_ranges_meet_(range, pto_range_of_(tile)))
+    if (!pto_ranges_overlap_(range, pto_range_of_(tile)))
         return false;
     pto_terms_ terms;
     terms.count = 0;
     pto_add_term_(&terms, 1, (uint64_t)(size + tile.cols * tile.size - 2));
-    pto_add_term_(&terms, pto_magnitude_(tile.row_step), (uint64_t)tile.rows - 1);
+    pto_add_term_(&terms, pto_magnitude_(tile.row_stride_bytes), (uint64_t)tile.rows - 1);
     for (int k = 0; k < layout->rank; k++)
         pto_add_term_(&terms, pto_magnitude_(layout->stride[k]) * (uint64_t)size,
                       (uint64_t)layout->shape[k] - 1);
@@ -116,7 +117,7 @@ PTO_INLINE_ bool pto_check_outside_(pto_site_ site, const pto_table_ *table, ptr
     PTO_REQUIRE_(site,
                  !pto_same_space_(table->data, t->data) || pto_is_empty_(t) || !table->count ||
                      !table->width ||
-                     !pto_tensor_meets_((uintptr_t)table->data, table->layout, size, &footprint),
+                     !pto_tensor_overlaps_((uintptr_t)table->data, table->layout, size, &footprint),
                  "the %ldx%ld tile overlaps the tensor", t->rows, t->cols);
     return true;
 }

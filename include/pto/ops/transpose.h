@@ -16,17 +16,18 @@
 PTO_INLINE_ bool pto_transposes_in_place_(const pto_operand_ *dst, const pto_operand_ *src)
 {
     const int64_t side = src->rows > src->cols ? src->rows : src->cols;
-    return !pto_is_empty_(src) && dst->data == src->data && dst->row_step == src->row_step &&
+    return !pto_is_empty_(src) && dst->data == src->data &&
+           dst->row_stride_bytes == src->row_stride_bytes &&
            (dst->max_rows == dst->max_cols || src->rows == src->cols) &&
-           (side == 1 || pto_magnitude_(src->row_step) >= (uint64_t)(side * src->size));
+           (side == 1 || pto_magnitude_(src->row_stride_bytes) >= (uint64_t)(side * src->size));
 }
 
 PTO_INLINE_ bool pto_check_transpose_(pto_site_ site, pto_operand_ *dst, pto_operand_ *src)
 {
-    if (!pto_read_region_(site, src) || !pto_read_kept_region_(site, dst) ||
-        !pto_take_region_(site, dst, src->cols, src->rows))
+    if (!pto_read_region_(site, src) || !pto_read_dst_region_(site, dst) ||
+        !pto_resize_dst_(site, dst, src->cols, src->rows))
         return false;
-    PTO_REQUIRE_(site, !pto_operands_meet_(dst, src) || pto_transposes_in_place_(dst, src),
+    PTO_REQUIRE_(site, !pto_operands_overlap_(dst, src) || pto_transposes_in_place_(dst, src),
                  "the %ldx%ld destination overlaps the source; only a square tile may be its own",
                  dst->rows, dst->cols);
     return true;

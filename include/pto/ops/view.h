@@ -16,13 +16,13 @@ PTO_INLINE_ bool pto_check_view_(pto_site_ site, bool has_memory, const pto_layo
 }
 
 PTO_INLINE_ bool pto_record_view_(bool ok, PTO_LOCAL void *view, PTO_LOCAL char *data,
-                                  ptrdiff_t row_step, int64_t rows, int64_t cols)
+                                  ptrdiff_t row_stride_bytes, int64_t rows, int64_t cols)
 {
     pto_sync(); /* slower workers may still be reading the old binding */
     if (ok && pto_worker() == 0) {
         PTO_LOCAL pto_view_state_ *state = (PTO_LOCAL pto_view_state_ *)view;
         state->data = data;
-        state->row_step = row_step;
+        state->row_stride_bytes = row_stride_bytes;
         state->region[0] = (int32_t)rows;
         state->region[1] = (int32_t)cols;
         state->region[2] = PTO_BOUND_;
@@ -44,7 +44,7 @@ PTO_INLINE_ bool pto_bind_view_(pto_site_ site, PTO_LOCAL void *view, int max_ro
     return pto_record_view_(ok, view,
                             ok && rows && cols ? (PTO_LOCAL char *)memory + corner.offset
                                                : (PTO_LOCAL char *)memory,
-                            corner.row_step, rows, cols);
+                            corner.row_stride_bytes, rows, cols);
 }
 
 PTO_INLINE_ bool pto_check_subview_(pto_site_ site, const pto_operand_ *src, int64_t row,
@@ -68,13 +68,14 @@ PTO_INLINE_ bool pto_bind_subview_(pto_site_ site, PTO_LOCAL void *view, int max
 {
     bool ok = pto_check_shared_(site, view) && pto_read_region_(site, &src);
     if (!has_extents) {
-        rows = pto_min_(max_rows, src.rows - pto_between_(0, row, src.rows));
-        cols = pto_min_(max_cols, src.cols - pto_between_(0, col, src.cols));
+        rows = pto_min_(max_rows, src.rows - pto_clamp_(0, row, src.rows));
+        cols = pto_min_(max_cols, src.cols - pto_clamp_(0, col, src.cols));
     }
     ok = ok && pto_check_subview_(site, &src, row, col, rows, cols, max_rows, max_cols);
-    return pto_record_view_(
-        ok, view, ok && rows && cols ? pto_place_(&src, (ptrdiff_t)row, (ptrdiff_t)col) : src.data,
-        src.row_step, rows, cols);
+    return pto_record_view_(ok, view,
+                            ok && rows && cols ? pto_address_(&src, (ptrdiff_t)row, (ptrdiff_t)col)
+                                               : src.data,
+                            src.row_stride_bytes, rows, cols);
 }
 
 #endif

@@ -20,8 +20,8 @@ PTO_INLINE_ pto_point_ pto_make_point_(int count, int64_t a, int64_t b, int64_t 
 
 /* The part of a tensor's last two axes that starts at a point. */
 typedef struct {
-    ptrdiff_t offset, row_step, col_step; /* bytes */
-    int64_t rows, cols;                   /* what is left before the edge */
+    ptrdiff_t offset, row_stride_bytes, col_stride_bytes; /* bytes */
+    int64_t rows, cols;                                   /* what is left before the edge */
 } pto_corner_;
 
 PTO_INLINE_ ptrdiff_t pto_in_bytes_(int64_t elements, ptrdiff_t size)
@@ -40,7 +40,7 @@ PTO_INLINE_ bool pto_find_corner_(pto_site_ site, const pto_layout *layout, cons
     int64_t offset = layout->offset;
     bool inside = true;
     corner->rows = 1;
-    corner->cols = corner->row_step = corner->col_step = 0;
+    corner->cols = corner->row_stride_bytes = corner->col_stride_bytes = 0;
     PTO_UNROLL_ALL_
     for (int k = 0; k < PTO_MAX_RANK; k++) {
         if (k >= rank)
@@ -53,10 +53,10 @@ PTO_INLINE_ bool pto_find_corner_(pto_site_ site, const pto_layout *layout, cons
         offset = pto_advance_(offset, at, layout->stride[k]);
         if (k == rank - 1) {
             corner->cols = left;
-            corner->col_step = pto_in_bytes_(layout->stride[k], size);
+            corner->col_stride_bytes = pto_in_bytes_(layout->stride[k], size);
         } else if (k == rank - 2) {
             corner->rows = inside ? left : 0;
-            corner->row_step = pto_in_bytes_(layout->stride[k], size);
+            corner->row_stride_bytes = pto_in_bytes_(layout->stride[k], size);
         } else {
             inside = inside && left > 0;
         }
@@ -75,8 +75,8 @@ PTO_INLINE_ pto_footprint_ pto_footprint_at_(PTO_GLOBAL const void *memory,
                                              const pto_corner_ *corner, const pto_operand_ *t)
 {
     const pto_footprint_ footprint = {(uintptr_t)memory + (uintptr_t)corner->offset,
-                                      corner->row_step,
-                                      corner->col_step,
+                                      corner->row_stride_bytes,
+                                      corner->col_stride_bytes,
                                       t->size,
                                       t->rows,
                                       t->cols};
@@ -104,7 +104,7 @@ PTO_INLINE_ bool pto_check_transfer_(pto_site_ site, const pto_operand_ *t,
     PTO_REQUIRE_(
         site,
         !pto_same_space_(memory, t->data) ||
-            !pto_footprints_meet_(pto_footprint_of_(t), pto_footprint_at_(memory, corner, t)),
+            !pto_footprints_overlap_(pto_footprint_of_(t), pto_footprint_at_(memory, corner, t)),
         "the %ldx%ld tile overlaps its part of the tensor", t->rows, t->cols);
     return true;
 }
@@ -114,7 +114,7 @@ PTO_INLINE_ bool pto_check_load_(pto_site_ site, pto_operand_ *dst, PTO_GLOBAL c
                                  pto_corner_ *corner)
 {
     if (!pto_find_corner_(site, layout, point, dst->size, corner) ||
-        !pto_read_kept_region_(site, dst))
+        !pto_read_dst_region_(site, dst))
         return false;
     if (dst->kind & PTO_DYNAMIC)
         pto_clip_(dst, corner);
@@ -145,8 +145,8 @@ PTO_INLINE_ bool pto_check_store_(pto_site_ site, pto_operand_ *src, PTO_GLOBAL 
             return false;
     PTO_REQUIRE_(site, !pto_footprint_repeats_(pto_footprint_at_(memory, corner, src)),
                  "the strides %ld and %ld put two elements of the %ldx%ld tile in one place",
-                 (int64_t)(corner->row_step / src->size), (int64_t)(corner->col_step / src->size),
-                 src->rows, src->cols);
+                 (int64_t)(corner->row_stride_bytes / src->size),
+                 (int64_t)(corner->col_stride_bytes / src->size), src->rows, src->cols);
     return true;
 }
 

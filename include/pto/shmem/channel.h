@@ -34,7 +34,7 @@ PTO_INLINE_ pto_call_ pto_make_call_(int kind, int dtype, uint64_t count, int ro
 
 #define PTO_DTYPE_NAME_(unused, dt, id, ...) #dt,
 
-PTO_OUTLINE_ void pto_describe_call_(char *text, size_t room, const pto_call_ *call)
+PTO_NOINLINE_ void pto_describe_call_(char *text, size_t room, const pto_call_ *call)
 {
     static const char *const names[] = {PTO_COLLECTIVES_(PTO_COLLECTIVE_NAME_)};
     static const char *const dtypes[] = {"", PTO_DTYPE_TABLE_(PTO_DTYPE_NAME_, ~)};
@@ -99,8 +99,8 @@ PTO_INLINE_ pto_status pto_put_bytes_(pto_world *w, int peer, void *dst, const v
     return bytes ? w->transport_->put(w, peer, &t, true) : PTO_OK;
 }
 
-PTO_OUTLINE_ pto_status pto_send_(pto_world *w, int peer, const pto_call_ *call, const char *data,
-                                  size_t bytes)
+PTO_NOINLINE_ pto_status pto_send_(pto_world *w, int peer, const pto_call_ *call, const char *data,
+                                   size_t bytes)
 {
     pto_channel_ *channel = &w->channels_[peer];
     pto_slot_header_ *slot = pto_slot_(w, w->rank_, channel->sent);
@@ -124,7 +124,7 @@ PTO_OUTLINE_ pto_status pto_send_(pto_world *w, int peer, const pto_call_ *call,
 }
 
 /* Leaves the data's address in the link's `input`, until pto_release_. */
-PTO_OUTLINE_ pto_status pto_receive_(pto_world *w, int peer, const pto_call_ *call)
+PTO_NOINLINE_ pto_status pto_receive_(pto_world *w, int peer, const pto_call_ *call)
 {
     pto_channel_ *channel = &w->channels_[peer];
     const pto_slot_header_ *slot = pto_slot_(w, peer, channel->received);
@@ -153,7 +153,7 @@ PTO_INLINE_ pto_status pto_release_(pto_world *w, int peer)
          peer = peer + 1 == (w)->ranks_ ? 0 : peer + 1)
 
 /* A barrier. With two ranks, each one's message follows all that it sent. */
-PTO_OUTLINE_ pto_status pto_run_barrier_(pto_world *w, pto_call_ call)
+PTO_NOINLINE_ pto_status pto_run_barrier_(pto_world *w, pto_call_ call)
 {
     call.number = ++w->collectives_;
     if (w->transport_->quiet(w, w->ranks_ == 2 ? 1 - w->rank_ : PTO_ALL_RANKS))

@@ -27,19 +27,19 @@
 
 /** pto_shmem_store(w, rank, mode, remote, &layout, &tile, ..., i, j): as pto_tstore. */
 #define pto_shmem_store(w, rank, mode, remote, layout, tile, ...)                                  \
-    PTO_CHECKED_CALL_(PTO_ADDRESS_("pto_shmem_store", tile);                                       \
-                      PTO_WRITABLE_MEMORY_("pto_shmem_store", remote);                             \
+    PTO_CHECKED_CALL_(PTO_ASSERT_POINTER_("pto_shmem_store", tile);                                \
+                      PTO_ASSERT_WRITABLE_MEMORY_("pto_shmem_store", remote);                      \
                       PTO_ASSERT_TYPED_POINTER_("pto_shmem_store", remote);                        \
-                      PTO_COORDINATES_("pto_shmem_store", #__VA_ARGS__, __VA_ARGS__);              \
+                      PTO_ASSERT_COORDINATES_("pto_shmem_store", #__VA_ARGS__, __VA_ARGS__);       \
                       pto_copy_tile_(PTO_SITE_("pto_shmem_store"), w, rank, true, mode,            \
                                      PTO_SIDE_OF_(remote, layout), PTO_OPERAND_(tile),             \
                                      (int)PTO_DTYPE_(tile), PTO_POINT_(__VA_ARGS__)))
 
 /** pto_shmem_load(w, rank, &tile, remote, &layout, ..., i, j): as pto_tload. */
 #define pto_shmem_load(w, rank, tile, remote, layout, ...)                                         \
-    PTO_CHECKED_CALL_(PTO_WRITABLE_("pto_shmem_load", tile);                                       \
+    PTO_CHECKED_CALL_(PTO_ASSERT_WRITABLE_("pto_shmem_load", tile);                                \
                       PTO_ASSERT_TYPED_POINTER_("pto_shmem_load", remote);                         \
-                      PTO_COORDINATES_("pto_shmem_load", #__VA_ARGS__, __VA_ARGS__);               \
+                      PTO_ASSERT_COORDINATES_("pto_shmem_load", #__VA_ARGS__, __VA_ARGS__);        \
                       pto_copy_tile_(PTO_SITE_("pto_shmem_load"), w, rank, false, PTO_SET,         \
                                      PTO_SIDE_OF_(remote, layout), PTO_OPERAND_(tile),             \
                                      (int)PTO_DTYPE_(tile), PTO_POINT_(__VA_ARGS__)))
@@ -47,9 +47,9 @@
 /** pto_shmem_set(w, rank, remote, &layout, value): fills a window with a scalar. */
 #define pto_shmem_set(w, rank, remote, layout, value)                                              \
     PTO_CHECKED_CALL_(                                                                             \
-        PTO_WRITABLE_MEMORY_("pto_shmem_set", remote);                                             \
+        PTO_ASSERT_WRITABLE_MEMORY_("pto_shmem_set", remote);                                      \
         PTO_ASSERT_TYPED_POINTER_("pto_shmem_set", remote);                                        \
-        PTO_STATIC_(PTO_IS_INTEGER_(value) ||                                                      \
+        PTO_ASSERT_(PTO_IS_INTEGER_(value) ||                                                      \
                         (PTO_IS_REAL_(value) && PTO_IS_FLOAT_ID_(PTO_DTYPE_AT_(, remote))),        \
                     "pto_shmem_set: the value does not suit " #remote                              \
                     "; pass an integer, or a float for floats");                                   \
@@ -57,11 +57,11 @@
                          PTO_SCALAR_FOR_((int)PTO_DTYPE_AT_(, remote), value)))
 
 #define PTO_ASSERT_TYPED_POINTER_(op, pointer)                                                     \
-    PTO_STATIC_(PTO_DTYPE_AT_(, pointer) != pto_no_dtype_,                                         \
+    PTO_ASSERT_(PTO_DTYPE_AT_(, pointer) != pto_no_dtype_,                                         \
                 op ": " #pointer " does not point at a dtype; cast it to pto_f32 * or the like")
 
 #define PTO_SHMEM_COPY_(op, puts, blocking, w, rank, mode, dst, dst_layout, src, src_layout)       \
-    PTO_CHECKED_CALL_(PTO_WRITABLE_MEMORY_(op, dst); PTO_ASSERT_TYPED_POINTER_(op, dst);           \
+    PTO_CHECKED_CALL_(PTO_ASSERT_WRITABLE_MEMORY_(op, dst); PTO_ASSERT_TYPED_POINTER_(op, dst);    \
                       PTO_ASSERT_TYPED_POINTER_(op, src); pto_copy_window_(                        \
                           PTO_SITE_(op), w, rank, puts, blocking, mode,                            \
                           PTO_SIDE_OF_(dst, dst_layout), PTO_SIDE_OF_(src, src_layout)))
@@ -150,8 +150,8 @@ PTO_INLINE_ bool pto_plan_copy_(pto_site_ site, pto_transfer_ *t, pto_side_ dst,
     return true;
 }
 
-PTO_OUTLINE_ pto_status pto_copy_window_(pto_site_ site, pto_world *w, int rank, bool puts,
-                                         bool blocking, int mode, pto_side_ dst, pto_side_ src)
+PTO_NOINLINE_ pto_status pto_copy_window_(pto_site_ site, pto_world *w, int rank, bool puts,
+                                          bool blocking, int mode, pto_side_ dst, pto_side_ src)
 {
     pto_transfer_ t;
     bool empty = false;
@@ -165,8 +165,8 @@ PTO_OUTLINE_ pto_status pto_copy_window_(pto_site_ site, pto_world *w, int rank,
                  : (puts ? w->transport_->put : w->transport_->get)(w, rank, &t, blocking);
 }
 
-PTO_OUTLINE_ pto_status pto_fill_remote_(pto_site_ site, pto_world *w, int rank, pto_side_ dst,
-                                         pto_scalar_ value)
+PTO_NOINLINE_ pto_status pto_fill_remote_(pto_site_ site, pto_world *w, int rank, pto_side_ dst,
+                                          pto_scalar_ value)
 {
     if (!pto_check_scalar_(site, value) || !pto_check_layout_(site, dst.layout))
         return pto_bad_argument_(site, w);
@@ -185,13 +185,13 @@ PTO_INLINE_ void pto_plan_panel_(pto_transfer_ *t, bool puts, int mode, pto_side
                                  const pto_corner_ *corner, int64_t col, const pto_operand_ *tile,
                                  int dtype)
 {
-    char *there = remote.data + (corner->offset + col * corner->col_step);
+    char *there = remote.data + (corner->offset + col * corner->col_stride_bytes);
     pto_start_transfer_(t, mode, puts ? there : tile->data, puts ? remote.dtype : dtype,
                         puts ? tile->data : there, puts ? dtype : remote.dtype);
-    pto_add_axis_(t, tile->rows, puts ? corner->row_step : tile->row_step,
-                  puts ? tile->row_step : corner->row_step);
-    pto_add_axis_(t, tile->cols, puts ? corner->col_step : tile->col_step,
-                  puts ? tile->col_step : corner->col_step);
+    pto_add_axis_(t, tile->rows, puts ? corner->row_stride_bytes : tile->row_stride_bytes,
+                  puts ? tile->row_stride_bytes : corner->row_stride_bytes);
+    pto_add_axis_(t, tile->cols, puts ? corner->col_stride_bytes : tile->col_stride_bytes,
+                  puts ? tile->col_stride_bytes : corner->col_stride_bytes);
 }
 
 PTO_INLINE_ bool pto_check_tile_copy_(pto_site_ site, const pto_world *w, int rank, bool puts,
@@ -201,7 +201,7 @@ PTO_INLINE_ bool pto_check_tile_copy_(pto_site_ site, const pto_world *w, int ra
     pto_transfer_ whole;
     if (!pto_check_layout_(site, remote.layout) ||
         !pto_find_corner_(site, remote.layout, point, pto_size_of_(remote.dtype), corner) ||
-        !(puts ? pto_read_region_(site, tile) : pto_read_kept_region_(site, tile)))
+        !(puts ? pto_read_region_(site, tile) : pto_read_dst_region_(site, tile)))
         return false;
     if (!puts && tile->kind & PTO_DYNAMIC)
         pto_clip_(tile, corner);
@@ -213,9 +213,9 @@ PTO_INLINE_ bool pto_check_tile_copy_(pto_site_ site, const pto_world *w, int ra
     return pto_check_remote_transfer_(site, w, rank, puts, remote.data, &whole);
 }
 
-PTO_OUTLINE_ pto_status pto_copy_tile_(pto_site_ site, pto_world *w, int rank, bool puts, int mode,
-                                       pto_side_ remote, pto_operand_ tile, int dtype,
-                                       pto_point_ point)
+PTO_NOINLINE_ pto_status pto_copy_tile_(pto_site_ site, pto_world *w, int rank, bool puts, int mode,
+                                        pto_side_ remote, pto_operand_ tile, int dtype,
+                                        pto_point_ point)
 {
     pto_corner_ corner = {0, 0, 0, 0, 0};
     if (!pto_check_peer_(site, w, rank, false) || !pto_check_mode_(site, mode) ||

@@ -80,8 +80,8 @@ PTO_INLINE_ int32_t pto_hash_shapes_(const pto_signal_grid *grid)
     return (int32_t)(hash >> 33);
 }
 
-PTO_OUTLINE_ pto_status pto_grid_alloc_(pto_site_ site, pto_world *w, pto_signal_grid *grid,
-                                        const pto_layout *layout, const int64_t *tile)
+PTO_NOINLINE_ pto_status pto_grid_alloc_(pto_site_ site, pto_world *w, pto_signal_grid *grid,
+                                         const pto_layout *layout, const int64_t *tile)
 {
     if (!pto_check_world_(site, w) || !pto_plan_grid_(site, grid, layout, tile))
         return pto_bad_argument_(site, w);
@@ -94,9 +94,9 @@ PTO_OUTLINE_ pto_status pto_grid_alloc_(pto_site_ site, pto_world *w, pto_signal
     return grid->signals_ ? PTO_OK : w->failure_ ? w->failure_ : PTO_OVER_CAPACITY;
 }
 
-PTO_OUTLINE_ bool pto_find_grid_range_(pto_site_ site, const pto_world *w, pto_grid_range_ *range,
-                                       int source, const pto_signal_grid *grid,
-                                       const int64_t *start, const int64_t *shape)
+PTO_NOINLINE_ bool pto_find_grid_range_(pto_site_ site, const pto_world *w, pto_grid_range_ *range,
+                                        int source, const pto_signal_grid *grid,
+                                        const int64_t *start, const int64_t *shape)
 {
     PTO_REQUIRE_(site, grid && grid->signals_,
                  "the grid is a null pointer, or has not been allocated");
@@ -138,9 +138,9 @@ PTO_INLINE_ pto_signal *pto_signal_in_range_(const pto_grid_range_ *range, int64
     return grid->signals_ + slot;
 }
 
-PTO_OUTLINE_ pto_status pto_grid_signal_(pto_site_ site, pto_world *w, int rank, int mode,
-                                         const pto_signal_grid *grid, const int64_t *start,
-                                         const int64_t *shape, int32_t value)
+PTO_NOINLINE_ pto_status pto_grid_signal_(pto_site_ site, pto_world *w, int rank, int mode,
+                                          const pto_signal_grid *grid, const int64_t *start,
+                                          const int64_t *shape, int32_t value)
 {
     pto_grid_range_ range;
     int64_t tile[PTO_MAX_RANK];
@@ -163,9 +163,9 @@ PTO_INLINE_ void pto_name_tile_(char *name, size_t room, int rank, const int64_t
 }
 
 /* Nothing is consumed unless all have come, so that a wait can be tried again. */
-PTO_OUTLINE_ pto_status pto_grid_wait_(pto_site_ site, bool consume, pto_world *w, int source,
-                                       const pto_signal_grid *grid, const int64_t *start,
-                                       const int64_t *shape, int comparison, int32_t value)
+PTO_NOINLINE_ pto_status pto_grid_wait_(pto_site_ site, bool consume, pto_world *w, int source,
+                                        const pto_signal_grid *grid, const int64_t *start,
+                                        const int64_t *shape, int comparison, int32_t value)
 {
     const pto_condition_ c = {comparison, value};
     pto_waiter_ waiter = pto_wait_for_(source);
@@ -198,9 +198,9 @@ PTO_INLINE_ pto_status pto_grid_consume_(pto_site_ site, pto_world *w, int sourc
     return pto_grid_wait_(site, true, w, source, grid, start, shape, PTO_GE, count);
 }
 
-PTO_OUTLINE_ pto_status pto_grid_clear_(pto_site_ site, pto_world *w, int source,
-                                        const pto_signal_grid *grid, const int64_t *start,
-                                        const int64_t *shape)
+PTO_NOINLINE_ pto_status pto_grid_clear_(pto_site_ site, pto_world *w, int source,
+                                         const pto_signal_grid *grid, const int64_t *start,
+                                         const int64_t *shape)
 {
     pto_grid_range_ range;
     int64_t tile[PTO_MAX_RANK];

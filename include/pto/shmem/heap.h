@@ -85,7 +85,7 @@ PTO_INLINE_ char *pto_claim_block_(pto_world *w, size_t bytes)
     return w->heap_ + block.start;
 }
 
-PTO_OUTLINE_ void *pto_alloc_as_(pto_world *w, pto_call_ call)
+PTO_NOINLINE_ void *pto_alloc_as_(pto_world *w, pto_call_ call)
 {
     char *block = pto_claim_block_(w, (size_t)call.count);
     if (block) /* before the barrier, or it could wipe out an early signal */
@@ -108,7 +108,7 @@ PTO_INLINE_ bool pto_check_block_(pto_site_ site, const pto_world *w, const pto_
     return true;
 }
 
-PTO_OUTLINE_ pto_status pto_free_(pto_site_ site, pto_world *w, void *pointer)
+PTO_NOINLINE_ pto_status pto_free_(pto_site_ site, pto_world *w, void *pointer)
 {
     if (!pto_check_world_(site, w))
         return pto_bad_argument_(site, w);

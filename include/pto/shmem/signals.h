@@ -59,9 +59,9 @@ PTO_INLINE_ bool pto_satisfies_(int32_t seen, pto_condition_ c)
     }
 }
 
-PTO_OUTLINE_ pto_status pto_set_signal_error_(pto_world *w, pto_status status, int source,
-                                              const char *name, const pto_signal *signal,
-                                              pto_condition_ c)
+PTO_NOINLINE_ pto_status pto_set_signal_error_(pto_world *w, pto_status status, int source,
+                                               const char *name, const pto_signal *signal,
+                                               pto_condition_ c)
 {
     static const char signs[][3] = {"==", "!=", "<", "<=", ">", ">="};
     char what[PTO_ERROR_BYTES_ - 96];
@@ -96,8 +96,8 @@ PTO_INLINE_ pto_status pto_order_puts_before_signal_(pto_world *w, int rank)
     return w->transport_->quiet(w, w->ranks_ == 2 ? 1 - w->rank_ : rank);
 }
 
-PTO_OUTLINE_ pto_status pto_signal_(pto_site_ site, pto_world *w, int rank, int mode,
-                                    pto_signal *signal, int32_t value)
+PTO_NOINLINE_ pto_status pto_signal_(pto_site_ site, pto_world *w, int rank, int mode,
+                                     pto_signal *signal, int32_t value)
 {
     if (!pto_check_peer_(site, w, rank, true) || !pto_check_mode_(site, mode) ||
         !pto_check_signal_(site, w, signal))
@@ -107,8 +107,8 @@ PTO_OUTLINE_ pto_status pto_signal_(pto_site_ site, pto_world *w, int rank, int 
                : w->transport_->flush(w);
 }
 
-PTO_OUTLINE_ pto_status pto_wait_until_(pto_site_ site, bool consume, pto_world *w,
-                                        pto_signal *signal, int comparison, int32_t value)
+PTO_NOINLINE_ pto_status pto_wait_until_(pto_site_ site, bool consume, pto_world *w,
+                                         pto_signal *signal, int comparison, int32_t value)
 {
     const pto_condition_ c = {comparison, value};
     pto_waiter_ waiter = pto_wait_for_(PTO_ALL_RANKS);
@@ -128,8 +128,8 @@ PTO_INLINE_ bool pto_check_answer_(pto_site_ site, const bool *holds)
     return true;
 }
 
-PTO_OUTLINE_ pto_status pto_test_(pto_site_ site, pto_world *w, const pto_signal *signal,
-                                  int comparison, int32_t value, bool *holds)
+PTO_NOINLINE_ pto_status pto_test_(pto_site_ site, pto_world *w, const pto_signal *signal,
+                                   int comparison, int32_t value, bool *holds)
 {
     const pto_condition_ c = {comparison, value};
     if (!pto_check_signal_(site, w, signal) || !pto_check_comparison_(site, comparison) ||

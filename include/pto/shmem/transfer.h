@@ -78,8 +78,8 @@ PTO_INLINE_ size_t pto_set_packed_strides_(const pto_transfer_ *t, ptrdiff_t *st
 
 /* The piece after `done` elements, of at most `most` elements and `most_axes` axes. Returns its
  * count. */
-PTO_OUTLINE_ int64_t pto_next_chunk_(pto_transfer_ *chunk, const pto_transfer_ *t, int64_t done,
-                                     int64_t most, int max_axes)
+PTO_NOINLINE_ int64_t pto_next_chunk_(pto_transfer_ *chunk, const pto_transfer_ *t, int64_t done,
+                                      int64_t most, int max_axes)
 {
     int first = t->rank - 1;
     int64_t inner = 1;
@@ -113,10 +113,10 @@ PTO_INLINE_ pto_range_ pto_side_range_(const pto_transfer_ *t, bool of_dst)
     return range;
 }
 
-PTO_OUTLINE_ bool pto_transfer_overlaps_(const pto_transfer_ *t)
+PTO_NOINLINE_ bool pto_transfer_overlaps_(const pto_transfer_ *t)
 {
     const pto_range_ to = pto_side_range_(t, true), from = pto_side_range_(t, false);
-    if (!pto_ranges_meet_(to, from))
+    if (!pto_ranges_overlap_(to, from))
         return false;
     pto_terms_ terms;
     terms.count = 0;

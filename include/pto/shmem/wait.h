@@ -40,7 +40,7 @@ PTO_INLINE_ bool pto_peer_has_left_(const pto_world *w, int peer)
 
 /* Call it while a condition is false. PTO_OK means "look again"; pto_abort_wait_ explains the rest.
  */
-PTO_OUTLINE_ pto_status pto_back_off_(pto_world *w, pto_waiter_ *waiter)
+PTO_NOINLINE_ pto_status pto_back_off_(pto_world *w, pto_waiter_ *waiter)
 {
     if (w->failure_)
         return w->failure_;
@@ -70,8 +70,8 @@ PTO_OUTLINE_ pto_status pto_back_off_(pto_world *w, pto_waiter_ *waiter)
 }
 
 /* `what` completes "waiting for". */
-PTO_OUTLINE_ pto_status pto_set_wait_error_(pto_world *w, pto_status status, int peer,
-                                            const char *what)
+PTO_NOINLINE_ pto_status pto_set_wait_error_(pto_world *w, pto_status status, int peer,
+                                             const char *what)
 {
     char who[48] = "";
     peer = peer == PTO_ALL_RANKS && w->ranks_ == 2 ? 1 - w->rank_ : peer;
@@ -86,7 +86,8 @@ PTO_OUTLINE_ pto_status pto_set_wait_error_(pto_world *w, pto_status status, int
 }
 
 /* For a wait inside an op, which is left half done, so the world cannot go on. */
-PTO_OUTLINE_ pto_status pto_abort_wait_(pto_world *w, pto_status status, int peer, const char *what)
+PTO_NOINLINE_ pto_status pto_abort_wait_(pto_world *w, pto_status status, int peer,
+                                         const char *what)
 {
     status = pto_set_wait_error_(w, status, peer, what);
     return pto_world_abort(w, status, "%s", w->error_);

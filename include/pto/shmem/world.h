@@ -176,8 +176,8 @@ PTO_PRINTF_LIKE_ pto_status pto_world_abort(pto_world *w, pto_status status, con
 }
 
 /* Takes on a peer's failure, without passing it on. */
-PTO_OUTLINE_ void pto_record_peer_failure_(pto_world *w, int rank, pto_status status,
-                                           const char *message)
+PTO_NOINLINE_ void pto_record_peer_failure_(pto_world *w, int rank, pto_status status,
+                                            const char *message)
 {
     if (w->failure_)
         return;
@@ -186,7 +186,7 @@ PTO_OUTLINE_ void pto_record_peer_failure_(pto_world *w, int rank, pto_status st
 }
 
 /* What a call returns if its check failed and PTO_FAIL returned. */
-PTO_OUTLINE_ pto_status pto_bad_argument_(pto_site_ site, pto_world *w)
+PTO_NOINLINE_ pto_status pto_bad_argument_(pto_site_ site, pto_world *w)
 {
     return w ? pto_set_error_(w, PTO_BAD_ARGUMENT, "%s:%d: %s was given a bad argument", site.file,
                               site.line, site.op)
@@ -239,7 +239,7 @@ PTO_INLINE_ void pto_free_private_(pto_world *w)
 }
 
 /* All but the region and the transport. */
-PTO_OUTLINE_ pto_status pto_start_world_(pto_world *w, int rank, int ranks, pto_settings_ s)
+PTO_NOINLINE_ pto_status pto_start_world_(pto_world *w, int rank, int ranks, pto_settings_ s)
 {
     memset(w, 0, sizeof *w);
     w->rank_ = rank;

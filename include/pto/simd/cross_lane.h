@@ -9,16 +9,16 @@
 #include "../core/instantiate/each_width.h"
 #else
 #define PTO_EVEN_LANE_(lane, odd) (2 * (lane) + (odd))
-#define PTO_WITHIN_PIECE_(lane, odd)                                                               \
+#define PTO_UNZIP_WITHIN_128_(lane, odd)                                                           \
     ((lane) / piece * piece + 2 * (lane) % piece + 2 * (lane) / piece % 2 * lanes + (odd))
-#define PTO_AMONG_PIECES_(lane, odd) ((lane) + ((lane) / piece + (odd)) * piece)
+#define PTO_UNZIP_BY_128_(lane, odd) ((lane) + ((lane) / piece + (odd)) * piece)
 #define PTO_BYTE_OF_LANE_(lane, unused) ((lane) / 8)
 #define PTO_BIT_OF_LANE_(lane, period) (1U << (lane) % (period))
 #define PTO_BODY_ "../../simd/common/cross_lane.inc"
 #include "../core/instantiate/each_width.h"
 #endif
 
-#define PTO_ANY_LANE_(mask) (pto_sized_(mask_bits)(mask) != 0)
+#define PTO_ANY_LANE_(mask) (pto_width_(mask_bits)(mask) != 0)
 
 /* The first 1 to 64 bits. */
 PTO_INLINE_ uint64_t pto_low_bits_(ptrdiff_t count)

@@ -26,7 +26,7 @@
     PTO_SWEEP_ROWS_(unroll, in_order, rows, cols, lanes, start, __VA_ARGS__)
 #else
 /* As PTO_SWEEP_ROWS_, but batch(..., row, col, lanes) does PTO_BATCH_ whole steps where it can. */
-#define PTO_SWEEP_BATCHES_(unroll, in_order, rows, cols, lanes, start, batch, step, ...)           \
+#define PTO_SWEEP_BATCHES_(unroll, in_order, rows, cols, lanes, start, batch, body, ...)           \
     do {                                                                                           \
         const ptrdiff_t span_ = PTO_BATCH_ * (lanes);                                              \
         const ptrdiff_t batched_ = (ptrdiff_t)((size_t)(cols) / (size_t)span_) * span_;            \
@@ -34,20 +34,20 @@
             start(__VA_ARGS__, row_);                                                              \
             for (ptrdiff_t col_ = 0; col_ < batched_; col_ += span_)                               \
                 batch(__VA_ARGS__, row_, col_, lanes);                                             \
-            PTO_SWEEP_ROW_(unroll, row_, batched_, cols, lanes, step, __VA_ARGS__);                \
+            PTO_SWEEP_ROW_(unroll, row_, batched_, cols, lanes, body, __VA_ARGS__);                \
         }                                                                                          \
     } while (0)
 #endif
 
 /* `dtype` is f16, bf16 or f32. */
-PTO_INLINE_ pto_reg_f32_ pto_get_as_f32_(int dtype, PTO_LOCAL const char *p, ptrdiff_t count)
+PTO_INLINE_ pto_reg_f32_ pto_load_as_f32_(int dtype, PTO_LOCAL const char *p, ptrdiff_t count)
 {
-    return dtype == pto_id_f16_    ? pto_get_f16_(p, count)
-           : dtype == pto_id_bf16_ ? pto_get_bf16_(p, count)
-                                   : pto_get_f32_(p, count);
+    return dtype == pto_id_f16_    ? pto_load_f16_(p, count)
+           : dtype == pto_id_bf16_ ? pto_load_bf16_(p, count)
+                                   : pto_load_f32_(p, count);
 }
 
-#define PTO_AT_LEAST_(least, v) pto_lane_(bound)(true, least, v)
-#define PTO_AT_MOST_(most, v) pto_lane_(bound)(false, most, v)
+#define PTO_AT_LEAST_(least, v) pto_compute_(minmax)(true, least, v)
+#define PTO_AT_MOST_(most, v) pto_compute_(minmax)(false, most, v)
 
 #endif

@@ -24,8 +24,8 @@
 #endif
 
 /* A sweep whose steps are independent. */
-#define PTO_VISIT_(rows, cols, lanes, step, ...)                                                   \
-    PTO_SWEEP_ROWS_(NONE_, false, rows, cols, lanes, PTO_NO_START_, step, __VA_ARGS__)
+#define PTO_VISIT_(rows, cols, lanes, body, ...)                                                   \
+    PTO_SWEEP_ROWS_(NONE_, false, rows, cols, lanes, PTO_NO_START_, body, __VA_ARGS__)
 #define PTO_NO_START_(...) (void)0
 
 #endif

@@ -5,9 +5,9 @@
 #include "floats.h"
 
 /* Correctly rounded, digit by digit, for CPUs without the instruction. */
-PTO_OUTLINE_ uint64_t pto_root_of_bits_(uint64_t bits, int fraction_bits, int bias)
+PTO_NOINLINE_ uint64_t pto_soft_sqrt_(uint64_t bits, int fraction_bits, int bias)
 {
-    const uint64_t one = PTO_ONE_AT_(fraction_bits), infinity = one * (uint64_t)(2 * bias + 1);
+    const uint64_t one = PTO_BIT_(fraction_bits), infinity = one * (uint64_t)(2 * bias + 1);
     if (bits == 0 || bits == infinity || bits == infinity + one)
         return bits;
     if (bits > infinity)

@@ -22,7 +22,9 @@
 /* dst is aligned to a vector. */
 PTO_INLINE_ void pto_stream_vec_(char *dst, pto_vec_ v)
 {
-    __asm__(PTO_X86_STREAM_ " {%1, %0|%0, %1}" : "=m"(PTO_PUT_(pto_vec_, dst)) : "x"(v));
+    __asm__(PTO_X86_STREAM_ " {%1, %0|%0, %1}"
+            : "=m"(PTO_WRITE_UNALIGNED_(pto_vec_, dst))
+            : "x"(v));
 }
 
 /* dst is the start of a cache line. */

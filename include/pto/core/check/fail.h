@@ -86,7 +86,7 @@ PTO_INLINE_ char *pto_write_number_(char *out, int64_t value)
 }
 
 /* Formats by itself, because a freestanding program has no snprintf. */
-PTO_PRINTING_ PTO_FAIL_ENDS_ __attribute__((cold)) void
+PTO_NOINLINE_PRINTER_ PTO_FAIL_ENDS_ __attribute__((cold)) void
 pto_report_(PTO_CONSTANT_ const char *file, int line, PTO_CONSTANT_ const char *op,
             PTO_CONSTANT_ const char *format, int64_t a, int64_t b, int64_t c, int64_t d, int64_t e,
             int64_t f)

@@ -7,7 +7,7 @@
 
 typedef struct {
     uintptr_t address;
-    ptrdiff_t row_step, col_step, size;
+    ptrdiff_t row_stride_bytes, col_stride_bytes, size;
     int64_t rows, cols;
 } pto_footprint_;
 
@@ -15,8 +15,8 @@ PTO_INLINE_ pto_footprint_ pto_footprint_of_(const pto_operand_ *t)
 {
     const bool opaque = t->kind & PTO_BOXED;
     const pto_footprint_ footprint = {(uintptr_t)t->data,
-                                      t->row_step,
-                                      t->col_step,
+                                      t->row_stride_bytes,
+                                      t->col_stride_bytes,
                                       t->size,
                                       opaque ? t->max_rows : t->rows,
                                       opaque ? t->max_cols : t->cols};
@@ -26,98 +26,103 @@ PTO_INLINE_ pto_footprint_ pto_footprint_of_(const pto_operand_ *t)
 PTO_INLINE_ pto_range_ pto_range_of_(pto_footprint_ f)
 {
     const pto_range_ row =
-        pto_widen_range_(pto_element_range_(f.address, f.size), f.col_step, f.cols);
-    return pto_widen_range_(row, f.row_step, f.rows);
+        pto_widen_range_(pto_element_range_(f.address, f.size), f.col_stride_bytes, f.cols);
+    return pto_widen_range_(row, f.row_stride_bytes, f.rows);
 }
 
 /* Takes scalars, so that the callers' operands stay in registers. `distance` runs from the first
  * byte of a to the last of b, and `slack` is the two element sizes less one each. */
-PTO_OUTLINE_ bool pto_grids_meet_(uint64_t distance, uint64_t slack, ptrdiff_t a_row_step,
-                                  int64_t a_rows, ptrdiff_t a_col_step, int64_t a_cols,
-                                  ptrdiff_t b_row_step, int64_t b_rows, ptrdiff_t b_col_step,
-                                  int64_t b_cols)
+PTO_NOINLINE_ bool pto_grids_overlap_(uint64_t distance, uint64_t slack, ptrdiff_t a_row_stride,
+                                      int64_t a_rows, ptrdiff_t a_col_stride, int64_t a_cols,
+                                      ptrdiff_t b_row_stride, int64_t b_rows,
+                                      ptrdiff_t b_col_stride, int64_t b_cols)
 {
     /* Column ranges of one matrix are common enough to skip the search. */
-    const uint64_t widths = pto_magnitude_(a_col_step) * (uint64_t)(a_cols - 1) +
-                            pto_magnitude_(b_col_step) * (uint64_t)(b_cols - 1) + slack;
-    if (a_row_step == b_row_step && a_row_step && distance % pto_magnitude_(a_row_step) > widths)
+    const uint64_t widths = pto_magnitude_(a_col_stride) * (uint64_t)(a_cols - 1) +
+                            pto_magnitude_(b_col_stride) * (uint64_t)(b_cols - 1) + slack;
+    if (a_row_stride == b_row_stride && a_row_stride &&
+        distance % pto_magnitude_(a_row_stride) > widths)
         return false;
 
     pto_terms_ terms;
     terms.count = 0;
     pto_add_term_(&terms, 1, slack);
-    pto_add_term_(&terms, pto_magnitude_(a_col_step), (uint64_t)a_cols - 1);
-    pto_add_term_(&terms, pto_magnitude_(b_col_step), (uint64_t)b_cols - 1);
-    pto_add_term_(&terms, pto_magnitude_(a_row_step), (uint64_t)a_rows - 1);
-    pto_add_term_(&terms, pto_magnitude_(b_row_step), (uint64_t)b_rows - 1);
+    pto_add_term_(&terms, pto_magnitude_(a_col_stride), (uint64_t)a_cols - 1);
+    pto_add_term_(&terms, pto_magnitude_(b_col_stride), (uint64_t)b_cols - 1);
+    pto_add_term_(&terms, pto_magnitude_(a_row_stride), (uint64_t)a_rows - 1);
+    pto_add_term_(&terms, pto_magnitude_(b_row_stride), (uint64_t)b_rows - 1);
     return pto_terms_reach_(&terms, distance);
 }
 
-PTO_INLINE_ bool pto_footprints_meet_(pto_footprint_ a, pto_footprint_ b)
+PTO_INLINE_ bool pto_footprints_overlap_(pto_footprint_ a, pto_footprint_ b)
 {
     const pto_range_ a_range = pto_range_of_(a), b_range = pto_range_of_(b);
-    return PTO_UNLIKELY_(pto_ranges_meet_(a_range, b_range)) && a.rows && a.cols && b.rows &&
+    return PTO_UNLIKELY_(pto_ranges_overlap_(a_range, b_range)) && a.rows && a.cols && b.rows &&
            b.cols &&
-           pto_grids_meet_(b_range.last - a_range.first, (uint64_t)(a.size + b.size - 2),
-                           a.row_step, a.rows, a.col_step, a.cols, b.row_step, b.rows, b.col_step,
-                           b.cols);
+           pto_grids_overlap_(b_range.last - a_range.first, (uint64_t)(a.size + b.size - 2),
+                              a.row_stride_bytes, a.rows, a.col_stride_bytes, a.cols,
+                              b.row_stride_bytes, b.rows, b.col_stride_bytes, b.cols);
 }
 
 /* Whether element (r, c) of a is element (r, c) of b, wherever both have one. */
 PTO_INLINE_ bool pto_coincide_(const pto_operand_ *a, const pto_operand_ *b)
 {
     return a->data == b->data && !((a->kind ^ b->kind) & PTO_BOXED) &&
-           (a->row_step == b->row_step || a->rows <= 1 || b->rows <= 1) &&
-           (a->col_step == b->col_step || a->cols <= 1 || b->cols <= 1);
+           (a->row_stride_bytes == b->row_stride_bytes || a->rows <= 1 || b->rows <= 1) &&
+           (a->col_stride_bytes == b->col_stride_bytes || a->cols <= 1 || b->cols <= 1);
 }
 
 /* The rule for ops whose destination may be exactly a source. */
-PTO_INLINE_ bool pto_check_same_or_apart_(pto_site_ site, const pto_operand_ *dst,
-                                          const pto_operand_ *src)
+PTO_INLINE_ bool pto_check_same_or_disjoint_(pto_site_ site, const pto_operand_ *dst,
+                                             const pto_operand_ *src)
 {
     if (!((dst->kind | src->kind) & PTO_VIEW_KIND_))
         return true; /* two tiles are one object or two */
     PTO_REQUIRE_(site,
                  pto_coincide_(dst, src) ||
-                     !pto_footprints_meet_(pto_footprint_of_(dst), pto_footprint_of_(src)),
+                     !pto_footprints_overlap_(pto_footprint_of_(dst), pto_footprint_of_(src)),
                  "the %ldx%ld destination overlaps a %ldx%ld source without being it", dst->rows,
                  dst->cols, src->rows, src->cols);
     return true;
 }
 
-PTO_INLINE_ bool pto_operands_meet_(const pto_operand_ *a, const pto_operand_ *b)
+PTO_INLINE_ bool pto_operands_overlap_(const pto_operand_ *a, const pto_operand_ *b)
 {
     if ((a->kind | b->kind) & PTO_VIEW_KIND_)
-        return pto_footprints_meet_(pto_footprint_of_(a), pto_footprint_of_(b));
+        return pto_footprints_overlap_(pto_footprint_of_(a), pto_footprint_of_(b));
     return a->data == b->data && !pto_is_empty_(a) && !pto_is_empty_(b);
 }
 
 /* The rule for every other op. */
-PTO_INLINE_ bool pto_check_apart_(pto_site_ site, const pto_operand_ *dst, const pto_operand_ *src)
+PTO_INLINE_ bool pto_check_disjoint_(pto_site_ site, const pto_operand_ *dst,
+                                     const pto_operand_ *src)
 {
-    PTO_REQUIRE_(site, !pto_operands_meet_(dst, src),
+    PTO_REQUIRE_(site, !pto_operands_overlap_(dst, src),
                  "the %ldx%ld destination overlaps a %ldx%ld operand; this op needs them apart",
                  dst->rows, dst->cols, src->rows, src->cols);
     return true;
 }
 
-PTO_OUTLINE_ bool pto_grid_repeats_(ptrdiff_t row_step, int64_t rows, ptrdiff_t col_step,
-                                    int64_t cols)
+PTO_NOINLINE_ bool pto_grid_repeats_(ptrdiff_t row_stride_bytes, int64_t rows,
+                                     ptrdiff_t col_stride_bytes, int64_t cols)
 {
-    const uint64_t divisor = pto_gcd_(pto_magnitude_(row_step), pto_magnitude_(col_step));
+    const uint64_t divisor =
+        pto_gcd_(pto_magnitude_(row_stride_bytes), pto_magnitude_(col_stride_bytes));
     if (divisor == 0)
         return rows > 1 || cols > 1;
-    return pto_magnitude_(col_step) / divisor < (uint64_t)rows &&
-           pto_magnitude_(row_step) / divisor < (uint64_t)cols;
+    return pto_magnitude_(col_stride_bytes) / divisor < (uint64_t)rows &&
+           pto_magnitude_(row_stride_bytes) / divisor < (uint64_t)cols;
 }
 
 /* Whether two positions of a non-empty footprint are one element. */
 PTO_INLINE_ bool pto_footprint_repeats_(pto_footprint_ f)
 {
-    const uint64_t down = pto_magnitude_(f.row_step), across = pto_magnitude_(f.col_step);
+    const uint64_t down = pto_magnitude_(f.row_stride_bytes),
+                   across = pto_magnitude_(f.col_stride_bytes);
     const bool nested = (across && (f.rows == 1 || down >= across * (uint64_t)f.cols)) ||
                         (down && across >= down * (uint64_t)f.rows);
-    return PTO_UNLIKELY_(!nested) && pto_grid_repeats_(f.row_step, f.rows, f.col_step, f.cols);
+    return PTO_UNLIKELY_(!nested) &&
+           pto_grid_repeats_(f.row_stride_bytes, f.rows, f.col_stride_bytes, f.cols);
 }
 
 #endif

@@ -6,60 +6,59 @@
 #include "../layout.h"
 #include "../tile.h"
 
-#define PTO_ADDRESS_MESSAGE_(op, t) op ": " #t " is not a pointer; pass tiles by address, as &" #t
-#define PTO_ADDRESS_(op, t) PTO_STATIC_(PTO_IS_POINTER_(t), PTO_ADDRESS_MESSAGE_(op, t))
-#define PTO_ADDRESS_IN_EXPR_(op, t)                                                                \
-    PTO_STATIC_OPERAND_(PTO_IS_POINTER_(t), PTO_ADDRESS_MESSAGE_(op, t))
+#define PTO_POINTER_MESSAGE_(op, t) op ": " #t " is not a pointer; pass tiles by address, as &" #t
+#define PTO_ASSERT_POINTER_(op, t) PTO_ASSERT_(PTO_IS_POINTER_(t), PTO_POINTER_MESSAGE_(op, t))
+#define PTO_ASSERT_POINTER_EXPR_(op, t)                                                            \
+    PTO_ASSERT_IN_ARGUMENT_(PTO_IS_POINTER_(t), PTO_POINTER_MESSAGE_(op, t))
 
-#define PTO_WRITABLE_(op, t)                                                                       \
-    PTO_ADDRESS_(op, t);                                                                           \
-    PTO_STATIC_(!PTO_IS_CONST_(PTO_ELEMENT_(t)),                                                   \
+#define PTO_ASSERT_WRITABLE_(op, t)                                                                \
+    PTO_ASSERT_POINTER_(op, t);                                                                    \
+    PTO_ASSERT_(!PTO_IS_CONST_(PTO_ELEMENT_(t)),                                                   \
                 op ": the destination " #t " is const; write to a non-const tile or a PTO_VIEW")
 
-#define PTO_SAME_DTYPE_(op, names, same)                                                           \
-    PTO_STATIC_(same, op ": " names " differ in dtype; declare them with one dtype")
-#define PTO_SAME_DTYPE2_(op, a, b)                                                                 \
-    PTO_SAME_DTYPE_(op, #a " and " #b, PTO_DTYPE_(a) == PTO_DTYPE_(b))
-#define PTO_SAME_DTYPE3_(op, a, b, c)                                                              \
-    PTO_SAME_DTYPE_(op, #a ", " #b " and " #c,                                                     \
-                    PTO_DTYPE_(a) == PTO_DTYPE_(b) && PTO_DTYPE_(a) == PTO_DTYPE_(c))
+#define PTO_ASSERT_SAME_DTYPE_(op, names, same)                                                    \
+    PTO_ASSERT_(same, op ": " names " differ in dtype; declare them with one dtype")
+#define PTO_ASSERT_SAME_DTYPE2_(op, a, b)                                                          \
+    PTO_ASSERT_SAME_DTYPE_(op, #a " and " #b, PTO_DTYPE_(a) == PTO_DTYPE_(b))
+#define PTO_ASSERT_SAME_DTYPE3_(op, a, b, c)                                                       \
+    PTO_ASSERT_SAME_DTYPE_(op, #a ", " #b " and " #c,                                              \
+                           PTO_DTYPE_(a) == PTO_DTYPE_(b) && PTO_DTYPE_(a) == PTO_DTYPE_(c))
 
-#define PTO_SAME_OR_WIDER_(op, dst, a)                                                             \
-    PTO_STATIC_(                                                                                   \
+#define PTO_ASSERT_SAME_OR_WIDER_(op, dst, a)                                                      \
+    PTO_ASSERT_(                                                                                   \
         PTO_DTYPE_(dst) == PTO_DTYPE_(a) ||                                                        \
             (PTO_IS_HALF_ID_(PTO_DTYPE_(a)) && (int)PTO_DTYPE_(dst) == pto_id_f32_),               \
         op ": " #dst " and " #a                                                                    \
            " differ in dtype; declare them with one dtype, or f32 for a result of f16 or bf16")
 
-/* An op takes PTO_ANY_ dtype, PTO_FLOATS_ or PTO_INTEGERS_: its macro pastes ONLY_ or CALL_ to
+/* An op takes ANY_ dtype, FLOAT_ or INTEGER_: its macro pastes ONLY_ or CALL_ to
  * that. One right operand passes, as another check reports the mixture. */
-#define PTO_ANY_ONLY_(op, a, b) (void)0
-#define PTO_FLOATS_ONLY_(op, a, b)                                                                 \
-    PTO_STATIC_(PTO_IS_FLOAT_ID_(PTO_DTYPE_(a)) || PTO_IS_FLOAT_ID_(PTO_DTYPE_(b)),                \
+#define PTO_ASSERT_ANY_(op, a, b) (void)0
+#define PTO_ASSERT_FLOAT_(op, a, b)                                                                \
+    PTO_ASSERT_(PTO_IS_FLOAT_ID_(PTO_DTYPE_(a)) || PTO_IS_FLOAT_ID_(PTO_DTYPE_(b)),                \
                 op ": " #b " holds integers, but this op takes f16, bf16, f32 or f64; "            \
                    "convert it with pto_tcvt")
-#define PTO_INTEGERS_ONLY_(op, a, b)                                                               \
-    PTO_STATIC_(!PTO_IS_FLOAT_ID_(PTO_DTYPE_(a)) || !PTO_IS_FLOAT_ID_(PTO_DTYPE_(b)),              \
+#define PTO_ASSERT_INTEGER_(op, a, b)                                                              \
+    PTO_ASSERT_(!PTO_IS_FLOAT_ID_(PTO_DTYPE_(a)) || !PTO_IS_FLOAT_ID_(PTO_DTYPE_(b)),              \
                 op ": " #b " holds floats, but this op takes integers; "                           \
                    "convert it with pto_tcvt, or take its bits with pto_treshape")
-#define PTO_ANY_CALL_ PTO_BY_DTYPE_
-#define PTO_FLOATS_CALL_ PTO_BY_FLOAT_
-#define PTO_INTEGERS_CALL_ PTO_BY_INTEGER_
+#define PTO_BY_ANY_ PTO_BY_DTYPE_
 
 /* `kinds` is the union of the operands' kinds. */
-#define PTO_VECTOR_KINDS_(op, names, kinds)                                                        \
-    PTO_STATIC_(!((kinds) & (PTO_MAT | PTO_LEFT | PTO_RIGHT)),                                     \
+#define PTO_ASSERT_VECTOR_KINDS_(op, names, kinds)                                                 \
+    PTO_ASSERT_(!((kinds) & (PTO_MAT | PTO_LEFT | PTO_RIGHT)),                                     \
                 op ": one of " names " is not in a vector location; "                              \
                    "pto_tmov it to a PTO_VEC or PTO_ACC tile");                                    \
-    PTO_STATIC_(!((kinds) & (PTO_COL_MAJOR | PTO_BOXED)),                                          \
+    PTO_ASSERT_(!((kinds) & (PTO_COL_MAJOR | PTO_BOXED)),                                          \
                 op ": one of " names " is not row-major; pto_tmov it to a PTO_ROW_MAJOR tile")
-#define PTO_ROW_MAJOR_(op, t)                                                                      \
-    PTO_STATIC_(!(PTO_KIND_(t) & (PTO_COL_MAJOR | PTO_BOXED)),                                     \
+#define PTO_ASSERT_ROW_MAJOR_(op, t)                                                               \
+    PTO_ASSERT_(!(PTO_KIND_(t) & (PTO_COL_MAJOR | PTO_BOXED)),                                     \
                 op ": " #t " is not row-major; pto_tmov it to a PTO_ROW_MAJOR tile")
-#define PTO_VECTOR1_(op, a) PTO_VECTOR_KINDS_(op, #a, PTO_KIND_(a))
-#define PTO_VECTOR2_(op, a, b) PTO_VECTOR_KINDS_(op, #a " and " #b, PTO_KIND_(a) | PTO_KIND_(b))
-#define PTO_VECTOR3_(op, a, b, c)                                                                  \
-    PTO_VECTOR_KINDS_(op, #a ", " #b " and " #c, PTO_KIND_(a) | PTO_KIND_(b) | PTO_KIND_(c))
+#define PTO_ASSERT_VECTOR1_(op, a) PTO_ASSERT_VECTOR_KINDS_(op, #a, PTO_KIND_(a))
+#define PTO_ASSERT_VECTOR2_(op, a, b)                                                              \
+    PTO_ASSERT_VECTOR_KINDS_(op, #a " and " #b, PTO_KIND_(a) | PTO_KIND_(b))
+#define PTO_ASSERT_VECTOR3_(op, a, b, c)                                                           \
+    PTO_ASSERT_VECTOR_KINDS_(op, #a ", " #b " and " #c, PTO_KIND_(a) | PTO_KIND_(b) | PTO_KIND_(c))
 
 /* Whether two valid extents can be equal: each that is fixed must fit the other's capacity. */
 #define PTO_CAN_MATCH_(a, a_extent, b, b_extent)                                                   \
@@ -68,24 +67,26 @@
 #define PTO_SHAPES_MATCH_(a, b)                                                                    \
     (PTO_CAN_MATCH_(a, rows_, b, rows_) && PTO_CAN_MATCH_(a, cols_, b, cols_))
 
-#define PTO_SAME_SHAPE_(op, names, same)                                                           \
-    PTO_STATIC_(same, op ": " names " differ in shape; give fixed tiles one shape, and the "       \
+#define PTO_ASSERT_SAME_SHAPE_(op, names, same)                                                    \
+    PTO_ASSERT_(same, op ": " names " differ in shape; give fixed tiles one shape, and the "       \
                          "others room for it")
-#define PTO_SAME_SHAPE2_(op, a, b) PTO_SAME_SHAPE_(op, #a " and " #b, PTO_SHAPES_MATCH_(a, b))
-#define PTO_SAME_SHAPE3_(op, a, b, c)                                                              \
-    PTO_SAME_SHAPE_(op, #a ", " #b " and " #c,                                                     \
-                    PTO_SHAPES_MATCH_(a, b) && PTO_SHAPES_MATCH_(a, c) && PTO_SHAPES_MATCH_(b, c))
+#define PTO_ASSERT_SAME_SHAPE2_(op, a, b)                                                          \
+    PTO_ASSERT_SAME_SHAPE_(op, #a " and " #b, PTO_SHAPES_MATCH_(a, b))
+#define PTO_ASSERT_SAME_SHAPE3_(op, a, b, c)                                                       \
+    PTO_ASSERT_SAME_SHAPE_(op, #a ", " #b " and " #c,                                              \
+                           PTO_SHAPES_MATCH_(a, b) && PTO_SHAPES_MATCH_(a, c) &&                   \
+                               PTO_SHAPES_MATCH_(b, c))
 
-#define PTO_SAME_COLS_(op, a, b)                                                                   \
-    PTO_STATIC_(PTO_CAN_MATCH_(a, cols_, b, cols_),                                                \
+#define PTO_ASSERT_SAME_COLS_(op, a, b)                                                            \
+    PTO_ASSERT_(PTO_CAN_MATCH_(a, cols_, b, cols_),                                                \
                 op ": " #a " and " #b " differ in width; declare both with the same column count")
 
-#define PTO_SAME_ROWS_(op, a, b)                                                                   \
-    PTO_STATIC_(PTO_CAN_MATCH_(a, rows_, b, rows_),                                                \
+#define PTO_ASSERT_SAME_ROWS_(op, a, b)                                                            \
+    PTO_ASSERT_(PTO_CAN_MATCH_(a, rows_, b, rows_),                                                \
                 op ": " #a " and " #b " differ in height; declare both with the same row count")
 
-#define PTO_FITS_IN_(op, part, whole)                                                              \
-    PTO_STATIC_(!PTO_IS_FIXED_(part) ||                                                            \
+#define PTO_ASSERT_FITS_IN_(op, part, whole)                                                       \
+    PTO_ASSERT_(!PTO_IS_FIXED_(part) ||                                                            \
                     (PTO_ROWS(part) <= PTO_ROWS(whole) && PTO_COLS(part) <= PTO_COLS(whole)),      \
                 op ": " #part " is larger than " #whole "; give " #whole " room for it")
 
@@ -94,8 +95,8 @@
     (PTO_IS_FIXED_(t) ? PTO_TAG_(t, extent) == (size_t)(n) : PTO_TAG_(t, extent) + 1 > (size_t)(n))
 
 /* `axis` is rows_ or cols_: each of those gives one result. */
-#define PTO_REDUCES_(op, axis, dst, a)                                                             \
-    PTO_STATIC_(PTO_CAN_MATCH_(dst, axis, a, axis) && PTO_CAN_HAVE_(dst, PTO_ACROSS_##axis, 1),    \
+#define PTO_ASSERT_REDUCED_SHAPE_(op, axis, dst, a)                                                \
+    PTO_ASSERT_(PTO_CAN_MATCH_(dst, axis, a, axis) && PTO_CAN_HAVE_(dst, PTO_ACROSS_##axis, 1),    \
                 op ": " #dst " is not the shape of the result; give it " PTO_RESULT_OF_##axis(a))
 #define PTO_ACROSS_rows_ cols_
 #define PTO_ACROSS_cols_ rows_
@@ -103,31 +104,31 @@
 #define PTO_RESULT_OF_cols_(a) "one row, and the columns of " #a
 
 /* Numbers are not quoted: a PTO_AT among them would be expanded by now, to thousands of letters. */
-#define PTO_WHOLE_NUMBER_(op, what, value)                                                         \
-    PTO_STATIC_(PTO_IS_INTEGER_(value), op ": the " what " is of the wrong type; pass an integer")
+#define PTO_ASSERT_INTEGER_ARGUMENT_(op, what, value)                                              \
+    PTO_ASSERT_(PTO_IS_INTEGER_(value), op ": the " what " is of the wrong type; pass an integer")
 
 /* The `given` trailing arguments of an op whose sources do not imply the region of its result. */
-#define PTO_EXTENTS_(op, dst, given, rows, cols)                                                   \
-    PTO_STATIC_((given) > 0 || !(PTO_KIND_(dst) & PTO_DYNAMIC),                                    \
+#define PTO_ASSERT_EXTENTS_(op, dst, given, rows, cols)                                            \
+    PTO_ASSERT_((given) > 0 || !(PTO_KIND_(dst) & PTO_DYNAMIC),                                    \
                 op ": " #dst " is dynamic, and nothing implies its region; "                       \
                    "pass rows and columns as the last arguments");                                 \
-    PTO_TWO_EXTENTS_(op, dst, given, rows, cols)
-#define PTO_TWO_EXTENTS_(op, dst, given, rows, cols)                                               \
-    PTO_STATIC_(((given) == 0 || (given) == 2) && PTO_IS_INTEGER_(rows) & PTO_IS_INTEGER_(cols),   \
+    PTO_ASSERT_TWO_EXTENTS_(op, dst, given, rows, cols)
+#define PTO_ASSERT_TWO_EXTENTS_(op, dst, given, rows, cols)                                        \
+    PTO_ASSERT_(((given) == 0 || (given) == 2) && PTO_IS_INTEGER_(rows) & PTO_IS_INTEGER_(cols),   \
                 op ": the last arguments are no region for " #dst "; pass two integers, or none")
 
-#define PTO_POINTS_AT_DTYPE_(op, space, pointer, t)                                                \
-    PTO_STATIC_(PTO_DTYPE_AT_(space, pointer) == PTO_DTYPE_(t),                                    \
+#define PTO_ASSERT_POINTS_AT_DTYPE_(op, space, pointer, t)                                         \
+    PTO_ASSERT_(PTO_DTYPE_AT_(space, pointer) == PTO_DTYPE_(t),                                    \
                 op ": " #pointer " does not point at the dtype of " #t                             \
                    "; pass a pto_f32 * for f32 and so on, or x[0] for a 2-D array")
 
-#define PTO_WRITABLE_MEMORY_(op, pointer)                                                          \
-    PTO_STATIC_(!PTO_POINTS_AT_CONST_(PTO_GLOBAL, pointer),                                        \
+#define PTO_ASSERT_WRITABLE_MEMORY_(op, pointer)                                                   \
+    PTO_ASSERT_(!PTO_POINTS_AT_CONST_(PTO_GLOBAL, pointer),                                        \
                 op ": the destination " #pointer " points at const; pass a non-const pointer")
 
 /* `text` is the arguments as written: expanded, they can be longer than a string may be. */
-#define PTO_COORDINATES_(op, text, ...)                                                            \
-    PTO_STATIC_(PTO_ARE_INDICES_(__VA_ARGS__),                                                     \
+#define PTO_ASSERT_COORDINATES_(op, text, ...)                                                     \
+    PTO_ASSERT_(PTO_ARE_INDICES_(__VA_ARGS__),                                                     \
                 op ": (" text ") are no coordinates; pass one integer per axis, at most 8")
 
 #endif

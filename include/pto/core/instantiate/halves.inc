@@ -3,8 +3,8 @@
 #include PTO_BODY_
 #undef PTO_DT_
 #define PTO_DT_ bf16_
-#define PTO_STAMPING_BF16_
+#define PTO_IS_BF16_
 #include PTO_BODY_
-#undef PTO_STAMPING_BF16_
+#undef PTO_IS_BF16_
 #undef PTO_DT_
 #undef PTO_FLOATING_

@@ -6,25 +6,25 @@
 #ifndef PTO_CORE_INSTANTIATE_NAMES_H_
 #define PTO_CORE_INSTANTIATE_NAMES_H_
 
-#define pto_fn_(name) PTO_PASTE_(pto_##name##_, PTO_DT_)
-#define pto_lane_(name) PTO_PASTE_(pto_##name##_, PTO_PASTE_(PTO_COMPUTE_OF_, PTO_DT_))
-#define PTO_WIDTH_ ((ptrdiff_t)sizeof(pto_fn_(element)))
+#define pto_dtype_(name) PTO_PASTE_(pto_##name##_, PTO_DT_)
+#define pto_compute_(name) PTO_PASTE_(pto_##name##_, PTO_PASTE_(PTO_COMPUTE_OF_, PTO_DT_))
+#define PTO_ELEM_BYTES_ ((ptrdiff_t)sizeof(pto_dtype_(element)))
 
 /* A lane's width, and the names for that width and for its integers. */
-#define PTO_BITS_ PTO_PASTE_(PTO_BITS_OF_, PTO_DT_)
-#define pto_sized_(name) PTO_PASTE_(pto_##name##_, PTO_PASTE_(PTO_BITS_, _))
-#define pto_uint_(name) PTO_PASTE_(pto_##name##_u, PTO_PASTE_(PTO_BITS_, _))
-#define pto_sint_(name) PTO_PASTE_(pto_##name##_i, PTO_PASTE_(PTO_BITS_, _))
+#define PTO_LANE_BITS_ PTO_PASTE_(PTO_BITS_OF_, PTO_DT_)
+#define pto_width_(name) PTO_PASTE_(pto_##name##_, PTO_PASTE_(PTO_LANE_BITS_, _))
+#define pto_uint_(name) PTO_PASTE_(pto_##name##_u, PTO_PASTE_(PTO_LANE_BITS_, _))
+#define pto_sint_(name) PTO_PASTE_(pto_##name##_i, PTO_PASTE_(PTO_LANE_BITS_, _))
 
-#define PTO_REG_ pto_lane_(reg)
+#define PTO_REG_ pto_compute_(reg)
 #define PTO_UINT_ pto_uint_(reg)
 #define PTO_SINT_ pto_sint_(reg)
-#define PTO_MASK_ pto_sized_(mask)
-#define PTO_SPLAT_(value) pto_lane_(splat)((pto_lane_(element))(value))
-#define PTO_WORD_(bits) pto_uint_(splat)((pto_uint_(element))(bits))
+#define PTO_MASK_ pto_width_(mask)
+#define PTO_SPLAT_(value) pto_compute_(splat)((pto_compute_(element))(value))
+#define PTO_SPLAT_BITS_(bits) pto_uint_(splat)((pto_uint_(element))(bits))
 
 /* For float lanes. The other choice is never parsed, so it may need doubles that a device lacks. */
-#define PTO_BY_PRECISION_(f32, f64) PTO_PASTE_(PTO_CHOICE_, PTO_PASTE_(PTO_BITS_, _))(f32, f64)
+#define PTO_BY_PRECISION_(f32, f64) PTO_PASTE_(PTO_CHOICE_, PTO_PASTE_(PTO_LANE_BITS_, _))(f32, f64)
 #define PTO_CHOICE_32_(f32, f64) f32
 #define PTO_CHOICE_64_(f32, f64) f64
 

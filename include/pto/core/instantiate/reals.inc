@@ -1,5 +1,5 @@
 #define PTO_FLOATING_ 1
-#define PTO_STAMPING_REAL_
+#define PTO_IS_F32_OR_F64_
 #define PTO_DT_ f32_
 #include PTO_BODY_
 #undef PTO_DT_
@@ -8,5 +8,5 @@
 #include PTO_BODY_
 #undef PTO_DT_
 #endif
-#undef PTO_STAMPING_REAL_
+#undef PTO_IS_F32_OR_F64_
 #undef PTO_FLOATING_

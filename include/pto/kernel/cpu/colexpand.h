@@ -9,8 +9,8 @@
  * or if going row by row would leave many partial or overlapped stores. */
 #define PTO_FLAT_PAYS_(rows, bytes)                                                                \
     ((bytes) % PTO_VEC_BYTES_ != 0 &&                                                              \
-     (PTO_FLAT_SPELLS_(rows, bytes)                                                                \
-          ? PTO_FLAT_RECURS_(rows, bytes) || !PTO_MASKS_ || PTO_HALF_PIPES_ ||                     \
+     (PTO_FLAT_UNROLLS_(rows, bytes)                                                               \
+          ? PTO_FLAT_RECURS_(rows, bytes) || !PTO_HAS_MASKS_ || PTO_DOUBLE_PUMPED_ ||              \
                 8 * (-(bytes) & (PTO_VEC_BYTES_ - 1)) > (bytes)                                    \
           : PTO_FLAT_RECURS_(rows, bytes) && (bytes) / PTO_VEC_BYTES_ >= 4))
 #define PTO_FLAT_RECURS_(rows, bytes)                                                              \
@@ -20,10 +20,10 @@
  */
 #define PTO_ROWS_PAY_(rows, bytes)                                                                 \
     (!PTO_FOR_SPEED_ || (bytes) / PTO_VEC_BYTES_ > PTO_HELD_VECTORS_ ||                            \
-     (!PTO_HALF_PIPES_ && (rows) * (bytes) > PTO_L1_BYTES_ && (bytes) / PTO_VEC_BYTES_ > 4))
+     (!PTO_DOUBLE_PUMPED_ && (rows) * (bytes) > PTO_L1_BYTES_ && (bytes) / PTO_VEC_BYTES_ > 4))
 
 #define PTO_DEFAULT_COLEXPAND_(kind, rows, bytes, size)                                            \
-    (PTO_FOR_SPEED_ && !((kind)&PTO_VIEW_KIND_) && PTO_PICKS_FAST_(size) &&                        \
+    (PTO_FOR_SPEED_ && !((kind)&PTO_VIEW_KIND_) && PTO_FAST_SHUFFLE2_(size) &&                     \
              PTO_FLAT_PAYS_(rows, bytes)                                                           \
          ? PTO_TCOLEXPAND_FLAT                                                                     \
      : PTO_ROWS_PAY_(rows, bytes) ? PTO_TCOLEXPAND_NO_POST_UPDATE                                  \

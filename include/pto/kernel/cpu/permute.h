@@ -11,7 +11,7 @@
 #include "transpose/streaming.h"
 
 /* Under OpenMP. Enough that starting a task, with no box prefetched, costs little. */
-#define PTO_BOXES_PER_TASK_ 16L
+#define PTO_BLOCKS_PER_TASK_ 16L
 
 #define PTO_BODY_ "../../kernel/cpu/transpose/permute.inc"
 #include "../../core/instantiate/each_width.h"

@@ -7,7 +7,7 @@
 #include "../math/exp.h"
 
 /* A streamed row waits on the stack for its sum, so that memory sees one write and no read. */
-#define PTO_WAITING_BYTES_ 32768
+#define PTO_ROW_BUFFER_BYTES_ 32768
 #define PTO_READ_AHEAD_BYTES_ 4096
 
 #if defined(PTO_STREAMS_VECTORS_) && !PTO_ONE_LANE_
@@ -22,13 +22,13 @@ PTO_INLINE_ bool pto_streams_softmax_(const pto_plan_ *plan)
     const pto_operand_ *dst = &plan->dst;
     const int64_t row_bytes = dst->cols * dst->size;
     return dst->size > 2 && dst->max_rows * dst->max_cols >= PTO_STREAM_BYTES / dst->size &&
-           row_bytes >= 1024 && row_bytes <= PTO_WAITING_BYTES_ &&
+           row_bytes >= 1024 && row_bytes <= PTO_ROW_BUFFER_BYTES_ &&
            dst->rows * row_bytes >= PTO_STREAM_BYTES && dst->data != plan->x.data;
 }
 
-PTO_QUIET_BEGIN_
+PTO_WARNINGS_OFF_
 #define PTO_BODY_ "../../kernel/cpu/reduce/softmax.inc"
 #include "../../core/instantiate/each_float.h"
-PTO_QUIET_END_
+PTO_WARNINGS_ON_
 
 #endif

@@ -11,14 +11,14 @@
 typedef struct {
     char *dst;
     const char *src;
-    ptrdiff_t dst_step, src_step;
+    ptrdiff_t dst_stride_bytes, src_stride_bytes;
     ptrdiff_t short_rows; /* a constant: the rows, if fewer than a register holds, else 0 */
 } pto_block_;
 
 /* Repeating a last row is free only where the addresses are constants. */
 PTO_INLINE_ bool pto_may_mask_rows_(ptrdiff_t rows)
 {
-    return PTO_MASKS_ && PTO_KNOWN_(rows);
+    return PTO_HAS_MASKS_ && PTO_KNOWN_(rows);
 }
 
 /* The widest block that about fits the registers, unless shuffles across lanes are dear. Once a
@@ -26,7 +26,7 @@ PTO_INLINE_ bool pto_may_mask_rows_(ptrdiff_t rows)
  * time than 32; but source rows that share a few cache sets must be read in whole lines. */
 PTO_INLINE_ int pto_default_transpose_(ptrdiff_t rows, ptrdiff_t cols, ptrdiff_t size)
 {
-    const bool narrow = PTO_HALF_PIPES_ || PTO_VEC_BYTES_ < 64;
+    const bool narrow = PTO_DOUBLE_PUMPED_ || PTO_VEC_BYTES_ < 64;
     const bool large = PTO_KNOWN_(rows * cols) && rows * cols * size > PTO_L1_BYTES_ / 2;
     if (!PTO_FOR_SPEED_)
         return PTO_TTRANS_SQUARES;
@@ -44,9 +44,9 @@ PTO_INLINE_ ptrdiff_t pto_step_back_(ptrdiff_t start, ptrdiff_t length, ptrdiff_
     return end % length ? (ptrdiff_t)pto_min_(start, end - length) : start;
 }
 
-PTO_QUIET_BEGIN_
+PTO_WARNINGS_OFF_
 #define PTO_BODY_ "../../kernel/cpu/transpose/transpose.inc"
 #include "../../core/instantiate/each_width.h"
-PTO_QUIET_END_
+PTO_WARNINGS_ON_
 
 #endif

@@ -4,24 +4,24 @@
  * marked by PTO_LONG_FORMULA_, has one loop that the calls share.
  */
 
-#if defined(PTO_STAMPING_BF16_) && !PTO_ONE_LANE_
+#if defined(PTO_IS_BF16_) && !PTO_ONE_LANE_
 #define PTO_RUN_LENGTH_ pto_lanes_u16_
 #else
-#define PTO_RUN_LENGTH_ pto_fn_(lanes)
+#define PTO_RUN_LENGTH_ pto_dtype_(lanes)
 #endif
 
 PTO_INLINE_ void pto_family_(evaluate_)(int op, const pto_job_ *job, const PTO_REG_ *held,
                                         PTO_REG_ *result, ptrdiff_t row, ptrdiff_t col,
                                         ptrdiff_t count)
 {
-#if defined(PTO_STAMPING_BF16_) && !PTO_ONE_LANE_
-    if (count > pto_fn_(lanes)) {
+#if defined(PTO_IS_BF16_) && !PTO_ONE_LANE_
+    if (count > pto_dtype_(lanes)) {
         result[0] = PTO_EVALUATE_(pto_fetch_lower_);
         result[1] = PTO_EVALUATE_(pto_fetch_upper_);
         return;
     }
 #endif
-    result[0] = PTO_EVALUATE_(pto_fn_(fetch));
+    result[0] = PTO_EVALUATE_(pto_dtype_(fetch));
 }
 
 PTO_INLINE_ void pto_family_(step_)(int op, const pto_job_ *job, const PTO_REG_ *held,
@@ -29,7 +29,7 @@ PTO_INLINE_ void pto_family_(step_)(int op, const pto_job_ *job, const PTO_REG_ 
 {
     PTO_REG_ result[2];
     pto_family_(evaluate_)(op, job, held, result, row, col, count);
-    pto_fn_(deliver)(job, result, row, col, count);
+    pto_dtype_(store_result)(job, result, row, col, count);
 }
 
 PTO_INLINE_ void pto_family_(batch_)(int op, const pto_job_ *job, const PTO_REG_ *held,
@@ -41,25 +41,26 @@ PTO_INLINE_ void pto_family_(batch_)(int op, const pto_job_ *job, const PTO_REG_
         pto_family_(evaluate_)(op, job, held, results[k], row, col + k * count, count);
     PTO_UNROLL_ALL_
     for (ptrdiff_t k = 0; k < PTO_BATCH_; k++)
-        pto_fn_(deliver)(job, results[k], row, col + k * count, count);
+        pto_dtype_(store_result)(job, results[k], row, col + k * count, count);
 }
 
 #ifdef PTO_LONG_FORMULA_
 
-PTO_BULKY_ void pto_family_(loop_)(int op, const pto_job_ *given)
+PTO_NOINLINE_ON_CPU_ void pto_family_(loop_)(int op, const pto_job_ *given)
 {
     pto_job_ job = *given; /* which no store can then alias */
     PTO_REG_ held[3];
     job.x.dtype = job.y.dtype = 0; /* which tells the compiler so */
-    pto_fn_(hold_scalars)(&job, held);
-    PTO_SWEEP_BATCHES_(NONE_, job.in_order, job.rows, job.cols, PTO_RUN_LENGTH_, pto_fn_(hold_row),
-                       pto_family_(batch_), pto_family_(step_), op, &job, held);
+    pto_dtype_(hold_scalars)(&job, held);
+    PTO_SWEEP_BATCHES_(NONE_, job.in_order, job.rows, job.cols, PTO_RUN_LENGTH_,
+                       pto_dtype_(hold_row), pto_family_(batch_), pto_family_(step_), op, &job,
+                       held);
 }
 
 PTO_INLINE_ bool pto_family_()(int op, const pto_plan_ *plan)
 {
-    const bool join = !PTO_SIMT_ && pto_is_one_run_(plan, plan->dst.cols);
-    const pto_job_ job = pto_job_for_(plan, plan->dst.rows, plan->dst.cols, join);
+    const bool join = !PTO_SIMT_ && pto_all_contiguous_(plan, plan->dst.cols);
+    const pto_job_ job = pto_make_job_(plan, plan->dst.rows, plan->dst.cols, join);
     pto_family_(loop_)(op, &job);
     return true;
 }
@@ -71,15 +72,15 @@ PTO_INLINE_ bool pto_family_()(int op, const pto_plan_ *plan)
     const pto_operand_ *dst = &plan->dst;
     PTO_REG_ held[3];
     if (pto_is_full_(dst) && !plan->upwards) {
-        const pto_job_ job = pto_job_of_(plan, dst->max_rows, dst->max_cols);
-        pto_fn_(hold_scalars)(&job, held);
-        PTO_SWEEP_BATCHES_(SOME_, false, job.rows, job.cols, PTO_RUN_LENGTH_, pto_fn_(hold_row),
+        const pto_job_ job = pto_inline_job_(plan, dst->max_rows, dst->max_cols);
+        pto_dtype_(hold_scalars)(&job, held);
+        PTO_SWEEP_BATCHES_(SOME_, false, job.rows, job.cols, PTO_RUN_LENGTH_, pto_dtype_(hold_row),
                            pto_family_(batch_), pto_family_(step_), op, &job, held);
     } else {
-        const pto_job_ job = pto_job_of_(plan, dst->rows, dst->cols);
-        pto_fn_(hold_scalars)(&job, held);
-        PTO_SWEEP_ROWS_(NONE_, job.in_order, job.rows, job.cols, PTO_RUN_LENGTH_, pto_fn_(hold_row),
-                        pto_family_(step_), op, &job, held);
+        const pto_job_ job = pto_inline_job_(plan, dst->rows, dst->cols);
+        pto_dtype_(hold_scalars)(&job, held);
+        PTO_SWEEP_ROWS_(NONE_, job.in_order, job.rows, job.cols, PTO_RUN_LENGTH_,
+                        pto_dtype_(hold_row), pto_family_(step_), op, &job, held);
     }
     return true;
 }

@@ -5,11 +5,11 @@
 #include "../../ops/plan.h"
 #include "../../simd/cross_lane.h"
 
-#define PTO_MASK_FOR_(op, m, t)                                                                    \
-    PTO_STATIC_((int)PTO_DTYPE_(m) == pto_id_u8_,                                                  \
+#define PTO_ASSERT_MASK_FOR_(op, m, t)                                                             \
+    PTO_ASSERT_((int)PTO_DTYPE_(m) == pto_id_u8_,                                                  \
                 op ": " #m " is no mask; declare it with the dtype u8");                           \
-    PTO_VECTOR1_(op, m);                                                                           \
-    PTO_STATIC_(PTO_CAN_MATCH_(m, rows_, t, rows_) &&                                              \
+    PTO_ASSERT_VECTOR1_(op, m);                                                                    \
+    PTO_ASSERT_(PTO_CAN_MATCH_(m, rows_, t, rows_) &&                                              \
                     (PTO_IS_FIXED_(t)                                                              \
                          ? PTO_CAN_HAVE_(m, cols_, (PTO_COLS(t) + 7L) / 8)                         \
                          : !PTO_IS_FIXED_(m) || PTO_COLS(m) <= (PTO_COLS(t) + 7L) / 8),            \

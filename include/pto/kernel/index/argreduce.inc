@@ -1,52 +1,56 @@
 /* Arg-reductions, once per dtype. Values go to `to` if it has a size. */
 
 /* If any element is NaN the extreme is too, and equals nothing. */
-PTO_INLINE_ uint64_t pto_fn_(matches)(PTO_REG_ extreme, PTO_LOCAL const char *p, ptrdiff_t count)
+PTO_INLINE_ uint64_t pto_dtype_(matches)(PTO_REG_ extreme, PTO_LOCAL const char *p, ptrdiff_t count)
 {
-    const PTO_REG_ v = pto_fn_(get)(p, count);
+    const PTO_REG_ v = pto_dtype_(load)(p, count);
 #if PTO_FLOATING_
-    return pto_low_bits_(count) & pto_sized_(mask_bits)((v == extreme) | (v != v));
+    return pto_low_bits_(count) & pto_width_(mask_bits)((v == extreme) | (v != v));
 #else
-    return pto_low_bits_(count) & pto_sized_(mask_bits)(v == extreme);
+    return pto_low_bits_(count) & pto_width_(mask_bits)(v == extreme);
 #endif
 }
 
-PTO_BULKY_ bool pto_fn_(locate_in_rows)(int fold, pto_results_ to, pto_operand_ x, pto_operand_ src)
+PTO_NOINLINE_ON_CPU_ bool pto_dtype_(argreduce_rows)(int fold, pto_results_ to, pto_operand_ x,
+                                                     pto_operand_ src)
 {
-    const ptrdiff_t lanes = pto_fn_(lanes), cols = (ptrdiff_t)src.cols;
+    const ptrdiff_t lanes = pto_dtype_(lanes), cols = (ptrdiff_t)src.cols;
     for (ptrdiff_t row = pto_worker(); row < src.rows; row += pto_workers()) {
-        PTO_LOCAL const char *p = pto_place_(&src, row, 0);
-        const PTO_REG_ extreme = fold == PTO_MAX_OF_ ? pto_fn_(fold_row)(PTO_MAX_OF_, p, cols)
-                                                     : pto_fn_(fold_row)(PTO_MIN_OF_, p, cols);
+        PTO_LOCAL const char *p = pto_address_(&src, row, 0);
+        const PTO_REG_ extreme = fold == PTO_MAX_OF_ ? pto_dtype_(fold_row)(PTO_MAX_OF_, p, cols)
+                                                     : pto_dtype_(fold_row)(PTO_MIN_OF_, p, cols);
         uint64_t found = 0;
         ptrdiff_t col = 0;
         for (; col < cols && !found; col += lanes)
-            found = pto_fn_(matches)(extreme, p + col * PTO_WIDTH_,
-                                     (ptrdiff_t)pto_min_(lanes, cols - col));
+            found = pto_dtype_(matches)(extreme, p + col * PTO_ELEM_BYTES_,
+                                        (ptrdiff_t)pto_min_(lanes, cols - col));
         pto_write_index_(&x, row, 0, found ? col - lanes + pto_first_set_(found) : 0);
         if (to.size)
-            pto_fn_(put_results)(to, row, extreme, 1);
+            pto_dtype_(store_results)(to, row, extreme, 1);
     }
     return true;
 }
 
-PTO_BULKY_ bool pto_fn_(locate_in_cols)(int fold, pto_results_ to, pto_operand_ x, pto_operand_ src)
+PTO_NOINLINE_ON_CPU_ bool pto_dtype_(argreduce_cols)(int fold, pto_results_ to, pto_operand_ x,
+                                                     pto_operand_ src)
 {
-    const ptrdiff_t lanes = pto_fn_(lanes), rows = (ptrdiff_t)src.rows;
+    const ptrdiff_t lanes = pto_dtype_(lanes), rows = (ptrdiff_t)src.rows;
     for (ptrdiff_t col = pto_worker() * lanes; col < src.cols; col += pto_workers() * lanes) {
-        PTO_LOCAL const char *p = src.data + col * PTO_WIDTH_;
+        PTO_LOCAL const char *p = src.data + col * PTO_ELEM_BYTES_;
         const ptrdiff_t count = (ptrdiff_t)pto_min_(lanes, src.cols - col);
         const PTO_REG_ extreme =
-            fold == PTO_MAX_OF_ ? pto_fn_(fold_runs)(PTO_MAX_OF_, p, src.row_step, rows, count)
-                                : pto_fn_(fold_runs)(PTO_MIN_OF_, p, src.row_step, rows, count);
+            fold == PTO_MAX_OF_
+                ? pto_dtype_(fold_runs)(PTO_MAX_OF_, p, src.row_stride_bytes, rows, count)
+                : pto_dtype_(fold_runs)(PTO_MIN_OF_, p, src.row_stride_bytes, rows, count);
         uint64_t open = pto_low_bits_(count);
         for (ptrdiff_t row = 0; open && row < rows; row++) {
-            uint64_t found = open & pto_fn_(matches)(extreme, p + row * src.row_step, count);
+            uint64_t found =
+                open & pto_dtype_(matches)(extreme, p + row * src.row_stride_bytes, count);
             for (open ^= found; found; found &= found - 1)
                 pto_write_index_(&x, 0, col + pto_first_set_(found), row);
         }
         if (to.size)
-            pto_fn_(put_results)(to, col, extreme, count);
+            pto_dtype_(store_results)(to, col, extreme, count);
     }
     return true;
 }

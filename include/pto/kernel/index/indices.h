@@ -8,15 +8,15 @@
 
 #define PTO_HOLDS_32_BITS_(x)                                                                      \
     ((int)PTO_DTYPE_(x) == pto_id_i32_ || (int)PTO_DTYPE_(x) == pto_id_u32_)
-#define PTO_TAKES_INDICES_(op, x)                                                                  \
-    PTO_WRITABLE_(op, x);                                                                          \
-    PTO_STATIC_(PTO_HOLDS_32_BITS_(x), op ": " #x " cannot take indices; declare it i32 or u32");  \
-    PTO_VECTOR1_(op, x)
-#define PTO_GIVES_INDICES_(op, x)                                                                  \
-    PTO_ADDRESS_(op, x);                                                                           \
-    PTO_STATIC_(PTO_HOLDS_32_BITS_(x) || (int)PTO_DTYPE_(x) == pto_id_i64_,                        \
+#define PTO_ASSERT_INDEX_RESULT_(op, x)                                                            \
+    PTO_ASSERT_WRITABLE_(op, x);                                                                   \
+    PTO_ASSERT_(PTO_HOLDS_32_BITS_(x), op ": " #x " cannot take indices; declare it i32 or u32");  \
+    PTO_ASSERT_VECTOR1_(op, x)
+#define PTO_ASSERT_INDEX_SOURCE_(op, x)                                                            \
+    PTO_ASSERT_POINTER_(op, x);                                                                    \
+    PTO_ASSERT_(PTO_HOLDS_32_BITS_(x) || (int)PTO_DTYPE_(x) == pto_id_i64_,                        \
                 op ": " #x " holds no indices; declare it i32, u32 or i64");                       \
-    PTO_VECTOR1_(op, x)
+    PTO_ASSERT_VECTOR1_(op, x)
 
 typedef struct {
     pto_operand_ tile;
@@ -26,7 +26,7 @@ typedef struct {
 #define PTO_INDEX_TILE_(x, range)                                                                  \
     pto_make_index_tile_(PTO_OPERAND_(x), (int)PTO_DTYPE_(x), (int)(range))
 
-PTO_QUIET_BEGIN_
+PTO_WARNINGS_OFF_
 
 PTO_INLINE_ pto_index_tile_ pto_make_index_tile_(pto_operand_ tile, int dtype, int range)
 {
@@ -37,19 +37,19 @@ PTO_INLINE_ pto_index_tile_ pto_make_index_tile_(pto_operand_ tile, int dtype, i
 PTO_INLINE_ void pto_write_index_(const pto_operand_ *x, ptrdiff_t row, ptrdiff_t col,
                                   ptrdiff_t index)
 {
-    *(PTO_LOCAL pto_word_32_ *)pto_place_(x, row, col) = (uint32_t)index;
+    *(PTO_LOCAL pto_word_32_ *)pto_address_(x, row, col) = (uint32_t)index;
 }
 
 PTO_INLINE_ int64_t pto_index_at_(const pto_index_tile_ *x, ptrdiff_t row, ptrdiff_t col)
 {
-    PTO_LOCAL const char *p = pto_place_(&x->tile, row, col);
+    PTO_LOCAL const char *p = pto_address_(&x->tile, row, col);
     if (x->dtype == pto_id_i64_)
         return (int64_t) * (PTO_LOCAL const pto_word_64_ *)p;
     const uint32_t index = *(PTO_LOCAL const pto_word_32_ *)p;
     return x->dtype == pto_id_i32_ ? (int64_t)(int32_t)index : (int64_t)index;
 }
 
-PTO_QUIET_END_
+PTO_WARNINGS_ON_
 
 /* `lenient` is PTO_RANGE_ZERO for a gather, and PTO_RANGE_SKIP for a scatter. */
 PTO_INLINE_ bool pto_read_indices_(pto_site_ site, pto_index_tile_ *x, int lenient)
@@ -73,7 +73,7 @@ PTO_INLINE_ int64_t pto_ranged_index_(const pto_index_tile_ *x, ptrdiff_t row, p
 {
     const int64_t index = pto_index_at_(x, row, col);
     if (x->range == PTO_RANGE_CLAMP && limit > 0)
-        return pto_between_(0, index, limit - 1);
+        return pto_clamp_(0, index, limit - 1);
     if (x->range == PTO_RANGE_WRAP && limit > 0 && (uint64_t)index >= (uint64_t)limit)
         return index % limit + (index % limit < 0 ? limit : 0);
     return index;

@@ -12,7 +12,7 @@ typedef struct {
     bool saturate;
 } pto_cast_;
 
-PTO_INLINE_ uint64_t pto_greatest_(int dtype)
+PTO_INLINE_ uint64_t pto_max_integer_(int dtype)
 {
     return pto_low_bits_(8 * pto_size_of_(dtype) - PTO_IS_SIGNED_ID_(dtype));
 }
@@ -27,58 +27,59 @@ PTO_INLINE_ uint64_t pto_greatest_(int dtype)
 #undef PTO_DT_
 
 /* The last step of a conversion to f16, bf16 or f32. */
-PTO_INLINE_ void pto_put_rounded_(pto_cast_ cast, PTO_LOCAL char *p, pto_reg_f32_ x,
-                                  ptrdiff_t count)
+PTO_INLINE_ void pto_store_rounded_(pto_cast_ cast, PTO_LOCAL char *p, pto_reg_f32_ x,
+                                    ptrdiff_t count)
 {
     if (cast.saturate)
         x = pto_clamp_f32_(x, pto_f32_of_bits_(cast.to == pto_id_f16_    ? 0x477fe000
                                                : cast.to == pto_id_bf16_ ? 0x7f7f0000
                                                                          : 0x7f7fffff));
     if (cast.to == pto_id_f32_) {
-        pto_put_f32_(p, x, count);
+        pto_store_f32_(p, x, count);
     } else if (cast.mode != PTO_CAST_RINT) {
         const pto_reg_u32_ bits = pto_half_bits_(cast.to, x);
-        pto_put_shortened_(p,
-                           pto_redirect_f32_(cast.mode, bits, x, pto_half_value_(cast.to, bits),
-                                             pto_half_value_(cast.to, bits + 1)),
-                           count, 2);
+        pto_store_truncated_(p,
+                             pto_round_from_nearest_f32_(cast.mode, bits, x,
+                                                         pto_half_value_(cast.to, bits),
+                                                         pto_half_value_(cast.to, bits + 1)),
+                             count, 2);
     } else if (cast.to == pto_id_f16_) {
-        pto_put_f16_(p, x, count);
+        pto_store_f16_(p, x, count);
     } else {
-        pto_put_bf16_(p, x, count);
+        pto_store_bf16_(p, x, count);
     }
 }
 
 #define PTO_CONVERSION_STEP_(kind)                                                                 \
     PTO_INLINE_ void pto_convert_step_##kind(pto_cast_ cast, PTO_LOCAL char *dst,                  \
                                              PTO_LOCAL const char *src, ptrdiff_t count)
-#define PTO_GET_EXTENDED_                                                                          \
-    pto_get_extended_(src, count, pto_size_of_(cast.from), PTO_IS_SIGNED_ID_(cast.from))
+#define PTO_LOAD_EXTENDED_                                                                         \
+    pto_load_extended_(src, count, pto_size_of_(cast.from), PTO_IS_SIGNED_ID_(cast.from))
 
 PTO_CONVERSION_STEP_(floats_)
 {
-    pto_put_rounded_(cast, dst, pto_get_as_f32_(cast.from, src, count), count);
+    pto_store_rounded_(cast, dst, pto_load_as_f32_(cast.from, src, count), count);
 }
 
 PTO_CONVERSION_STEP_(to_integers_)
 {
-    pto_put_shortened_(
-        dst, pto_to_integer_f32_(cast.mode, cast.to, pto_get_as_f32_(cast.from, src, count)), count,
-        pto_size_of_(cast.to));
+    pto_store_truncated_(
+        dst, pto_to_integer_f32_(cast.mode, cast.to, pto_load_as_f32_(cast.from, src, count)),
+        count, pto_size_of_(cast.to));
 }
 
 PTO_CONVERSION_STEP_(to_floats_)
 {
-    pto_put_rounded_(cast, dst,
-                     pto_of_integer_f32_(cast.to == pto_id_f32_ ? cast.mode : PTO_CAST_ODD,
-                                         cast.from, PTO_GET_EXTENDED_),
-                     count);
+    pto_store_rounded_(cast, dst,
+                       pto_of_integer_f32_(cast.to == pto_id_f32_ ? cast.mode : PTO_CAST_ODD,
+                                           cast.from, PTO_LOAD_EXTENDED_),
+                       count);
 }
 
 PTO_CONVERSION_STEP_(integers_)
 {
-    pto_put_shortened_(dst, pto_saturate_32_(cast, PTO_GET_EXTENDED_), count,
-                       pto_size_of_(cast.to));
+    pto_store_truncated_(dst, pto_saturate_32_(cast, PTO_LOAD_EXTENDED_), count,
+                         pto_size_of_(cast.to));
 }
 
 /* From f32, two vectors at a time, as one instruction narrows both. */
@@ -89,8 +90,8 @@ PTO_CONVERSION_STEP_(to_bf16_)
     cast.to = pto_id_bf16_;
 #if !PTO_ONE_LANE_
     if (cast.mode == PTO_CAST_RINT && !cast.saturate && count == 2 * lanes) {
-        pto_store_vec_(dst, pto_narrow_two_bf16_(pto_get_f32_(src, lanes),
-                                                 pto_get_f32_(src + PTO_VEC_BYTES_, lanes)));
+        pto_store_vec_(dst, pto_narrow_two_bf16_(pto_load_f32_(src, lanes),
+                                                 pto_load_f32_(src + PTO_VEC_BYTES_, lanes)));
         return;
     }
 #endif
@@ -99,20 +100,20 @@ PTO_CONVERSION_STEP_(to_bf16_)
                                  (ptrdiff_t)pto_min_(lanes, count - at));
 }
 
-PTO_INLINE_ pto_reg_u64_ pto_get_integers_(int dtype, PTO_LOCAL const char *p, ptrdiff_t count)
+PTO_INLINE_ pto_reg_u64_ pto_load_integers_(int dtype, PTO_LOCAL const char *p, ptrdiff_t count)
 {
     const bool is_signed = PTO_IS_SIGNED_ID_(dtype);
     if (pto_size_of_(dtype) == 8)
-        return pto_get_u64_(p, count);
-    return pto_extend_32_(pto_get_extended_(p, count, pto_size_of_(dtype), is_signed), is_signed);
+        return pto_load_u64_(p, count);
+    return pto_extend_32_(pto_load_extended_(p, count, pto_size_of_(dtype), is_signed), is_signed);
 }
 
-PTO_INLINE_ void pto_put_integers_(int dtype, PTO_LOCAL char *p, pto_reg_u64_ n, ptrdiff_t count)
+PTO_INLINE_ void pto_store_integers_(int dtype, PTO_LOCAL char *p, pto_reg_u64_ n, ptrdiff_t count)
 {
     if (pto_size_of_(dtype) == 8)
-        pto_put_u64_(p, n, count);
+        pto_store_u64_(p, n, count);
     else
-        pto_put_shortened_(p, pto_shorten_64_(n), count, pto_size_of_(dtype));
+        pto_store_truncated_(p, pto_truncate_64_(n), count, pto_size_of_(dtype));
 }
 
 #if PTO_HAS_F64_
@@ -122,35 +123,35 @@ PTO_INLINE_ pto_reg_f32_ pto_round_to_f32_(int mode, pto_reg_f64_ x)
     const pto_reg_f32_ near = pto_narrow_f64_(x), next = pto_of_bits_f32_(pto_bits_f32_(near) + 1);
     if (mode == PTO_CAST_RINT)
         return near;
-    return pto_of_bits_f32_(
-        pto_shorten_64_(pto_redirect_f64_(mode, pto_extend_32_(pto_bits_f32_(near), false), x,
-                                          pto_widen_f32_(near), pto_widen_f32_(next))));
+    return pto_of_bits_f32_(pto_truncate_64_(
+        pto_round_from_nearest_f64_(mode, pto_extend_32_(pto_bits_f32_(near), false), x,
+                                    pto_widen_f32_(near), pto_widen_f32_(next))));
 }
 
 PTO_CONVERSION_STEP_(by_f64_)
 {
     const pto_reg_f64_ x =
-        cast.from == pto_id_f64_ ? pto_get_f64_(src, count)
+        cast.from == pto_id_f64_ ? pto_load_f64_(src, count)
         : PTO_IS_FLOAT_ID_(cast.from)
-            ? pto_widen_f32_(pto_get_as_f32_(cast.from, src, count))
+            ? pto_widen_f32_(pto_load_as_f32_(cast.from, src, count))
             : pto_of_integer_f64_(cast.to == pto_id_f64_ ? cast.mode : PTO_CAST_ODD, cast.from,
-                                  pto_get_integers_(cast.from, src, count));
+                                  pto_load_integers_(cast.from, src, count));
     if (cast.to == pto_id_f64_)
-        pto_put_f64_(dst, cast.saturate ? pto_clamp_f64_(x, 1.7976931348623157e308) : x, count);
+        pto_store_f64_(dst, cast.saturate ? pto_clamp_f64_(x, 1.7976931348623157e308) : x, count);
     else if (PTO_IS_FLOAT_ID_(cast.to))
-        pto_put_rounded_(cast, dst,
-                         pto_round_to_f32_(cast.to == pto_id_f32_ ? cast.mode : PTO_CAST_ODD, x),
-                         count);
+        pto_store_rounded_(cast, dst,
+                           pto_round_to_f32_(cast.to == pto_id_f32_ ? cast.mode : PTO_CAST_ODD, x),
+                           count);
     else
-        pto_put_integers_(cast.to, dst, pto_to_integer_f64_(cast.mode, cast.to, x), count);
+        pto_store_integers_(cast.to, dst, pto_to_integer_f64_(cast.mode, cast.to, x), count);
 }
 
 #endif
 
 PTO_CONVERSION_STEP_(wide_integers_)
 {
-    pto_put_integers_(cast.to, dst,
-                      pto_saturate_64_(cast, pto_get_integers_(cast.from, src, count)), count);
+    pto_store_integers_(cast.to, dst,
+                        pto_saturate_64_(cast, pto_load_integers_(cast.from, src, count)), count);
 }
 
 #endif

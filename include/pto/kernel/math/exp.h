@@ -8,10 +8,10 @@
 #define PTO_LN2_HIGH_ PTO_SPLAT_(PTO_BY_PRECISION_(0.693145751953125F, 0.6931471805598903))
 #define PTO_LN2_LOW_ PTO_SPLAT_(PTO_BY_PRECISION_(1.42860682e-06F, 5.497923018708371e-14))
 
-#define PTO_ROOT_OF_HALF_ PTO_SPLAT_(PTO_BY_PRECISION_(0.707106781F, 0.7071067811865476))
+#define PTO_SQRT_HALF_ PTO_SPLAT_(PTO_BY_PRECISION_(0.707106781F, 0.7071067811865476))
 
 /* One step of Horner's rule on the locals `sum` and `at`. */
-#define PTO_HORNER_(coefficient) sum = pto_fn_(fma)(sum, at, PTO_SPLAT_(coefficient))
+#define PTO_HORNER_(coefficient) sum = pto_dtype_(fma)(sum, at, PTO_SPLAT_(coefficient))
 
 #define PTO_BODY_ "../../kernel/math/exp.inc"
 #include "../../core/instantiate/each_real.h"

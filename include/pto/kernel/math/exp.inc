@@ -1,7 +1,7 @@
 /* (e^r - 1) / r for |r| <= ln 2 / 2. */
-PTO_INLINE_ PTO_REG_ pto_fn_(exp_slope)(PTO_REG_ at)
+PTO_INLINE_ PTO_REG_ pto_dtype_(expm1_over_x)(PTO_REG_ at)
 {
-#if PTO_BITS_ == 32
+#if PTO_LANE_BITS_ == 32
     PTO_REG_ sum = PTO_SPLAT_(0.00138147385F);
     PTO_HORNER_(0.00836877804F);
     PTO_HORNER_(0.041668389F);
@@ -24,19 +24,20 @@ PTO_INLINE_ PTO_REG_ pto_fn_(exp_slope)(PTO_REG_ at)
 }
 
 /* e^(x + *more) = 2^n * e^r, for an x that does not overflow by much. `more` is null or small. */
-PTO_INLINE_ PTO_REG_ pto_fn_(bounded_exp)(PTO_REG_ x, const PTO_REG_ *more)
+PTO_INLINE_ PTO_REG_ pto_dtype_(bounded_exp)(PTO_REG_ x, const PTO_REG_ *more)
 {
     const PTO_REG_ least = PTO_SPLAT_(PTO_BY_PRECISION_(-104, -746));
     const PTO_REG_ log2e = PTO_SPLAT_(PTO_BY_PRECISION_(1.44269504F, 1.4426950408889634));
-    const PTO_REG_ n =
-        pto_fn_(settled)(pto_fn_(settled)(pto_fn_(fma)(x, log2e, PTO_SHIFTER_)) - PTO_SHIFTER_);
-    const PTO_REG_ rough = pto_fn_(settled)(pto_fn_(fma)(n, -PTO_LN2_HIGH_, x));
-    const PTO_REG_ r = more ? rough + pto_fn_(fma)(n, -PTO_LN2_LOW_, *more)
-                            : pto_fn_(fma)(n, -PTO_LN2_LOW_, rough);
-    return pto_fn_(scale)(pto_fn_(fma)(pto_fn_(exp_slope)(r), r, PTO_SPLAT_(1)), n, x, least);
+    const PTO_REG_ n = pto_dtype_(assoc_barrier)(
+        pto_dtype_(assoc_barrier)(pto_dtype_(fma)(x, log2e, PTO_MAGIC_BIAS_)) - PTO_MAGIC_BIAS_);
+    const PTO_REG_ rough = pto_dtype_(assoc_barrier)(pto_dtype_(fma)(n, -PTO_LN2_HIGH_, x));
+    const PTO_REG_ r = more ? rough + pto_dtype_(fma)(n, -PTO_LN2_LOW_, *more)
+                            : pto_dtype_(fma)(n, -PTO_LN2_LOW_, rough);
+    return pto_dtype_(ldexp_or_zero)(pto_dtype_(fma)(pto_dtype_(expm1_over_x)(r), r, PTO_SPLAT_(1)),
+                                     n, x, least);
 }
 
-PTO_INLINE_ PTO_REG_ pto_fn_(exp)(PTO_REG_ x, const PTO_REG_ *more)
+PTO_INLINE_ PTO_REG_ pto_dtype_(exp)(PTO_REG_ x, const PTO_REG_ *more)
 {
-    return pto_fn_(bounded_exp)(PTO_AT_MOST_(PTO_SPLAT_(PTO_BY_PRECISION_(89, 710)), x), more);
+    return pto_dtype_(bounded_exp)(PTO_AT_MOST_(PTO_SPLAT_(PTO_BY_PRECISION_(89, 710)), x), more);
 }

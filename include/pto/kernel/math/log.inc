@@ -1,7 +1,7 @@
 /* ln(1 + f) - f, for 1 + f within a factor of the root of 2 from 1. */
-PTO_INLINE_ PTO_REG_ pto_fn_(log_bend)(PTO_REG_ f)
+PTO_INLINE_ PTO_REG_ pto_dtype_(log1p_minus_x)(PTO_REG_ f)
 {
-#if PTO_BITS_ == 32
+#if PTO_LANE_BITS_ == 32
     const PTO_REG_ at = f;
     PTO_REG_ sum = PTO_SPLAT_(-0.0762332976F);
     PTO_HORNER_(0.129040927F);
@@ -23,19 +23,21 @@ PTO_INLINE_ PTO_REG_ pto_fn_(log_bend)(PTO_REG_ f)
     PTO_HORNER_(0.28571428742472443);
     PTO_HORNER_(0.3999999999941434);
     PTO_HORNER_(0.6666666666666734);
-    return s * pto_fn_(fma)(sum, at, -f);
+    return s * pto_dtype_(fma)(sum, at, -f);
 #endif
 }
 
-PTO_INLINE_ PTO_REG_ pto_fn_(log_formula)(int op, PTO_REG_ x, PTO_REG_ y, PTO_REG_ z)
+PTO_INLINE_ PTO_REG_ pto_dtype_(map_log_formula)(int op, PTO_REG_ x, PTO_REG_ y, PTO_REG_ z)
 {
     const PTO_REG_ zero = PTO_SPLAT_(0);
     PTO_REG_ n;
-    const PTO_REG_ f = pto_fn_(settled)(pto_fn_(split)(x, PTO_ROOT_OF_HALF_, &n) - PTO_SPLAT_(1));
-    const PTO_REG_ small =
-        pto_fn_(settled)(f + pto_fn_(fma)(n, PTO_LN2_LOW_, pto_fn_(log_bend)(f)));
+    const PTO_REG_ f =
+        pto_dtype_(assoc_barrier)(pto_dtype_(frexp)(x, PTO_SQRT_HALF_, &n) - PTO_SPLAT_(1));
+    const PTO_REG_ small = pto_dtype_(assoc_barrier)(
+        f + pto_dtype_(fma)(n, PTO_LN2_LOW_, pto_dtype_(log1p_minus_x)(f)));
     const PTO_REG_ finite =
-        pto_fn_(select)(x < PTO_INFINITY_, pto_fn_(fma)(n, PTO_LN2_HIGH_, small), x);
+        pto_dtype_(select)(x < PTO_INFINITY_, pto_dtype_(fma)(n, PTO_LN2_HIGH_, small), x);
     (void)op, (void)y, (void)z;
-    return pto_fn_(select)(x > zero, finite, pto_fn_(select)(x == zero, -PTO_INFINITY_, PTO_NAN_));
+    return pto_dtype_(select)(x > zero, finite,
+                              pto_dtype_(select)(x == zero, -PTO_INFINITY_, PTO_NAN_));
 }

@@ -1,5 +1,5 @@
 /* Counts the powers of e, rounded up, that x reaches. */
-PTO_INLINE_ PTO_REG_ pto_fn_(log_formula)(int op, PTO_REG_ x, PTO_REG_ y, PTO_REG_ z)
+PTO_INLINE_ PTO_REG_ pto_dtype_(map_log_formula)(int op, PTO_REG_ x, PTO_REG_ y, PTO_REG_ z)
 {
     const uint64_t powers[] = {3U,
                                8U,
@@ -45,10 +45,10 @@ PTO_INLINE_ PTO_REG_ pto_fn_(log_formula)(int op, PTO_REG_ x, PTO_REG_ y, PTO_RE
                                1739274941520501048U,
                                4727839468229346562U,
                                12851600114359308276U};
-    const int count = (PTO_BITS_ - PTO_SIGNED_) * 693 / 1000; /* those that the dtype holds */
+    const int count = (PTO_LANE_BITS_ - PTO_SIGNED_) * 693 / 1000; /* those that the dtype holds */
     PTO_REG_ log = PTO_SPLAT_(0);
     for (int k = 0; k < count && PTO_ANY_LANE_(x >= PTO_SPLAT_(powers[k])); k++)
-        log = pto_fn_(select)(x >= PTO_SPLAT_(powers[k]), PTO_SPLAT_(k + 1), log);
+        log = pto_dtype_(select)(x >= PTO_SPLAT_(powers[k]), PTO_SPLAT_(k + 1), log);
     (void)op, (void)y, (void)z;
     return log;
 }

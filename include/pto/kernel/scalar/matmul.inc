@@ -1,38 +1,38 @@
 /* A product without vectors: each worker sums the elements that are its own. */
 
-PTO_INLINE_ PTO_REG_ pto_fn_(factor_at)(const pto_operand_ *t, ptrdiff_t row, ptrdiff_t col)
+PTO_INLINE_ PTO_REG_ pto_dtype_(factor_at)(const pto_operand_ *t, ptrdiff_t row, ptrdiff_t col)
 {
-    return pto_fn_(get)((PTO_LOCAL const char *)pto_part_of_(*t, row, col, 1, 1).data, 1);
+    return pto_dtype_(load)((PTO_LOCAL const char *)pto_part_of_(*t, row, col, 1, 1).data, 1);
 }
 
-PTO_INLINE_ void pto_fn_(multiply_one)(const pto_product_ *p, ptrdiff_t row, ptrdiff_t col,
-                                       ptrdiff_t count)
+PTO_INLINE_ void pto_dtype_(multiply_one)(const pto_product_ *p, ptrdiff_t row, ptrdiff_t col,
+                                          ptrdiff_t count)
 {
-    PTO_LOCAL const char *c = p->c + (row * p->c_step + col * p->d.size);
+    PTO_LOCAL const char *c = p->c + (row * p->c_stride_bytes + col * p->d.size);
 #if PTO_FLOATING_
-    PTO_REG_ sum = p->adds ? pto_lane_(get)(c, count) : 0;
+    PTO_REG_ sum = p->adds ? pto_compute_(load)(c, count) : 0;
 #else
-    uint32_t sum = p->adds ? pto_get_u32_(c, count) : 0;
+    uint32_t sum = p->adds ? pto_load_u32_(c, count) : 0;
 #endif
     for (ptrdiff_t k = 0; k < p->a.cols; k++) {
-        const PTO_REG_ a = pto_fn_(factor_at)(&p->a, row, k);
-        const PTO_REG_ b = p->form == PTO_BY_TRANSPOSE_ ? pto_fn_(factor_at)(&p->b, col, k)
-                                                        : pto_fn_(factor_at)(&p->b, k, col);
+        const PTO_REG_ a = pto_dtype_(factor_at)(&p->a, row, k);
+        const PTO_REG_ b = p->form == PTO_BY_TRANSPOSE_ ? pto_dtype_(factor_at)(&p->b, col, k)
+                                                        : pto_dtype_(factor_at)(&p->b, k, col);
 #if PTO_FLOATING_
-        sum = pto_lane_(fma)(a, b, sum);
+        sum = pto_compute_(fma)(a, b, sum);
 #else
         sum += (uint32_t)(a * b);
 #endif
     }
 #if PTO_FLOATING_
-    pto_lane_(put)(pto_place_(&p->d, row, col), sum, count);
+    pto_compute_(store)(pto_address_(&p->d, row, col), sum, count);
 #else
-    pto_put_u32_(pto_place_(&p->d, row, col), sum, count);
+    pto_store_u32_(pto_address_(&p->d, row, col), sum, count);
 #endif
 }
 
-PTO_INLINE_ bool pto_fn_(multiply)(const pto_product_ *p)
+PTO_INLINE_ bool pto_dtype_(multiply)(const pto_product_ *p)
 {
-    PTO_VISIT_(p->d.rows, p->d.cols, 1, pto_fn_(multiply_one), p);
+    PTO_VISIT_(p->d.rows, p->d.cols, 1, pto_dtype_(multiply_one), p);
     return true;
 }

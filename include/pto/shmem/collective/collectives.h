@@ -21,7 +21,7 @@ enum { PTO_ALLREDUCE_DEFAULT = 0x300, PTO_ALLREDUCE_VARIANTS(PTO_ENUMERATOR_) PT
 
 /** Every rank's data becomes root's. */
 #define pto_shmem_broadcast(w, root, data, count)                                                  \
-    PTO_CHECKED_CALL_(PTO_WRITABLE_MEMORY_("pto_shmem_broadcast", data);                           \
+    PTO_CHECKED_CALL_(PTO_ASSERT_WRITABLE_MEMORY_("pto_shmem_broadcast", data);                    \
                       PTO_ASSERT_TYPED_POINTER_("pto_shmem_broadcast", data);                      \
                       void *pto_data_ = PTO_IN_GLOBAL_(data); pto_run_collective_(                 \
                           PTO_SITE_("pto_shmem_broadcast"), w,                                     \
@@ -64,9 +64,9 @@ enum { PTO_ALLREDUCE_DEFAULT = 0x300, PTO_ALLREDUCE_VARIANTS(PTO_ENUMERATOR_) PT
                              w, PTO_ALL_RANKS, combine, dst, src, count)
 
 #define PTO_ASSERT_BUFFERS_(op, dst, src)                                                          \
-    PTO_WRITABLE_MEMORY_(op, dst);                                                                 \
+    PTO_ASSERT_WRITABLE_MEMORY_(op, dst);                                                          \
     PTO_ASSERT_TYPED_POINTER_(op, src);                                                            \
-    PTO_STATIC_(                                                                                   \
+    PTO_ASSERT_(                                                                                   \
         PTO_DTYPE_AT_(, dst) == PTO_DTYPE_AT_(, src) || PTO_DTYPE_AT_(, src) == pto_no_dtype_,     \
         op ": " #dst " and " #src " point at different types; pass two pointers to one dtype")
 #define PTO_COPYING_COLLECTIVE_(kind, w, root, dst, src, count)                                    \
@@ -83,8 +83,8 @@ enum { PTO_ALLREDUCE_DEFAULT = 0x300, PTO_ALLREDUCE_VARIANTS(PTO_ENUMERATOR_) PT
                           PTO_IN_GLOBAL_(dst), src, pto_reducer_for_((int)PTO_DTYPE_AT_(, src))))
 
 /* Even with nothing to move there is one chunk, so that a disagreement shows. */
-PTO_OUTLINE_ pto_status pto_run_collective_(pto_site_ site, pto_world *w, pto_call_ call, void *dst,
-                                            const void *src, pto_reducer_ *reducer)
+PTO_NOINLINE_ pto_status pto_run_collective_(pto_site_ site, pto_world *w, pto_call_ call,
+                                             void *dst, const void *src, pto_reducer_ *reducer)
 {
     const pto_exchange_ exchange = pto_exchange_of_(&call, dst, src);
     if (!pto_check_exchange_(site, w, &call, &exchange))

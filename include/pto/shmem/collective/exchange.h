@@ -10,10 +10,10 @@
 typedef void pto_reducer_(int combine, const pto_channel_ *channels, int ranks, char *dst,
                           size_t bytes);
 
-PTO_QUIET_BEGIN_
+PTO_WARNINGS_OFF_
 #define PTO_BODY_ "../../shmem/collective/reduce.inc"
 #include "../../core/instantiate/each_dtype.h"
-PTO_QUIET_END_
+PTO_WARNINGS_ON_
 
 PTO_INLINE_ pto_reducer_ *pto_reducer_for_(int dtype)
 {

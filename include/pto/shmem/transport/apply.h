@@ -12,7 +12,7 @@
 
 typedef struct {
     char *data;
-    ptrdiff_t row_step, col_step;
+    ptrdiff_t row_stride_bytes, col_stride_bytes;
 } pto_plane_;
 
 PTO_INLINE_ pto_plane_ pto_plane_of_(const pto_transfer_ *t, bool of_dst)
@@ -29,30 +29,32 @@ PTO_INLINE_ pto_plane_ pto_packed_plane_(char *data, int dtype, ptrdiff_t cols)
     return plane;
 }
 
-PTO_OUTLINE_ void pto_move_plane_(pto_plane_ to, pto_plane_ from, ptrdiff_t size, ptrdiff_t rows,
-                                  ptrdiff_t cols)
+PTO_NOINLINE_ void pto_move_plane_(pto_plane_ to, pto_plane_ from, ptrdiff_t size, ptrdiff_t rows,
+                                   ptrdiff_t cols)
 {
-    if (from.col_step == 0 && from.row_step == 0 && to.col_step == size) { /* one value */
+    if (from.col_stride_bytes == 0 && from.row_stride_bytes == 0 &&
+        to.col_stride_bytes == size) { /* one value */
         memcpy(to.data, from.data, (size_t)size);
         for (ptrdiff_t done = size; done < cols * size; done *= 2)
             memcpy(to.data + done, to.data, (size_t)pto_min_(done, cols * size - done));
         if (rows > 1)
-            pto_copy_any_width_(to.data + to.row_step, to.row_step, to.data, 0, rows - 1,
-                                cols * size);
+            pto_copy_any_width_(to.data + to.row_stride_bytes, to.row_stride_bytes, to.data, 0,
+                                rows - 1, cols * size);
         return;
     }
     (size == 1   ? pto_move_strided_8_
      : size == 2 ? pto_move_strided_16_
      : size == 4 ? pto_move_strided_32_
-                 : pto_move_strided_64_)(to.data, to.row_step, to.col_step, from.data,
-                                         from.row_step, from.col_step, rows, cols);
+                 : pto_move_strided_64_)(to.data, to.row_stride_bytes, to.col_stride_bytes,
+                                         from.data, from.row_stride_bytes, from.col_stride_bytes,
+                                         rows, cols);
 }
 
 #define PTO_ADD_ROW_CASE_(unused, dt, id, ...)                                                     \
-    case id: pto_merge_row_##dt##_(PTO_ADD, to, step, from, count); break;
+    case id: pto_scatter_reduce_row_##dt##_(PTO_ADD, to, step, from, count); break;
 
-PTO_OUTLINE_ void pto_add_row_(int dtype, char *to, ptrdiff_t step, const char *from,
-                               ptrdiff_t count)
+PTO_NOINLINE_ void pto_add_row_(int dtype, char *to, ptrdiff_t step, const char *from,
+                                ptrdiff_t count)
 {
     switch (dtype) {
         PTO_ARITHMETIC_TABLE_(PTO_ADD_ROW_CASE_, ~)
@@ -83,29 +85,31 @@ PTO_INLINE_ void pto_unlock_(int32_t *lock)
 
 /* `from` has adjacent columns. `region` is the one that `to` is in, if other ranks can add to it.
  */
-PTO_OUTLINE_ pto_status pto_add_plane_(pto_world *w, char *region, int dtype, pto_plane_ to,
-                                       pto_plane_ from, ptrdiff_t rows, ptrdiff_t cols)
+PTO_NOINLINE_ pto_status pto_add_plane_(pto_world *w, char *region, int dtype, pto_plane_ to,
+                                        pto_plane_ from, ptrdiff_t rows, ptrdiff_t cols)
 {
     int32_t *held = NULL;
     for (ptrdiff_t row = 0; row < rows; row++)
         for (ptrdiff_t col = 0, count = cols; col < cols; col += count) {
-            char *place = to.data + (row * to.row_step + col * to.col_step);
+            char *place = to.data + (row * to.row_stride_bytes + col * to.col_stride_bytes);
             if (region) {
                 const size_t offset = (size_t)(place - region), within = offset % PTO_STRIPE_BYTES_;
-                const size_t room = to.col_step < 0 ? within : PTO_STRIPE_BYTES_ - 1 - within;
+                const size_t room =
+                    to.col_stride_bytes < 0 ? within : PTO_STRIPE_BYTES_ - 1 - within;
                 int32_t *lock = (int32_t *)(void *)(region + offset / PTO_STRIPE_BYTES_ %
                                                                  PTO_LOCKS_ * PTO_LINE_);
                 count = cols - col;
-                if ((uint64_t)(count - 1) * pto_magnitude_(to.col_step) > room)
-                    count = (ptrdiff_t)(room / pto_magnitude_(to.col_step)) + 1;
+                if ((uint64_t)(count - 1) * pto_magnitude_(to.col_stride_bytes) > room)
+                    count = (ptrdiff_t)(room / pto_magnitude_(to.col_stride_bytes)) + 1;
                 if (lock != held) {
                     pto_unlock_(held);
                     if (pto_lock_(w, held = lock))
                         return w->failure_;
                 }
             }
-            pto_add_row_(dtype, place, to.col_step,
-                         from.data + (row * from.row_step + col * from.col_step), count);
+            pto_add_row_(dtype, place, to.col_stride_bytes,
+                         from.data + (row * from.row_stride_bytes + col * from.col_stride_bytes),
+                         count);
         }
     pto_unlock_(held);
     return PTO_OK;
@@ -119,21 +123,22 @@ PTO_INLINE_ pto_status pto_apply_chunk_(pto_world *w, char *region, const pto_tr
                     cols = (ptrdiff_t)t->shape[t->rank - 1];
     const pto_plane_ to = pto_plane_of_(t, true);
     pto_plane_ from = pto_plane_of_(t, false);
-    if ((t->mode == PTO_ADD || t->to != t->from) && from.col_step != pto_size_of_(t->from)) {
+    if ((t->mode == PTO_ADD || t->to != t->from) &&
+        from.col_stride_bytes != pto_size_of_(t->from)) {
         const pto_plane_ gathered = pto_packed_plane_(w->staging_, t->from, cols);
-        pto_move_plane_(gathered, from, gathered.col_step, rows, cols);
+        pto_move_plane_(gathered, from, gathered.col_stride_bytes, rows, cols);
         from = gathered;
     }
     if (t->to != t->from) {
         const pto_cast_ cast = pto_make_cast_(t->to, t->from, PTO_CAST_NONE, false);
-        const bool directly = t->mode == PTO_SET && to.col_step == pto_size_of_(t->to);
+        const bool directly = t->mode == PTO_SET && to.col_stride_bytes == pto_size_of_(t->to);
         const pto_plane_ converted =
             directly
                 ? to
                 : pto_packed_plane_(w->staging_ + w->settings_.staging_bytes / 16 * 8, t->to, cols);
-        PTO_BY_KIND_OF_CAST_(
-            pto_convert_any_, t->to, t->from,
-            (&cast, converted.data, converted.row_step, from.data, from.row_step, rows, cols));
+        PTO_BY_KIND_OF_CAST_(pto_convert_any_, t->to, t->from,
+                             (&cast, converted.data, converted.row_stride_bytes, from.data,
+                              from.row_stride_bytes, rows, cols));
         if (directly)
             return PTO_OK;
         from = converted;
@@ -144,7 +149,7 @@ PTO_INLINE_ pto_status pto_apply_chunk_(pto_world *w, char *region, const pto_tr
     return PTO_OK;
 }
 
-PTO_OUTLINE_ pto_status pto_apply_(pto_world *w, char *region, const pto_transfer_ *t)
+PTO_NOINLINE_ pto_status pto_apply_(pto_world *w, char *region, const pto_transfer_ *t)
 {
     const size_t contiguous = pto_contiguous_bytes_(t);
     if (contiguous) {

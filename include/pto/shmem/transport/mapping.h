@@ -59,7 +59,7 @@ PTO_INLINE_ pto_status pto_read_failure_(pto_world *w)
     return w->failure_;
 }
 
-PTO_OUTLINE_ void pto_write_failure_(pto_world *w)
+PTO_NOINLINE_ void pto_write_failure_(pto_world *w)
 {
     pto_mapping_ *mapping = pto_mapping_of_(w);
     if (__atomic_exchange_n(&mapping->failure_claimed, 1, __ATOMIC_RELAXED))
@@ -69,8 +69,8 @@ PTO_OUTLINE_ void pto_write_failure_(pto_world *w)
     __atomic_store_n(&mapping->failure, (int32_t)w->failure_, __ATOMIC_RELEASE);
 }
 
-PTO_OUTLINE_ pto_status pto_mapped_put_(pto_world *w, int rank, const pto_transfer_ *t,
-                                        bool blocking)
+PTO_NOINLINE_ pto_status pto_mapped_put_(pto_world *w, int rank, const pto_transfer_ *t,
+                                         bool blocking)
 {
     const ptrdiff_t distance = pto_mapped_region_offset_(w, rank);
     const size_t contiguous = pto_contiguous_bytes_(t);
@@ -86,8 +86,8 @@ PTO_OUTLINE_ pto_status pto_mapped_put_(pto_world *w, int rank, const pto_transf
     return pto_apply_(w, w->region_ + distance, &there);
 }
 
-PTO_OUTLINE_ pto_status pto_mapped_get_(pto_world *w, int rank, const pto_transfer_ *t,
-                                        bool blocking)
+PTO_NOINLINE_ pto_status pto_mapped_get_(pto_world *w, int rank, const pto_transfer_ *t,
+                                         bool blocking)
 {
     const bool into_heap = (uintptr_t)t->dst - (uintptr_t)w->heap_ < w->settings_.heap_bytes;
     pto_transfer_ there = *t;
@@ -97,8 +97,8 @@ PTO_OUTLINE_ pto_status pto_mapped_get_(pto_world *w, int rank, const pto_transf
                                 : pto_apply_(w, into_heap ? w->region_ : NULL, &there);
 }
 
-PTO_OUTLINE_ pto_status pto_mapped_signal_(pto_world *w, int rank, int mode, int32_t *signal,
-                                           int32_t value, bool urgent)
+PTO_NOINLINE_ pto_status pto_mapped_signal_(pto_world *w, int rank, int mode, int32_t *signal,
+                                            int32_t value, bool urgent)
 {
     (void)urgent;
     if (!pto_read_failure_(w))
@@ -108,18 +108,18 @@ PTO_OUTLINE_ pto_status pto_mapped_signal_(pto_world *w, int rank, int mode, int
 }
 
 /* Every op is done when it returns. */
-PTO_OUTLINE_ pto_status pto_mapped_flush_(pto_world *w)
+PTO_NOINLINE_ pto_status pto_mapped_flush_(pto_world *w)
 {
     return w->failure_;
 }
 
-PTO_OUTLINE_ pto_status pto_mapped_quiet_(pto_world *w, int except)
+PTO_NOINLINE_ pto_status pto_mapped_quiet_(pto_world *w, int except)
 {
     (void)except;
     return pto_read_failure_(w);
 }
 
-PTO_OUTLINE_ bool pto_mapped_poll_(pto_world *w, bool check_liveness)
+PTO_NOINLINE_ bool pto_mapped_poll_(pto_world *w, bool check_liveness)
 {
     (void)check_liveness;
     pto_read_failure_(w);
@@ -127,7 +127,7 @@ PTO_OUTLINE_ bool pto_mapped_poll_(pto_world *w, bool check_liveness)
     return false;
 }
 
-PTO_OUTLINE_ bool pto_mapped_has_left_(const pto_world *w, int rank)
+PTO_NOINLINE_ bool pto_mapped_has_left_(const pto_world *w, int rank)
 {
     return pto_member_state_(w, rank) == PTO_LEFT_;
 }

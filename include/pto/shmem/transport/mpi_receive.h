@@ -68,7 +68,7 @@ PTO_INLINE_ size_t pto_message_bytes_(const pto_world *w)
     return pto_round_up_(w->settings_.staging_bytes, PTO_LINE_) + 512;
 }
 
-PTO_OUTLINE_ void pto_mpi_failed_(pto_world *w, int code)
+PTO_NOINLINE_ void pto_mpi_failed_(pto_world *w, int code)
 {
     char text[MPI_MAX_ERROR_STRING] = "";
     int length = 0;
@@ -181,7 +181,7 @@ PTO_INLINE_ size_t pto_serve_record_(pto_world *w, int rank, char *at)
 }
 
 /* Goes on with a peer's records, and listens again once they are done. */
-PTO_OUTLINE_ void pto_serve_peer_(pto_world *w, int rank)
+PTO_NOINLINE_ void pto_serve_peer_(pto_world *w, int rank)
 {
     pto_mpi_ *mpi = pto_mpi_of_(w);
     pto_mpi_peer_ *peer = &mpi->peers[rank];
@@ -199,7 +199,7 @@ PTO_OUTLINE_ void pto_serve_peer_(pto_world *w, int rank)
 }
 
 /* True if anything came. */
-PTO_OUTLINE_ bool pto_serve_peers_(pto_world *w)
+PTO_NOINLINE_ bool pto_serve_peers_(pto_world *w)
 {
     pto_mpi_ *mpi = pto_mpi_of_(w);
     MPI_Status status;

@@ -15,7 +15,7 @@ PTO_INLINE_ void pto_post_outbox_(pto_world *w, int rank)
         pto_start_send_(w, rank, PTO_RECORDS_TAG_, peer->outbox, bytes, &peer->sending);
 }
 
-PTO_OUTLINE_ bool pto_mpi_poll_(pto_world *w, bool check_liveness)
+PTO_NOINLINE_ bool pto_mpi_poll_(pto_world *w, bool check_liveness)
 {
     const pto_mpi_peer_ *peers = pto_mpi_of_(w)->peers;
     bool busy = false;
@@ -28,7 +28,7 @@ PTO_OUTLINE_ bool pto_mpi_poll_(pto_world *w, bool check_liveness)
 }
 
 /* A rank that has left still serves the others until they have too. */
-PTO_OUTLINE_ pto_status pto_await_request_(pto_world *w, int rank, MPI_Request *request)
+PTO_NOINLINE_ pto_status pto_await_request_(pto_world *w, int rank, MPI_Request *request)
 {
     pto_waiter_ waiter = pto_wait_for_(w->rank_);
     while (!pto_test_request_(w, request)) {
@@ -41,8 +41,8 @@ PTO_OUTLINE_ pto_status pto_await_request_(pto_world *w, int rank, MPI_Request *
 }
 
 /* Adds a record to the outbox, with room for `bytes` of data. Null if the world has failed. */
-PTO_OUTLINE_ pto_record_ *pto_add_record_(pto_world *w, int rank, int kind, const void *place,
-                                          int32_t value, size_t bytes)
+PTO_NOINLINE_ pto_record_ *pto_add_record_(pto_world *w, int rank, int kind, const void *place,
+                                           int32_t value, size_t bytes)
 {
     pto_mpi_peer_ *peer = &pto_mpi_of_(w)->peers[rank];
     const size_t needed = sizeof(pto_record_) + pto_round_up_(bytes, 16);
@@ -61,8 +61,8 @@ PTO_OUTLINE_ pto_record_ *pto_add_record_(pto_world *w, int rank, int kind, cons
 }
 
 /* Asks for a run, or announces one, and starts moving it. Null if the world has failed. */
-PTO_OUTLINE_ MPI_Request *pto_start_bulk_(pto_world *w, int rank, int kind, const void *remote,
-                                          void *local, size_t bytes)
+PTO_NOINLINE_ MPI_Request *pto_start_bulk_(pto_world *w, int rank, int kind, const void *remote,
+                                           void *local, size_t bytes)
 {
     pto_mpi_peer_ *peer = &pto_mpi_of_(w)->peers[rank];
     MPI_Request *request = &peer->requests[peer->request_count++ % PTO_IN_FLIGHT_];
@@ -78,7 +78,7 @@ PTO_OUTLINE_ MPI_Request *pto_start_bulk_(pto_world *w, int rank, int kind, cons
     return request;
 }
 
-PTO_OUTLINE_ pto_status pto_finish_bulk_(pto_world *w, int rank)
+PTO_NOINLINE_ pto_status pto_finish_bulk_(pto_world *w, int rank)
 {
     pto_mpi_peer_ *peer = &pto_mpi_of_(w)->peers[rank];
     for (int k = 0; k < PTO_IN_FLIGHT_ && peer->bulk_pending; k++)
@@ -116,7 +116,7 @@ PTO_INLINE_ char *pto_add_strided_record_(pto_world *w, int rank, bool puts, con
     return (char *)(chunk + 1);
 }
 
-PTO_OUTLINE_ pto_status pto_mpi_put_(pto_world *w, int rank, const pto_transfer_ *t, bool blocking)
+PTO_NOINLINE_ pto_status pto_mpi_put_(pto_world *w, int rank, const pto_transfer_ *t, bool blocking)
 {
     const size_t contiguous = pto_contiguous_bytes_(t), staging = w->settings_.staging_bytes;
     if (w->failure_ || rank == w->rank_)
@@ -148,7 +148,7 @@ PTO_OUTLINE_ pto_status pto_mpi_put_(pto_world *w, int rank, const pto_transfer_
 }
 
 /* Only a plain run can be left under way; pieces come through one buffer. */
-PTO_OUTLINE_ pto_status pto_mpi_get_(pto_world *w, int rank, const pto_transfer_ *t, bool blocking)
+PTO_NOINLINE_ pto_status pto_mpi_get_(pto_world *w, int rank, const pto_transfer_ *t, bool blocking)
 {
     pto_mpi_peer_ *peer = &pto_mpi_of_(w)->peers[rank];
     if (w->failure_ || rank == w->rank_)
@@ -175,8 +175,8 @@ PTO_OUTLINE_ pto_status pto_mpi_get_(pto_world *w, int rank, const pto_transfer_
     return w->failure_;
 }
 
-PTO_OUTLINE_ pto_status pto_mpi_signal_(pto_world *w, int rank, int mode, int32_t *signal,
-                                        int32_t value, bool urgent)
+PTO_NOINLINE_ pto_status pto_mpi_signal_(pto_world *w, int rank, int mode, int32_t *signal,
+                                         int32_t value, bool urgent)
 {
     if (rank == w->rank_) {
         if (!w->failure_)
@@ -191,7 +191,7 @@ PTO_OUTLINE_ pto_status pto_mpi_signal_(pto_world *w, int rank, int mode, int32_
     return w->failure_;
 }
 
-PTO_OUTLINE_ pto_status pto_mpi_flush_(pto_world *w)
+PTO_NOINLINE_ pto_status pto_mpi_flush_(pto_world *w)
 {
     pto_mpi_peer_ *peers = pto_mpi_of_(w)->peers;
     for (int rank = 0; rank < w->ranks_; rank++)
@@ -204,7 +204,7 @@ PTO_OUTLINE_ pto_status pto_mpi_flush_(pto_world *w)
 }
 
 /* The answer to a get of nothing shows that all before it was carried out. */
-PTO_OUTLINE_ pto_status pto_mpi_quiet_(pto_world *w, int except)
+PTO_NOINLINE_ pto_status pto_mpi_quiet_(pto_world *w, int except)
 {
     pto_mpi_peer_ *peers = pto_mpi_of_(w)->peers;
     for (int rank = 0; rank < w->ranks_; rank++)

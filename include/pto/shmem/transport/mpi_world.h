@@ -7,13 +7,13 @@
 /* How long a failed world waits for its peers to close too. */
 #define PTO_CLOSE_SECONDS_ 2.0
 
-PTO_OUTLINE_ bool pto_mpi_has_left_(const pto_world *w, int rank)
+PTO_NOINLINE_ bool pto_mpi_has_left_(const pto_world *w, int rank)
 {
     return pto_mpi_of_(w)->peers[rank].has_left;
 }
 
 /* From a buffer of its own, as an outbox may be stuck. */
-PTO_OUTLINE_ void pto_mpi_announce_failure_(pto_world *w)
+PTO_NOINLINE_ void pto_mpi_announce_failure_(pto_world *w)
 {
     pto_mpi_ *mpi = pto_mpi_of_(w);
     mpi->notice.record.kind = PTO_FAILURE_RECORD_;
@@ -58,7 +58,7 @@ PTO_INLINE_ void pto_free_mpi_(pto_mpi_ *mpi)
 
 /* Serves the others until all have left. If some never do, MPI may still use the buffers, so they
  * are not freed. */
-PTO_OUTLINE_ void pto_mpi_close_(pto_world *w)
+PTO_NOINLINE_ void pto_mpi_close_(pto_world *w)
 {
     const double start = pto_seconds_();
     for (;;) {
@@ -169,8 +169,8 @@ PTO_INLINE_ bool pto_check_comm_(pto_site_ site, const pto_world *w, MPI_Comm co
     return true;
 }
 
-PTO_OUTLINE_ pto_status pto_world_from_mpi_(pto_site_ site, pto_world *w, MPI_Comm comm,
-                                            pto_settings_ settings)
+PTO_NOINLINE_ pto_status pto_world_from_mpi_(pto_site_ site, pto_world *w, MPI_Comm comm,
+                                             pto_settings_ settings)
 {
     static const pto_transport_ transport = {
         pto_mpi_put_,      pto_mpi_get_,   pto_mpi_signal_,

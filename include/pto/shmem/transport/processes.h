@@ -28,7 +28,7 @@
 #endif
 
 /* For a query, whether another holds any of the bytes. Otherwise, whether it worked. */
-PTO_OUTLINE_ bool pto_file_lock_(const pto_world *w, int command, short type, int first, int count)
+PTO_NOINLINE_ bool pto_file_lock_(const pto_world *w, int command, short type, int first, int count)
 {
     struct flock lock;
     memset(&lock, 0, sizeof lock);
@@ -40,7 +40,7 @@ PTO_OUTLINE_ bool pto_file_lock_(const pto_world *w, int command, short type, in
     return command == PTO_QUERY_LOCK_ ? !worked || lock.l_type != F_UNLCK : worked;
 }
 
-PTO_OUTLINE_ bool pto_poll_processes_(pto_world *w, bool check_liveness)
+PTO_NOINLINE_ bool pto_poll_processes_(pto_world *w, bool check_liveness)
 {
     pto_mapped_poll_(w, check_liveness);
     for (int rank = 0; check_liveness && rank < w->ranks_;
@@ -53,7 +53,7 @@ PTO_OUTLINE_ bool pto_poll_processes_(pto_world *w, bool check_liveness)
     return false;
 }
 
-PTO_OUTLINE_ void pto_leave_processes_(pto_world *w)
+PTO_NOINLINE_ void pto_leave_processes_(pto_world *w)
 {
     if (w->region_)
         pto_set_member_state_(w, PTO_LEFT_);
@@ -64,8 +64,8 @@ PTO_OUTLINE_ void pto_leave_processes_(pto_world *w)
         close(w->descriptor_);
 }
 
-PTO_OUTLINE_ pto_status pto_segment_error_(pto_world *w, const char *verb, const char *path,
-                                           int error)
+PTO_NOINLINE_ pto_status pto_segment_error_(pto_world *w, const char *verb, const char *path,
+                                            int error)
 {
     const bool full = error == ENOSPC || error == ENOMEM || error == EFBIG;
     return pto_world_abort(w, full ? PTO_OVER_CAPACITY : PTO_SYSTEM_ERROR,
@@ -91,7 +91,7 @@ PTO_INLINE_ bool pto_is_linked_(const pto_world *w)
 }
 
 /* Opens the segment that has the name now, and takes its door. */
-PTO_OUTLINE_ pto_status pto_open_segment_(pto_world *w, const char *path)
+PTO_NOINLINE_ pto_status pto_open_segment_(pto_world *w, const char *path)
 {
     const double deadline = pto_seconds_() + w->settings_.timeout;
     for (;; close(w->descriptor_)) {
@@ -183,7 +183,7 @@ PTO_INLINE_ int pto_first_absent_(const pto_world *w)
 }
 
 /* The caller holds the door, and this gives it up. */
-PTO_OUTLINE_ pto_status pto_enter_segment_(pto_world *w, const char *path)
+PTO_NOINLINE_ pto_status pto_enter_segment_(pto_world *w, const char *path)
 {
     const bool in_use = pto_file_lock_(w, PTO_QUERY_LOCK_, F_WRLCK, 1, PTO_MAX_RANKS);
     if (!(in_use ? pto_join_segment_(w, path) : pto_make_segment_(w, path)) &&
@@ -197,7 +197,7 @@ PTO_OUTLINE_ pto_status pto_enter_segment_(pto_world *w, const char *path)
     return w->failure_;
 }
 
-PTO_OUTLINE_ void pto_await_members_(pto_world *w, const char *path)
+PTO_NOINLINE_ void pto_await_members_(pto_world *w, const char *path)
 {
     pto_waiter_ waiter = pto_wait_for_(w->rank_);
     while (pto_first_absent_(w) < w->ranks_ && !w->failure_) {
@@ -220,8 +220,8 @@ PTO_INLINE_ bool pto_check_attach_(pto_site_ site, const pto_world *w, const cha
     return true;
 }
 
-PTO_OUTLINE_ pto_status pto_world_attach_(pto_site_ site, pto_world *w, const char *name, int rank,
-                                          int ranks, pto_settings_ settings)
+PTO_NOINLINE_ pto_status pto_world_attach_(pto_site_ site, pto_world *w, const char *name, int rank,
+                                           int ranks, pto_settings_ settings)
 {
     static const pto_transport_ transport =
         PTO_MAPPED_TRANSPORT_(pto_poll_processes_, pto_leave_processes_);

@@ -24,12 +24,12 @@ typedef struct {
     pthread_t thread;
 } __attribute__((aligned(PTO_LINE_))) pto_thread_;
 
-PTO_OUTLINE_ void pto_leave_threads_(pto_world *w)
+PTO_NOINLINE_ void pto_leave_threads_(pto_world *w)
 {
     pto_set_member_state_(w, PTO_LEFT_);
 }
 
-PTO_OUTLINE_ void *pto_run_rank_(void *argument)
+PTO_NOINLINE_ void *pto_run_rank_(void *argument)
 {
     pto_thread_ *self = (pto_thread_ *)argument;
     pto_world *w = &self->world;
@@ -73,8 +73,8 @@ PTO_INLINE_ void pto_find_unread_message_(pto_thread_ *threads, int ranks)
     }
 }
 
-PTO_OUTLINE_ pto_status pto_run_in_(char *mapping, pto_thread_ *threads, int ranks,
-                                    pto_settings_ settings)
+PTO_NOINLINE_ pto_status pto_run_in_(char *mapping, pto_thread_ *threads, int ranks,
+                                     pto_settings_ settings)
 {
     static const pto_transport_ transport =
         PTO_MAPPED_TRANSPORT_(pto_mapped_poll_, pto_leave_threads_);
@@ -107,8 +107,8 @@ PTO_INLINE_ bool pto_check_run_(pto_site_ site, int ranks, pto_settings_ setting
     return pto_check_settings_(site, 0, ranks, settings);
 }
 
-PTO_OUTLINE_ pto_status pto_world_run_(pto_site_ site, int ranks, pto_settings_ settings,
-                                       pto_rank_function_ *function, void *argument)
+PTO_NOINLINE_ pto_status pto_world_run_(pto_site_ site, int ranks, pto_settings_ settings,
+                                        pto_rank_function_ *function, void *argument)
 {
     void *block = NULL;
     (void)snprintf(pto_run_error_, sizeof pto_run_error_, "pto_world_run was given a bad argument");

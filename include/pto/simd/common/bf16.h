@@ -2,14 +2,14 @@
 #ifndef PTO_SIMD_COMMON_BF16_H_
 #define PTO_SIMD_COMMON_BF16_H_
 
-PTO_INLINE_ pto_floats_ pto_get_bf16_(const char *p, ptrdiff_t count)
+PTO_INLINE_ pto_floats_ pto_load_bf16_(const char *p, ptrdiff_t count)
 {
     return (pto_floats_)(pto_widen_16_(pto_load_halves_(p, count)) << 16);
 }
 
-PTO_INLINE_ pto_floats_ pto_repeat_bf16_(const char *p)
+PTO_INLINE_ pto_floats_ pto_load_splat_bf16_(const char *p)
 {
-    return (pto_floats_)((pto_reg_u32_)pto_repeat_u16_(p) << 16);
+    return (pto_floats_)((pto_reg_u32_)pto_load_splat_u16_(p) << 16);
 }
 
 /* The nearest bf16, in the upper half of each lane. */
@@ -38,7 +38,7 @@ PTO_INLINE_ pto_halves_ pto_narrow_bf16_(pto_floats_ v)
     return pto_half_of_(pto_narrow_two_bf16_(v, v), 0);
 }
 
-PTO_INLINE_ void pto_put_bf16_(char *p, pto_floats_ v, ptrdiff_t count)
+PTO_INLINE_ void pto_store_bf16_(char *p, pto_floats_ v, ptrdiff_t count)
 {
     pto_store_halves_(p, pto_narrow_bf16_(v), count);
 }
@@ -46,22 +46,23 @@ PTO_INLINE_ void pto_put_bf16_(char *p, pto_floats_ v, ptrdiff_t count)
 /* Where the order of lanes does not matter, a whole vector of bf16 widens faster as two: the lower
  * halves of its 32-bit lanes, and the upper. */
 
-PTO_INLINE_ pto_floats_ pto_get_of_pairs_(bool upper, const char *p, ptrdiff_t count)
+PTO_INLINE_ pto_floats_ pto_load_bf16_pairs_(bool upper, const char *p, ptrdiff_t count)
 {
-    const pto_vec_32_ pairs = (pto_vec_32_)pto_get_u16_(p, count);
+    const pto_vec_32_ pairs = (pto_vec_32_)pto_load_u16_(p, count);
     return (pto_floats_)(upper ? pairs & 0xffff0000 : pairs << 16);
 }
 
-PTO_INLINE_ void pto_put_pairs_(char *p, pto_floats_ lower, pto_floats_ upper, ptrdiff_t count)
+PTO_INLINE_ void pto_store_bf16_pairs_(char *p, pto_floats_ lower, pto_floats_ upper,
+                                       ptrdiff_t count)
 {
 #ifdef PTO_NATIVE_NARROW_TWO_BF16_
     const pto_vec_ apart = pto_narrow_two_bf16_(lower, upper);
     const pto_vec_16_ order = {PTO_EACH_LANE_(16, PTO_ZIP_LOW_, PTO_LANES_(32))};
     pto_vec_16_ pairs;
     PTO_X86_BINARY_("vpermw", pairs, order, apart);
-    pto_put_u16_(p, pairs, count);
+    pto_store_u16_(p, pairs, count);
 #else
-    pto_put_u16_(
+    pto_store_u16_(
         p, (pto_vec_16_)(pto_round_bf16_(lower) >> 16 | (pto_round_bf16_(upper) & 0xffff0000)),
         count);
 #endif

@@ -14,8 +14,8 @@
 #include "../generic/lanes.h"
 #endif
 
-#ifndef PTO_NATIVE_ORDERS_
-#define PTO_NATIVE_ORDERS_ 0
+#ifndef PTO_HAS_NATIVE_MINMAX_
+#define PTO_HAS_NATIVE_MINMAX_ 0
 #endif
 
 #define PTO_CONVERT_(type, v) __builtin_convertvector(v, type)
@@ -26,11 +26,11 @@
 #define PTO_PLAIN_LANES_(dt, bits)                                                                 \
     typedef PTO_REGISTER_OF_(pto_##dt) pto_reg_##dt##_;                                            \
     enum { pto_lanes_##dt##_ = PTO_LANES_(bits) };                                                 \
-    PTO_INLINE_ pto_reg_##dt##_ pto_get_##dt##_(const char *p, ptrdiff_t count)                    \
+    PTO_INLINE_ pto_reg_##dt##_ pto_load_##dt##_(const char *p, ptrdiff_t count)                   \
     {                                                                                              \
         return (pto_reg_##dt##_)pto_load_bytes_(p, count * ((bits) / 8));                          \
     }                                                                                              \
-    PTO_INLINE_ void pto_put_##dt##_(char *p, pto_reg_##dt##_ v, ptrdiff_t count)                  \
+    PTO_INLINE_ void pto_store_##dt##_(char *p, pto_reg_##dt##_ v, ptrdiff_t count)                \
     {                                                                                              \
         pto_store_bytes_(p, (pto_vec_)v, count *((bits) / 8));                                     \
     }
@@ -51,45 +51,45 @@ typedef pto_reg_i16_ pto_mask_16_;
 typedef pto_reg_i32_ pto_mask_32_;
 typedef pto_reg_i64_ pto_mask_64_;
 
-PTO_QUIET_BEGIN_
+PTO_WARNINGS_OFF_
 #define PTO_BODY_ "../../simd/common/lanes.inc"
 #include "../../core/instantiate/each_compute.h"
-PTO_QUIET_END_
+PTO_WARNINGS_ON_
 
 typedef pto_floats_ pto_reg_f16_, pto_reg_bf16_;
 enum { pto_lanes_f16_ = PTO_LANES_(32), pto_lanes_bf16_ = PTO_LANES_(32) };
 
-PTO_QUIET_BEGIN_
+PTO_WARNINGS_OFF_
 
 PTO_INLINE_ pto_halves_ pto_load_halves_(const char *p, ptrdiff_t count)
 {
-    return count == PTO_LANES_(32) ? PTO_GET_(pto_halves_, p)
-                                   : pto_half_of_(pto_load_part_(p, 2 * count), 0);
+    return count == PTO_LANES_(32) ? PTO_READ_UNALIGNED_(pto_halves_, p)
+                                   : pto_half_of_(pto_load_partial_(p, 2 * count), 0);
 }
 
 PTO_INLINE_ void pto_store_halves_(char *p, pto_halves_ v, ptrdiff_t count)
 {
     if (count == PTO_LANES_(32))
-        PTO_PUT_(pto_halves_, p) = v;
+        PTO_WRITE_UNALIGNED_(pto_halves_, p) = v;
     else
-        pto_store_part_(p, pto_join_halves_(v, v), 2 * count);
+        pto_store_partial_(p, pto_join_halves_(v, v), 2 * count);
 }
 
-PTO_QUIET_END_
+PTO_WARNINGS_ON_
 
-PTO_INLINE_ pto_floats_ pto_get_f16_(const char *p, ptrdiff_t count)
+PTO_INLINE_ pto_floats_ pto_load_f16_(const char *p, ptrdiff_t count)
 {
     return pto_widen_f16_(pto_load_halves_(p, count));
 }
 
-PTO_INLINE_ void pto_put_f16_(char *p, pto_floats_ v, ptrdiff_t count)
+PTO_INLINE_ void pto_store_f16_(char *p, pto_floats_ v, ptrdiff_t count)
 {
     pto_store_halves_(p, pto_narrow_f16_(v), count);
 }
 
-PTO_INLINE_ pto_floats_ pto_repeat_f16_(const char *p)
+PTO_INLINE_ pto_floats_ pto_load_splat_f16_(const char *p)
 {
-    return pto_widen_f16_(pto_half_of_((pto_vec_)pto_repeat_u16_(p), 0));
+    return pto_widen_f16_(pto_half_of_((pto_vec_)pto_load_splat_u16_(p), 0));
 }
 
 #include "bf16.h"

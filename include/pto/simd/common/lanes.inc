@@ -1,9 +1,9 @@
 /* What C's operators lack, once per type of lane. */
 
-PTO_INLINE_ PTO_REG_ pto_fn_(splat)(pto_fn_(element) value)
+PTO_INLINE_ PTO_REG_ pto_dtype_(splat)(pto_dtype_(element) value)
 {
 #if PTO_FLOATING_
-    const PTO_REG_ v = {PTO_EACH_LANE_(PTO_BITS_, PTO_SAME_IN_EACH_, value)};
+    const PTO_REG_ v = {PTO_EACH_LANE_(PTO_LANE_BITS_, PTO_SAME_IN_EACH_, value)};
     return v;
 #else
     const PTO_REG_ zeros = {0};
@@ -12,54 +12,54 @@ PTO_INLINE_ PTO_REG_ pto_fn_(splat)(pto_fn_(element) value)
 }
 
 /* The element at p, in every lane. */
-PTO_INLINE_ PTO_REG_ pto_fn_(repeat)(const char *p)
+PTO_INLINE_ PTO_REG_ pto_dtype_(load_splat)(const char *p)
 {
-    typedef pto_fn_(element) __attribute__((may_alias)) element;
-    return pto_fn_(splat)(*(const element *)(const void *)p);
+    typedef pto_dtype_(element) __attribute__((may_alias)) element;
+    return pto_dtype_(splat)(*(const element *)(const void *)p);
 }
 
-PTO_INLINE_ PTO_REG_ pto_fn_(select)(PTO_MASK_ mask, PTO_REG_ where_set, PTO_REG_ elsewhere)
+PTO_INLINE_ PTO_REG_ pto_dtype_(select)(PTO_MASK_ mask, PTO_REG_ where_set, PTO_REG_ elsewhere)
 {
     return (PTO_REG_)((PTO_MASK_)elsewhere ^
                       (((PTO_MASK_)where_set ^ (PTO_MASK_)elsewhere) & mask));
 }
 
-PTO_INLINE_ PTO_UINT_ pto_fn_(bits)(PTO_REG_ v)
+PTO_INLINE_ PTO_UINT_ pto_dtype_(bits)(PTO_REG_ v)
 {
     return (PTO_UINT_)v;
 }
 
-PTO_INLINE_ PTO_REG_ pto_fn_(of_bits)(PTO_UINT_ bits)
+PTO_INLINE_ PTO_REG_ pto_dtype_(of_bits)(PTO_UINT_ bits)
 {
     return (PTO_REG_)bits;
 }
 
 /* The larger, or the smaller. NaN if b is NaN, and a or b if a is. */
-PTO_INLINE_ PTO_REG_ pto_fn_(bound)(bool larger, PTO_REG_ a, PTO_REG_ b)
+PTO_INLINE_ PTO_REG_ pto_dtype_(minmax)(bool larger, PTO_REG_ a, PTO_REG_ b)
 {
-#if PTO_NATIVE_ORDERS_
+#if PTO_HAS_NATIVE_MINMAX_
     if (larger)
-        PTO_NATIVE_ORDER_("max", a, b);
+        PTO_NATIVE_MINMAX_("max", a, b);
     else
-        PTO_NATIVE_ORDER_("min", a, b);
+        PTO_NATIVE_MINMAX_("min", a, b);
     return a;
 #else
-    return pto_fn_(select)(larger ? a > b : a < b, a, b);
+    return pto_dtype_(select)(larger ? a > b : a < b, a, b);
 #endif
 }
 
 /* The same, but NaN if either is. In a chain, b is the operand that waits least. */
-PTO_INLINE_ PTO_REG_ pto_fn_(extreme)(bool larger, PTO_REG_ a, PTO_REG_ b)
+PTO_INLINE_ PTO_REG_ pto_dtype_(minmax_nan)(bool larger, PTO_REG_ a, PTO_REG_ b)
 {
 #if !PTO_FLOATING_
-    return pto_fn_(bound)(larger, a, b);
-#elif defined(PTO_NATIVE_EXTREME_)
+    return pto_dtype_(minmax)(larger, a, b);
+#elif defined(PTO_NATIVE_MINMAX_NAN_)
     if (larger)
-        PTO_NATIVE_EXTREME_("max", a, b);
+        PTO_NATIVE_MINMAX_NAN_("max", a, b);
     else
-        PTO_NATIVE_EXTREME_("min", a, b);
+        PTO_NATIVE_MINMAX_NAN_("min", a, b);
     return a;
 #else
-    return (PTO_REG_)((PTO_MASK_)pto_fn_(bound)(larger, a, b) | (a != a));
+    return (PTO_REG_)((PTO_MASK_)pto_dtype_(minmax)(larger, a, b) | (a != a));
 #endif
 }

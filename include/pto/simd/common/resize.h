@@ -9,40 +9,40 @@
 typedef PTO_VECTOR_OF_(float, PTO_VEC_BYTES_ / 2) pto_half_the_floats_;
 
 /* Integers of 1, 2 or 4 bytes, each in a 32-bit lane. */
-PTO_INLINE_ pto_reg_u32_ pto_get_extended_(const char *p, ptrdiff_t count, ptrdiff_t size,
-                                           bool is_signed)
+PTO_INLINE_ pto_reg_u32_ pto_load_extended_(const char *p, ptrdiff_t count, ptrdiff_t size,
+                                            bool is_signed)
 {
     if (size == 4)
-        return pto_get_u32_(p, count);
+        return pto_load_u32_(p, count);
     if (size == 2) {
         const pto_reg_u32_ wide = pto_widen_16_(pto_load_halves_(p, count));
         return is_signed ? (pto_reg_u32_)((pto_reg_i32_)(wide << 16) >> 16) : wide;
     }
 #ifdef PTO_NATIVE_WIDEN_8_
-    return PTO_NATIVE_WIDEN_8_(pto_load_lane_(p, count), is_signed);
+    return PTO_NATIVE_WIDEN_8_(pto_load_bytes128_(p, count), is_signed);
 #else
-    const pto_reg_u8_ bytes = pto_get_u8_(p, count);
+    const pto_reg_u8_ bytes = pto_load_u8_(p, count);
     const pto_reg_u16_ twice = (pto_reg_u16_)pto_zip_8_(false, bytes, bytes);
     const pto_reg_u32_ copies = (pto_reg_u32_)pto_zip_16_(false, twice, twice);
     return is_signed ? (pto_reg_u32_)((pto_reg_i32_)copies >> 24) : copies >> 24;
 #endif
 }
 
-PTO_INLINE_ void pto_put_shortened_(char *p, pto_reg_u32_ v, ptrdiff_t count, ptrdiff_t size)
+PTO_INLINE_ void pto_store_truncated_(char *p, pto_reg_u32_ v, ptrdiff_t count, ptrdiff_t size)
 {
     if (size == 4) {
-        pto_put_u32_(p, v, count);
+        pto_store_u32_(p, v, count);
     } else if (size == 2) {
         pto_store_halves_(p, pto_narrow_32_(v & 0xffff), count);
     } else {
 #ifdef PTO_NATIVE_NARROW_8_
-        pto_piece_ bytes;
+        pto_vec128_ bytes;
         PTO_NATIVE_NARROW_8_(bytes, v);
-        pto_store_lane_(p, bytes, count);
+        pto_store_bytes128_(p, bytes, count);
 #else
         const pto_reg_u8_ pairs =
             (pto_reg_u8_)pto_unzip_16_(PTO_LOW_PART_IS_ODD_, (pto_reg_u16_)v, (pto_reg_u16_)v);
-        pto_put_u8_(p, pto_unzip_8_(PTO_LOW_PART_IS_ODD_, pairs, pairs), count);
+        pto_store_u8_(p, pto_unzip_8_(PTO_LOW_PART_IS_ODD_, pairs, pairs), count);
 #endif
     }
 }
@@ -54,7 +54,7 @@ PTO_INLINE_ pto_reg_u64_ pto_extend_32_(pto_reg_u32_ v, bool is_signed)
                                                : pto_zip_32_(false, v, high));
 }
 
-PTO_INLINE_ pto_reg_u32_ pto_shorten_64_(pto_reg_u64_ v)
+PTO_INLINE_ pto_reg_u32_ pto_truncate_64_(pto_reg_u64_ v)
 {
     return pto_unzip_32_(PTO_LOW_PART_IS_ODD_, (pto_reg_u32_)v, (pto_reg_u32_)v);
 }

@@ -8,7 +8,7 @@
 
 #include "partial.h"
 
-typedef pto_piece_ pto_wide_16_;
+typedef pto_vec128_ pto_wide_16_;
 
 /* out[0] and out[1] are the lanes of a and b, taken in turn. */
 #define PTO_DEFINE_ZIP_(bits, count)                                                               \
@@ -26,44 +26,44 @@ PTO_DEFINE_ZIP_(16, 8)
 PTO_DEFINE_ZIP_(32, 4)
 PTO_DEFINE_ZIP_(64, 2)
 
-PTO_QUIET_BEGIN_
+PTO_WARNINGS_OFF_
 
 /* A vector whose 16-byte lanes come from p[0], p[1], ... */
 PTO_INLINE_ pto_wide_16_ pto_gather_lanes_16_(const char *const *p)
 {
-    return PTO_GET_(pto_piece_, p[0]);
+    return PTO_READ_UNALIGNED_(pto_vec128_, p[0]);
 }
 
 PTO_INLINE_ void pto_store_wide_16_(char *p, pto_wide_16_ v)
 {
-    PTO_PUT_(pto_piece_, p) = v;
+    PTO_WRITE_UNALIGNED_(pto_vec128_, p) = v;
 }
 
 /* The first 1 to 16 bytes. */
 
-PTO_INLINE_ pto_wide_16_ pto_load_lane_(const char *p, ptrdiff_t bytes)
+PTO_INLINE_ pto_wide_16_ pto_load_bytes128_(const char *p, ptrdiff_t bytes)
 {
     if (bytes == 16)
-        return PTO_GET_(pto_piece_, p);
-#if PTO_MASKS_
-    return pto_load_masked_piece_(p, bytes);
+        return PTO_READ_UNALIGNED_(pto_vec128_, p);
+#if PTO_HAS_MASKS_
+    return pto_load_masked128_(p, bytes);
 #else
-    return pto_load_piece_(p, bytes);
+    return pto_load_partial128_(p, bytes);
 #endif
 }
 
-PTO_INLINE_ void pto_store_lane_(char *p, pto_wide_16_ v, ptrdiff_t bytes)
+PTO_INLINE_ void pto_store_bytes128_(char *p, pto_wide_16_ v, ptrdiff_t bytes)
 {
     if (bytes == 16)
-        PTO_PUT_(pto_piece_, p) = v;
+        PTO_WRITE_UNALIGNED_(pto_vec128_, p) = v;
     else
-#if PTO_MASKS_
-        pto_store_masked_piece_(p, v, bytes);
+#if PTO_HAS_MASKS_
+        pto_store_masked128_(p, v, bytes);
 #else
-        pto_store_piece_(p, v, bytes);
+        pto_store_partial128_(p, v, bytes);
 #endif
 }
 
-PTO_QUIET_END_
+PTO_WARNINGS_ON_
 
 #endif

@@ -14,9 +14,9 @@
  * only Zen 5 has VP2INTERSECT. */
 #if PTO_VEC_BYTES_ == 64 && (defined(__znver3__) || defined(__znver4__)) &&                        \
     !defined(__AVX512VP2INTERSECT__)
-#define PTO_HALF_PIPES_ 1
+#define PTO_DOUBLE_PUMPED_ 1
 #else
-#define PTO_HALF_PIPES_ 0
+#define PTO_DOUBLE_PUMPED_ 0
 #endif
 
 #define PTO_LINE_VECTORS_ (PTO_LINE_BYTES_ / PTO_VEC_BYTES_)
@@ -37,8 +37,8 @@ typedef PTO_VECTOR_OF_(uint16_t, PTO_VEC_BYTES_ / 2) pto_halves_; /* one per flo
     typedef struct __attribute__((packed, may_alias)) {                                            \
         type value;                                                                                \
     } PTO_UNALIGNED_(type)
-#define PTO_GET_(type, address) (((const PTO_UNALIGNED_(type) *)(address))->value)
-#define PTO_PUT_(type, address) (((PTO_UNALIGNED_(type) *)(address))->value)
+#define PTO_READ_UNALIGNED_(type, address) (((const PTO_UNALIGNED_(type) *)(address))->value)
+#define PTO_WRITE_UNALIGNED_(type, address) (((PTO_UNALIGNED_(type) *)(address))->value)
 
 PTO_DEFINE_UNALIGNED_(pto_vec_);
 PTO_DEFINE_UNALIGNED_(pto_halves_);

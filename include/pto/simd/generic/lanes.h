@@ -11,8 +11,8 @@
 #define PTO_NATIVE_DOT_16_(sum, a, b)                                                              \
     ((sum) += (pto_reg_u32_)__builtin_ia32_pmaddwd128((pto_reg_i16_)(a), (pto_reg_i16_)(b)))
 
-#define PTO_NATIVE_ORDERS_ PTO_FLOATING_
-#define PTO_NATIVE_ORDER_(which, a, b)                                                             \
+#define PTO_HAS_NATIVE_MINMAX_ PTO_FLOATING_
+#define PTO_NATIVE_MINMAX_(which, a, b)                                                            \
     ((a) = (which)[1] == 'a'                                                                       \
                ? PTO_BY_PRECISION_(__builtin_ia32_maxps, __builtin_ia32_maxpd)(a, b)               \
                : PTO_BY_PRECISION_(__builtin_ia32_minps, __builtin_ia32_minpd)(a, b))
@@ -28,7 +28,7 @@ PTO_INLINE_ uint32_t pto_sign_bits_(pto_vec_ v, int bits)
     return (uint32_t)(bits == 32 ? __builtin_ia32_movmskps((PTO_VECTOR_OF_(float, 16))v)
                                  : __builtin_ia32_movmskpd((PTO_VECTOR_OF_(double, 16))v));
 }
-#define PTO_NATIVE_MASK_BITS_(mask) pto_sign_bits_((pto_vec_)(mask), PTO_BITS_)
+#define PTO_NATIVE_MASK_BITS_(mask) pto_sign_bits_((pto_vec_)(mask), PTO_LANE_BITS_)
 #else
 #define PTO_NATIVE_SHIFTS_FROM_ 8
 #endif

@@ -7,8 +7,8 @@
 #define PTO_BACKEND_GENERIC_
 #define PTO_VEC_BYTES_ 16
 #define PTO_KEEP_IN_REGISTER_(v) __asm__ volatile("")
-#define PTO_MASKS_ 0
-#define PTO_PICKS_FAST_(size) 0
+#define PTO_HAS_MASKS_ 0
+#define PTO_FAST_SHUFFLE2_(size) 0
 
 /* Emulated vectors move data well enough, but arithmetic on them is bulky and calls memcpy. */
 #if !defined(__SSE2__) && !defined(__ARM_NEON) && !defined(__ARM_FEATURE_MVE) &&                   \
@@ -31,7 +31,7 @@ PTO_INLINE_ pto_halves_ pto_narrow_32_(pto_vec_32_ v)
 
 #include "../common/soft_f16.h"
 
-PTO_INLINE_ pto_vec_ pto_pick_(pto_vec_ low, pto_vec_ high, pto_vec_ index, ptrdiff_t size)
+PTO_INLINE_ pto_vec_ pto_shuffle2_(pto_vec_ low, pto_vec_ high, pto_vec_ index, ptrdiff_t size)
 {
     pto_vec_ picked = low;
     (void)size;

@@ -9,10 +9,10 @@
 #define PTO_NEON_TWO_ " %0" PTO_NEON_LANES_ ", %1" PTO_NEON_LANES_
 #define PTO_NEON_THREE_ PTO_NEON_TWO_ ", %2" PTO_NEON_LANES_
 
-#define PTO_NATIVE_EXTREME_(which, a, b)                                                           \
+#define PTO_NATIVE_MINMAX_NAN_(which, a, b)                                                        \
     __asm__("f" which PTO_NEON_THREE_ : "=w"(a) : "w"(a), "w"(b))
 #define PTO_NATIVE_SQRT_(v) __asm__("fsqrt" PTO_NEON_TWO_ : "=w"(v) : "w"(v))
-#define PTO_NATIVE_NEAREST_(v) __asm__("frintn" PTO_NEON_TWO_ : "=w"(v) : "w"(v))
+#define PTO_NATIVE_RINT_(v) __asm__("frintn" PTO_NEON_TWO_ : "=w"(v) : "w"(v))
 
 #ifndef __clang__
 #define PTO_NATIVE_FMA_(a, b, c) __asm__("fmla" PTO_NEON_THREE_ : "+w"(c) : "w"(a), "w"(b))

@@ -6,8 +6,8 @@
 #define PTO_BACKEND_NEON_
 #define PTO_VEC_BYTES_ 16
 #define PTO_KEEP_IN_REGISTER_(v) __asm__("" : "+w"(v))
-#define PTO_MASKS_ 0
-#define PTO_PICKS_FAST_(size) 1
+#define PTO_HAS_MASKS_ 0
+#define PTO_FAST_SHUFFLE2_(size) 1
 
 #include "../common/partial.h"
 
@@ -45,7 +45,7 @@ PTO_INLINE_ pto_vec_ pto_lookup_(pto_vec_ table, pto_vec_ index)
     return found;
 }
 
-PTO_INLINE_ pto_vec_ pto_pick_(pto_vec_ low, pto_vec_ high, pto_vec_ index, ptrdiff_t size)
+PTO_INLINE_ pto_vec_ pto_shuffle2_(pto_vec_ low, pto_vec_ high, pto_vec_ index, ptrdiff_t size)
 {
     (void)size;
     return pto_lookup_(low, index) | pto_lookup_(high, index - 16);

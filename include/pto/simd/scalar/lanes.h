@@ -11,12 +11,13 @@
 typedef int pto_mask_8_, pto_mask_16_, pto_mask_32_, pto_mask_64_;
 
 #define PTO_SCALAR_ACCESS_(qualifier, space, dt, storage, widen, narrow)                           \
-    PTO_INLINE_ qualifier pto_reg_##dt##_ pto_get_##dt##_(space const char *p, ptrdiff_t count)    \
+    PTO_INLINE_ qualifier pto_reg_##dt##_ pto_load_##dt##_(space const char *p, ptrdiff_t count)   \
     {                                                                                              \
         (void)count;                                                                               \
         return (pto_reg_##dt##_)widen(*(space const storage *)(space const void *)p);              \
     }                                                                                              \
-    PTO_INLINE_ qualifier void pto_put_##dt##_(space char *p, pto_reg_##dt##_ v, ptrdiff_t count)  \
+    PTO_INLINE_ qualifier void pto_store_##dt##_(space char *p, pto_reg_##dt##_ v,                 \
+                                                 ptrdiff_t count)                                  \
     {                                                                                              \
         (void)count;                                                                               \
         *(space storage *)(space void *)p = narrow(v);                                             \
@@ -33,9 +34,9 @@ typedef int pto_mask_8_, pto_mask_16_, pto_mask_32_, pto_mask_64_;
     typedef compute pto_reg_##dt##_;                                                               \
     enum { pto_lanes_##dt##_ = 1 };                                                                \
     PTO_EACH_SPACE_(PTO_SCALAR_ACCESS_, dt, storage, widen, narrow)                                \
-    PTO_INLINE_ compute pto_repeat_##dt##_(PTO_LOCAL const char *p)                                \
+    PTO_INLINE_ compute pto_load_splat_##dt##_(PTO_LOCAL const char *p)                            \
     {                                                                                              \
-        return pto_get_##dt##_(p, 1);                                                              \
+        return pto_load_##dt##_(p, 1);                                                             \
     }
 
 /* Through words, as ops that only move data use these for every dtype of the width. */

@@ -25,6 +25,6 @@ PTO_INLINE_ uint32_t pto_sign_bits_(pto_vec_ v, int bits)
     return (uint32_t)(bits == 32 ? __builtin_ia32_movmskps256(PTO_X86_AS_(float, v))
                                  : __builtin_ia32_movmskpd256(PTO_X86_AS_(double, v)));
 }
-#define PTO_NATIVE_MASK_BITS_(mask) pto_sign_bits_((pto_vec_)(mask), PTO_BITS_)
+#define PTO_NATIVE_MASK_BITS_(mask) pto_sign_bits_((pto_vec_)(mask), PTO_LANE_BITS_)
 
 #endif

@@ -6,34 +6,34 @@
 #define PTO_BACKEND_AVX2_
 #define PTO_VEC_BYTES_ 32
 #define PTO_KEEP_IN_REGISTER_(v) __asm__("" : "+x"(v))
-#define PTO_MASKS_ 0 /* vmaskmov has no byte form, and its stores are slow on AMD */
-#define PTO_PICKS_FAST_(size) 1
+#define PTO_HAS_MASKS_ 0 /* vmaskmov has no byte form, and its stores are slow on AMD */
+#define PTO_FAST_SHUFFLE2_(size) 1
 
 #include "../common/partial.h"
 #include "vector.h"
 
-PTO_QUIET_BEGIN_
+PTO_WARNINGS_OFF_
 
-PTO_INLINE_ pto_vec_ pto_load_part_(const char *p, ptrdiff_t bytes)
+PTO_INLINE_ pto_vec_ pto_load_partial_(const char *p, ptrdiff_t bytes)
 {
     const pto_halves_ none = {0};
     if (bytes < 16)
-        return pto_join_halves_((pto_halves_)pto_load_piece_(p, bytes), none);
-    return pto_join_halves_(PTO_GET_(pto_halves_, p),
-                            (pto_halves_)pto_load_piece_(p + 16, bytes - 16));
+        return pto_join_halves_((pto_halves_)pto_load_partial128_(p, bytes), none);
+    return pto_join_halves_(PTO_READ_UNALIGNED_(pto_halves_, p),
+                            (pto_halves_)pto_load_partial128_(p + 16, bytes - 16));
 }
 
-PTO_INLINE_ void pto_store_part_(char *p, pto_vec_ v, ptrdiff_t bytes)
+PTO_INLINE_ void pto_store_partial_(char *p, pto_vec_ v, ptrdiff_t bytes)
 {
     if (bytes < 16) {
-        pto_store_piece_(p, (pto_piece_)pto_half_of_(v, 0), bytes);
+        pto_store_partial128_(p, (pto_vec128_)pto_half_of_(v, 0), bytes);
         return;
     }
-    PTO_PUT_(pto_halves_, p) = pto_half_of_(v, 0);
-    pto_store_piece_(p + 16, (pto_piece_)pto_half_of_(v, 1), bytes - 16);
+    PTO_WRITE_UNALIGNED_(pto_halves_, p) = pto_half_of_(v, 0);
+    pto_store_partial128_(p + 16, (pto_vec128_)pto_half_of_(v, 1), bytes - 16);
 }
 
-PTO_QUIET_END_
+PTO_WARNINGS_ON_
 
 /* Every lane must be below 2^16. */
 PTO_INLINE_ pto_halves_ pto_narrow_32_(pto_vec_32_ v)
@@ -54,7 +54,7 @@ PTO_INLINE_ pto_vec_ pto_lookup_(pto_vec_ v, int half, pto_vec_ index)
     return (pto_vec_)__builtin_ia32_pshufb256((chars)table, (chars)(index | elsewhere));
 }
 
-PTO_INLINE_ pto_vec_ pto_pick_(pto_vec_ low, pto_vec_ high, pto_vec_ index, ptrdiff_t size)
+PTO_INLINE_ pto_vec_ pto_shuffle2_(pto_vec_ low, pto_vec_ high, pto_vec_ index, ptrdiff_t size)
 {
     (void)size;
     return pto_lookup_(low, 0, index) | pto_lookup_(low, 1, index - 16) |

@@ -9,7 +9,7 @@
 #define PTO_NATIVE_SHIFTS_FROM_ 16
 
 /* A NaN in b comes through the instruction, and one in a through the mask. */
-#define PTO_NATIVE_EXTREME_(which, a, b)                                                           \
+#define PTO_NATIVE_MINMAX_NAN_(which, a, b)                                                        \
     do {                                                                                           \
         uint16_t ordered_;                                                                         \
         __asm__(PTO_X86_NAME_("cmpord") " {%0, %0, %1|%1, %0, %0}\n\t" PTO_X86_NAME_(              \
@@ -25,7 +25,7 @@
 #endif
 
 /* v * 2^n, or 0 where x < least. Those lanes are masked, as an underflow is slow on Intel. */
-#define PTO_NATIVE_SCALE_(v, n, x, least)                                                          \
+#define PTO_NATIVE_LDEXP_(v, n, x, least)                                                          \
     do {                                                                                           \
         uint16_t kept_;                                                                            \
         __asm__(PTO_X86_NAME_("cmpnlt") " {%2, %1, %0|%0, %1, %2}"                                 \
@@ -71,7 +71,7 @@ PTO_INLINE_ uint64_t pto_sign_bits_(pto_vec_ v, int bits)
            : bits == 32 ? __builtin_ia32_cvtd2mask512(PTO_X86_AS_(int, v))
                         : __builtin_ia32_cvtq2mask512(PTO_X86_AS_(long long, v));
 }
-#define PTO_NATIVE_MASK_BITS_(mask) pto_sign_bits_((pto_vec_)(mask), PTO_BITS_)
+#define PTO_NATIVE_MASK_BITS_(mask) pto_sign_bits_((pto_vec_)(mask), PTO_LANE_BITS_)
 
 PTO_INLINE_ pto_vec_ pto_spread_bits_(uint64_t set, int bits)
 {
@@ -80,6 +80,6 @@ PTO_INLINE_ pto_vec_ pto_spread_bits_(uint64_t set, int bits)
            : bits == 32 ? (pto_vec_)__builtin_ia32_cvtmask2d512((uint16_t)set)
                         : (pto_vec_)__builtin_ia32_cvtmask2q512((uint8_t)set);
 }
-#define PTO_NATIVE_MASK_OF_(set) pto_spread_bits_(set, PTO_BITS_)
+#define PTO_NATIVE_MASK_OF_(set) pto_spread_bits_(set, PTO_LANE_BITS_)
 
 #endif

@@ -25,19 +25,19 @@
             : PTO_X86_REGISTER_(a), PTO_X86_REGISTER_(b))
 
 #ifndef __clang__ /* which finds these by itself */
-#define PTO_NATIVE_ORDERS_ (PTO_FLOATING_ || PTO_BITS_ < 64 || PTO_VEC_BYTES_ == 64)
-#define PTO_NATIVE_ORDER_(which, a, b) PTO_X86_BINARY_(PTO_X86_NAME_(which), a, a, b)
+#define PTO_HAS_NATIVE_MINMAX_ (PTO_FLOATING_ || PTO_LANE_BITS_ < 64 || PTO_VEC_BYTES_ == 64)
+#define PTO_NATIVE_MINMAX_(which, a, b) PTO_X86_BINARY_(PTO_X86_NAME_(which), a, a, b)
 #endif
 
 #define PTO_NATIVE_SQRT_(v) PTO_X86_UNARY_(PTO_X86_NAME_("sqrt"), v, v)
 
 /* The immediate 8 rounds to nearest even and raises no flag. */
-#define PTO_NATIVE_NEAREST_(v)                                                                     \
+#define PTO_NATIVE_RINT_(v)                                                                        \
     __asm__(PTO_X86_NAME_(PTO_X86_ROUND_) " {%1, %0, %0|%0, %0, %1}"                               \
             : "+" PTO_X86_REGISTER_(v)                                                             \
             : "i"(8))
 
-PTO_INLINE_ pto_vec_32_ pto_widen_8_(pto_piece_ bytes, bool is_signed)
+PTO_INLINE_ pto_vec_32_ pto_widen_8_(pto_vec128_ bytes, bool is_signed)
 {
     pto_vec_32_ wide;
     if (is_signed)

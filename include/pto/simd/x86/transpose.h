@@ -47,16 +47,16 @@ typedef PTO_VECTOR_OF_(uint64_t, 32) pto_wide_32_;
 PTO_DEFINE_UNALIGNED_(pto_wide_32_);
 PTO_DEFINE_X86_ZIPS_(32)
 
-PTO_QUIET_BEGIN_
+PTO_WARNINGS_OFF_
 
 PTO_INLINE_ pto_wide_32_ pto_gather_lanes_32_(const char *const *p)
 {
     pto_wide_32_ v;
-    PTO_X86_LOAD_LOW_("x", v, PTO_GET_(pto_piece_, p[0]), 0, 1, -1, -1);
+    PTO_X86_LOAD_LOW_("x", v, PTO_READ_UNALIGNED_(pto_vec128_, p[0]), 0, 1, -1, -1);
 #if PTO_VEC_BYTES_ == 64
-    PTO_X86_WITH_BYTE_("vinserti32x4", v, v, "m", PTO_GET_(pto_piece_, p[1]), 1);
+    PTO_X86_WITH_BYTE_("vinserti32x4", v, v, "m", PTO_READ_UNALIGNED_(pto_vec128_, p[1]), 1);
 #else
-    PTO_X86_WITH_BYTE_("vinserti128", v, v, "m", PTO_GET_(pto_piece_, p[1]), 1);
+    PTO_X86_WITH_BYTE_("vinserti128", v, v, "m", PTO_READ_UNALIGNED_(pto_vec128_, p[1]), 1);
 #endif
     return v;
 }
@@ -64,7 +64,7 @@ PTO_INLINE_ pto_wide_32_ pto_gather_lanes_32_(const char *const *p)
 /* A vector whose pairs of lanes come from p[0], p[1], ... */
 PTO_INLINE_ pto_wide_32_ pto_gather_pairs_32_(const char *const *p)
 {
-    return PTO_GET_(pto_wide_32_, p[0]);
+    return PTO_READ_UNALIGNED_(pto_wide_32_, p[0]);
 }
 
 /* out[0] is the even lanes of a and then of b; out[1] the odd ones. */
@@ -84,7 +84,7 @@ PTO_INLINE_ void pto_split_lanes_32_(pto_wide_32_ *out, pto_wide_32_ a, pto_wide
 
 PTO_INLINE_ void pto_store_wide_32_(char *p, pto_wide_32_ v)
 {
-    PTO_PUT_(pto_wide_32_, p) = v;
+    PTO_WRITE_UNALIGNED_(pto_wide_32_, p) = v;
 }
 
 #if PTO_VEC_BYTES_ == 64
@@ -95,18 +95,18 @@ PTO_DEFINE_X86_ZIPS_(64)
 PTO_INLINE_ pto_wide_64_ pto_gather_lanes_64_(const char *const *p)
 {
     pto_wide_64_ v;
-    PTO_X86_LOAD_LOW_("x", v, PTO_GET_(pto_piece_, p[0]), 0, 1, -1, -1, -1, -1, -1, -1);
-    PTO_X86_WITH_BYTE_("vinserti32x4", v, v, "m", PTO_GET_(pto_piece_, p[1]), 1);
-    PTO_X86_WITH_BYTE_("vinserti32x4", v, v, "m", PTO_GET_(pto_piece_, p[2]), 2);
-    PTO_X86_WITH_BYTE_("vinserti32x4", v, v, "m", PTO_GET_(pto_piece_, p[3]), 3);
+    PTO_X86_LOAD_LOW_("x", v, PTO_READ_UNALIGNED_(pto_vec128_, p[0]), 0, 1, -1, -1, -1, -1, -1, -1);
+    PTO_X86_WITH_BYTE_("vinserti32x4", v, v, "m", PTO_READ_UNALIGNED_(pto_vec128_, p[1]), 1);
+    PTO_X86_WITH_BYTE_("vinserti32x4", v, v, "m", PTO_READ_UNALIGNED_(pto_vec128_, p[2]), 2);
+    PTO_X86_WITH_BYTE_("vinserti32x4", v, v, "m", PTO_READ_UNALIGNED_(pto_vec128_, p[3]), 3);
     return v;
 }
 
 PTO_INLINE_ pto_wide_64_ pto_gather_pairs_64_(const char *const *p)
 {
     pto_wide_64_ v;
-    PTO_X86_LOAD_LOW_("t", v, PTO_GET_(pto_wide_32_, p[0]), 0, 1, 2, 3, -1, -1, -1, -1);
-    PTO_X86_WITH_BYTE_("vinserti64x4", v, v, "m", PTO_GET_(pto_wide_32_, p[1]), 1);
+    PTO_X86_LOAD_LOW_("t", v, PTO_READ_UNALIGNED_(pto_wide_32_, p[0]), 0, 1, 2, 3, -1, -1, -1, -1);
+    PTO_X86_WITH_BYTE_("vinserti64x4", v, v, "m", PTO_READ_UNALIGNED_(pto_wide_32_, p[1]), 1);
     return v;
 }
 
@@ -121,7 +121,7 @@ PTO_INLINE_ void pto_split_lanes_64_(pto_wide_64_ *out, pto_wide_64_ a, pto_wide
 
 PTO_INLINE_ void pto_store_wide_64_(char *p, pto_wide_64_ v)
 {
-    PTO_PUT_(pto_vec_, p) = (pto_vec_)v;
+    PTO_WRITE_UNALIGNED_(pto_vec_, p) = (pto_vec_)v;
 }
 
 /* The first `bytes` only. */
@@ -135,11 +135,11 @@ PTO_INLINE_ void pto_store_masked_32_(char *p, pto_wide_32_ v, ptrdiff_t bytes)
 
 PTO_INLINE_ void pto_store_masked_64_(char *p, pto_wide_64_ v, ptrdiff_t bytes)
 {
-    pto_store_part_(p, (pto_vec_)v, bytes);
+    pto_store_partial_(p, (pto_vec_)v, bytes);
 }
 
 #endif
 
-PTO_QUIET_END_
+PTO_WARNINGS_ON_
 
 #endif

@@ -12,14 +12,14 @@
 #define PTO_FLAT_COPIES_ 4
 
 /* The most distinct vectors that the flat form spells out, at about 16 bytes of code each. */
-#define PTO_SPELLED_VECTORS_ 256
+#define PTO_UNROLLED_VECTORS_ 256
 
 /* A strip of columns, held in registers while the pointer moves down: `whole` vectors, which is a
  * constant, and `tail` more bytes. */
-PTO_INLINE_ void pto_repeat_strip_(char *dst, ptrdiff_t step, const char *src, int64_t rows,
+PTO_INLINE_ void pto_repeat_strip_(char *dst, ptrdiff_t stride_bytes, const char *src, int64_t rows,
                                    ptrdiff_t whole, ptrdiff_t tail)
 {
-    const ptrdiff_t last_bytes = !PTO_MASKS_ && whole && tail ? PTO_VEC_BYTES_ : tail;
+    const ptrdiff_t last_bytes = !PTO_HAS_MASKS_ && whole && tail ? PTO_VEC_BYTES_ : tail;
     const ptrdiff_t last_at = whole * PTO_VEC_BYTES_ + tail - last_bytes;
     pto_vec_ held[PTO_HELD_VECTORS_], last = {0};
     PTO_UNROLL_ALL_
@@ -35,7 +35,7 @@ PTO_INLINE_ void pto_repeat_strip_(char *dst, ptrdiff_t step, const char *src, i
         last = pto_load_bytes_(src + last_at, last_bytes);
 
     PTO_UNROLL_SOME_
-    for (ptrdiff_t at = 0; rows > 0; rows--, at = (ptrdiff_t)pto_advance_(at, 1, step)) {
+    for (ptrdiff_t at = 0; rows > 0; rows--, at = (ptrdiff_t)pto_advance_(at, 1, stride_bytes)) {
         PTO_UNROLL_ALL_
         for (ptrdiff_t k = 0; k < PTO_HELD_VECTORS_; k++)
             if (k < whole)
@@ -46,8 +46,8 @@ PTO_INLINE_ void pto_repeat_strip_(char *dst, ptrdiff_t step, const char *src, i
 }
 
 /* One row or more of any width, in strips of one vector; with `wide`, first in strips of four. */
-PTO_OUTLINE_ void pto_repeat_any_width_(char *dst, ptrdiff_t step, const char *src, ptrdiff_t rows,
-                                        ptrdiff_t bytes, bool wide)
+PTO_NOINLINE_ void pto_repeat_any_width_(char *dst, ptrdiff_t stride_bytes, const char *src,
+                                         ptrdiff_t rows, ptrdiff_t bytes, bool wide)
 {
     const ptrdiff_t one = PTO_VEC_BYTES_, tail = bytes & (one - 1);
     ptrdiff_t at = 0;
@@ -55,7 +55,7 @@ PTO_OUTLINE_ void pto_repeat_any_width_(char *dst, ptrdiff_t step, const char *s
         const pto_vec_ a = pto_load_vec_(src + at), b = pto_load_vec_(src + at + one);
         const pto_vec_ c = pto_load_vec_(src + at + 2 * one), d = pto_load_vec_(src + at + 3 * one);
         for (ptrdiff_t row = 0; row < rows; row++) {
-            char *const to = dst + (row * step + at);
+            char *const to = dst + (row * stride_bytes + at);
             pto_store_vec_(to, a);
             pto_store_vec_(to + one, b);
             pto_store_vec_(to + 2 * one, c);
@@ -66,14 +66,14 @@ PTO_OUTLINE_ void pto_repeat_any_width_(char *dst, ptrdiff_t step, const char *s
         const pto_vec_ v = pto_load_vec_(src + at);
         char *to = dst + at;
         PTO_UNROLL_SOME_
-        for (ptrdiff_t left = rows - 1; left > 0; left--, to += step)
+        for (ptrdiff_t left = rows - 1; left > 0; left--, to += stride_bytes)
             pto_store_vec_(to, v);
         pto_store_vec_(to, v);
     }
     if (tail) {
-        const pto_vec_ v = pto_load_part_(src + at, tail);
+        const pto_vec_ v = pto_load_partial_(src + at, tail);
         for (ptrdiff_t row = 0; row < rows; row++)
-            pto_store_part_(dst + (row * step + at), v, tail);
+            pto_store_partial_(dst + (row * stride_bytes + at), v, tail);
     }
 }
 
@@ -91,10 +91,10 @@ PTO_INLINE_ pto_vec_ pto_wrapping_vector_(const pto_cycle_ *row, ptrdiff_t at)
 {
     const pto_vec_ lanes = {PTO_EACH_LANE_(8, PTO_LANE_PLUS_, 0)};
     if (row->bytes < PTO_VEC_BYTES_)
-        return pto_pick_(row->first, row->first, (lanes + (uint8_t)at) % (uint8_t)row->bytes,
+        return pto_shuffle2_(row->first, row->first, (lanes + (uint8_t)at) % (uint8_t)row->bytes,
+                             row->size);
+    return pto_shuffle2_(row->last, row->first, lanes + (uint8_t)(at + PTO_VEC_BYTES_ - row->bytes),
                          row->size);
-    return pto_pick_(row->last, row->first, lanes + (uint8_t)(at + PTO_VEC_BYTES_ - row->bytes),
-                     row->size);
 }
 
 PTO_INLINE_ pto_vec_ pto_cycle_vector_(const pto_cycle_ *row, ptrdiff_t at)
@@ -107,13 +107,13 @@ PTO_INLINE_ pto_vec_ pto_cycle_vector_(const pto_cycle_ *row, ptrdiff_t at)
 #define PTO_FLAT_PERIOD_(bytes)                                                                    \
     ((bytes) / (((bytes) | PTO_LINE_BYTES_) & -((bytes) | PTO_LINE_BYTES_)) * PTO_LINE_VECTORS_)
 
-#define PTO_FLAT_SPELLS_(rows, bytes)                                                              \
+#define PTO_FLAT_UNROLLS_(rows, bytes)                                                             \
     ((rows) * (bytes) <= PTO_L1_BYTES_ &&                                                          \
-     (PTO_FLAT_PERIOD_(bytes) <= PTO_SPELLED_VECTORS_ ||                                           \
-      (rows) * (bytes) / PTO_VEC_BYTES_ <= PTO_SPELLED_VECTORS_))
+     (PTO_FLAT_PERIOD_(bytes) <= PTO_UNROLLED_VECTORS_ ||                                          \
+      (rows) * (bytes) / PTO_VEC_BYTES_ <= PTO_UNROLLED_VECTORS_))
 
 /* Makes each distinct cache line once, with constant offsets, and stores it wherever it recurs. */
-PTO_INLINE_ void pto_repeat_spelled_(char *dst, const pto_cycle_ *row, ptrdiff_t vectors)
+PTO_INLINE_ void pto_repeat_unrolled_(char *dst, const pto_cycle_ *row, ptrdiff_t vectors)
 {
     const ptrdiff_t period = PTO_FLAT_PERIOD_(row->bytes);
     const ptrdiff_t distinct = (ptrdiff_t)pto_min_(period, vectors);
@@ -179,15 +179,15 @@ PTO_INLINE_ void pto_repeat_flat_(char *dst, const char *src, int64_t rows, ptrd
                             pto_load_bytes_(src + bytes - edge, edge)};
     const ptrdiff_t total = (ptrdiff_t)rows * bytes, tail = total % PTO_VEC_BYTES_;
     const ptrdiff_t vectors = total / PTO_LINE_BYTES_ * PTO_LINE_VECTORS_;
-    if (PTO_FOR_SPEED_ && PTO_KNOWN_(rows) && PTO_KNOWN_(bytes) && PTO_FLAT_SPELLS_(rows, bytes))
-        pto_repeat_spelled_(dst, &row, vectors);
+    if (PTO_FOR_SPEED_ && PTO_KNOWN_(rows) && PTO_KNOWN_(bytes) && PTO_FLAT_UNROLLS_(rows, bytes))
+        pto_repeat_unrolled_(dst, &row, vectors);
     else
         pto_repeat_rolled_(dst, &row, vectors);
     for (ptrdiff_t at = vectors * PTO_VEC_BYTES_; at < total - tail; at += PTO_VEC_BYTES_)
         pto_store_vec_(dst + at, pto_cycle_vector_(&row, at % bytes));
     if (tail)
-        pto_store_part_(dst + total - tail, pto_wrapping_vector_(&row, (total - tail) % bytes),
-                        tail);
+        pto_store_partial_(dst + total - tail, pto_wrapping_vector_(&row, (total - tail) % bytes),
+                           tail);
 }
 
 #endif

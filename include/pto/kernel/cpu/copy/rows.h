@@ -5,17 +5,18 @@
 #include "../../../core/operand.h"
 #include "../../../simd/select.h"
 
-PTO_INLINE_ void pto_copy_step_(char *dst, ptrdiff_t dst_step, const char *src, ptrdiff_t src_step,
-                                ptrdiff_t row, ptrdiff_t at, ptrdiff_t bytes)
+PTO_INLINE_ void pto_copy_step_(char *dst, ptrdiff_t dst_stride_bytes, const char *src,
+                                ptrdiff_t src_stride_bytes, ptrdiff_t row, ptrdiff_t at,
+                                ptrdiff_t bytes)
 {
     /* Without masks, a whole vector that overlaps the one before it beats a partial one. */
-    if (!PTO_MASKS_ && bytes < PTO_VEC_BYTES_ && at > 0) {
+    if (!PTO_HAS_MASKS_ && bytes < PTO_VEC_BYTES_ && at > 0) {
         at -= PTO_VEC_BYTES_ - bytes;
         bytes = PTO_VEC_BYTES_;
     }
-    pto_vec_ v = pto_load_bytes_(src + (row * src_step + at), bytes);
+    pto_vec_ v = pto_load_bytes_(src + (row * src_stride_bytes + at), bytes);
     PTO_KEEP_IN_REGISTER_(v); /* or the loop becomes a call to memcpy, which is slower on tiles */
-    pto_store_bytes_(dst + (row * dst_step + at), v, bytes);
+    pto_store_bytes_(dst + (row * dst_stride_bytes + at), v, bytes);
 }
 
 #define PTO_COPY_BATCH_ 8
@@ -36,47 +37,53 @@ PTO_INLINE_ void pto_copy_batch_(char *dst, const char *src)
         pto_store_vec_(dst + k * PTO_VEC_BYTES_, held[k]);
 }
 
-PTO_INLINE_ void pto_sweep_copy_(char *dst, ptrdiff_t dst_step, const char *src, ptrdiff_t src_step,
-                                 int64_t rows, int64_t row_bytes)
+PTO_INLINE_ void pto_sweep_copy_(char *dst, ptrdiff_t dst_stride_bytes, const char *src,
+                                 ptrdiff_t src_stride_bytes, int64_t rows, int64_t row_bytes)
 {
-    if (pto_rows_join_(row_bytes, (dst_step == row_bytes) & (src_step == row_bytes))) {
+    if (pto_flatten_rows_(row_bytes,
+                          (dst_stride_bytes == row_bytes) & (src_stride_bytes == row_bytes))) {
         row_bytes *= rows;
         rows = 1;
     }
     if (PTO_FOR_SPEED_ && PTO_KNOWN_(row_bytes) && row_bytes % PTO_COPY_BATCH_BYTES_ == 0)
         for (ptrdiff_t row = 0; row < rows; row++)
             for (ptrdiff_t at = 0; at < row_bytes; at += PTO_COPY_BATCH_BYTES_)
-                pto_copy_batch_(dst + (row * dst_step + at), src + (row * src_step + at));
+                pto_copy_batch_(dst + (row * dst_stride_bytes + at),
+                                src + (row * src_stride_bytes + at));
     else
-        PTO_SWEEP_(rows, row_bytes, PTO_VEC_BYTES_, pto_copy_step_, dst, dst_step, src, src_step);
+        PTO_SWEEP_(rows, row_bytes, PTO_VEC_BYTES_, pto_copy_step_, dst, dst_stride_bytes, src,
+                   src_stride_bytes);
 }
 
-PTO_OUTLINE_ void pto_copy_any_width_(char *dst, ptrdiff_t dst_step, const char *src,
-                                      ptrdiff_t src_step, ptrdiff_t rows, ptrdiff_t row_bytes)
+PTO_NOINLINE_ void pto_copy_any_width_(char *dst, ptrdiff_t dst_stride_bytes, const char *src,
+                                       ptrdiff_t src_stride_bytes, ptrdiff_t rows,
+                                       ptrdiff_t row_bytes)
 {
     const ptrdiff_t stretch = PTO_COPY_BATCH_BYTES_;
     if (!PTO_FOR_SPEED_ || row_bytes < stretch) {
-        pto_sweep_copy_(dst, dst_step, src, src_step, rows, row_bytes);
+        pto_sweep_copy_(dst, dst_stride_bytes, src, src_stride_bytes, rows, row_bytes);
         return;
     }
     for (ptrdiff_t row = 0; row < rows; row++) {
         ptrdiff_t at = 0;
         for (; row_bytes - at >= stretch; at += stretch)
-            pto_copy_batch_(dst + (row * dst_step + at), src + (row * src_step + at));
+            pto_copy_batch_(dst + (row * dst_stride_bytes + at),
+                            src + (row * src_stride_bytes + at));
         for (; at < row_bytes; at += PTO_VEC_BYTES_)
-            pto_copy_step_(dst, dst_step, src, src_step, row, at,
+            pto_copy_step_(dst, dst_stride_bytes, src, src_stride_bytes, row, at,
                            (ptrdiff_t)pto_min_(PTO_VEC_BYTES_, row_bytes - at));
     }
 }
 
 /* Only a short, constant width gains from inlining. */
-PTO_INLINE_ void pto_copy_rows_(char *dst, ptrdiff_t dst_step, const char *src, ptrdiff_t src_step,
-                                int64_t rows, int64_t row_bytes)
+PTO_INLINE_ void pto_copy_rows_(char *dst, ptrdiff_t dst_stride_bytes, const char *src,
+                                ptrdiff_t src_stride_bytes, int64_t rows, int64_t row_bytes)
 {
     if (PTO_FOR_SPEED_ && PTO_KNOWN_(row_bytes) && row_bytes <= (int64_t)16 * PTO_VEC_BYTES_)
-        pto_sweep_copy_(dst, dst_step, src, src_step, rows, row_bytes);
+        pto_sweep_copy_(dst, dst_stride_bytes, src, src_stride_bytes, rows, row_bytes);
     else
-        pto_copy_any_width_(dst, dst_step, src, src_step, (ptrdiff_t)rows, (ptrdiff_t)row_bytes);
+        pto_copy_any_width_(dst, dst_stride_bytes, src, src_stride_bytes, (ptrdiff_t)rows,
+                            (ptrdiff_t)row_bytes);
 }
 
 #endif

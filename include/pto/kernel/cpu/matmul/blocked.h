@@ -9,53 +9,54 @@
 #include "../../../ops/extract.h"
 #include "../../../simd/cross_lane.h"
 
-#define PTO_MOST_SUMS_ (PTO_REGISTERS_ * 3 / 4)
-#define PTO_STRIP_VECTORS_ (PTO_REGISTERS_ / 8)
-#define PTO_STRIP_BYTES_ ((ptrdiff_t)PTO_STRIP_VECTORS_ * PTO_VEC_BYTES_)
-#define PTO_CHUNK_ROWS_ 24
-#define PTO_CHUNK_UNITS_ 64
+#define PTO_ACCUMULATORS_ (PTO_REGISTERS_ * 3 / 4)
+#define PTO_NR_VECTORS_ (PTO_REGISTERS_ / 8)
+#define PTO_NR_BYTES_ ((ptrdiff_t)PTO_NR_VECTORS_ * PTO_VEC_BYTES_)
+#define PTO_MC_ 24
+#define PTO_KC_GROUPS_ 64
 
 typedef struct {
     char *d, *c;
     const char *a, *b;
-    ptrdiff_t d_row, c_row, a_row, a_unit, b_unit, b_vector; /* steps */
-    ptrdiff_t rows, cols, units;
+    ptrdiff_t d_row, c_row, a_row, a_group, b_group, b_vector; /* steps */
+    ptrdiff_t rows, cols, groups;
     bool adds;
-} pto_strip_;
+} pto_gemm_panel_;
 
-PTO_INLINE_ pto_strip_ pto_strip_of_(const pto_product_ *p, int64_t rows, int64_t col, int64_t cols)
+PTO_INLINE_ pto_gemm_panel_ pto_result_panel_(const pto_product_ *p, int64_t rows, int64_t col,
+                                              int64_t cols)
 {
-    const pto_strip_ s = {p->d.data + col * p->d.size,
-                          p->c + col * p->d.size,
-                          0,
-                          0,
-                          p->d.row_step,
-                          p->c_step,
-                          0,
-                          0,
-                          0,
-                          PTO_VEC_BYTES_,
-                          (ptrdiff_t)rows,
-                          (ptrdiff_t)pto_min_(PTO_STRIP_BYTES_ / p->d.size, cols - col),
-                          0,
-                          p->adds};
+    const pto_gemm_panel_ s = {p->d.data + col * p->d.size,
+                               p->c + col * p->d.size,
+                               0,
+                               0,
+                               p->d.row_stride_bytes,
+                               p->c_stride_bytes,
+                               0,
+                               0,
+                               0,
+                               PTO_VEC_BYTES_,
+                               (ptrdiff_t)rows,
+                               (ptrdiff_t)pto_min_(PTO_NR_BYTES_ / p->d.size, cols - col),
+                               0,
+                               p->adds};
     return s;
 }
 
 /* The same for factors that are units as they lie. The strip stops short of a narrower panel. */
-PTO_INLINE_ pto_strip_ pto_direct_strip_(const pto_product_ *p, int64_t rows, int64_t col,
-                                         int64_t cols, int64_t depth)
+PTO_INLINE_ pto_gemm_panel_ pto_unpacked_panel_(const pto_product_ *p, int64_t rows, int64_t col,
+                                                int64_t cols, int64_t depth)
 {
-    pto_strip_ s = pto_strip_of_(p, rows, col, cols);
+    pto_gemm_panel_ s = pto_result_panel_(p, rows, col, cols);
     const pto_operand_ b = pto_part_of_(p->b, 0, col, depth, s.cols);
     s.a = p->a.data;
-    s.a_row = p->a.row_step;
-    s.a_unit = p->a.col_step;
+    s.a_row = p->a.row_stride_bytes;
+    s.a_group = p->a.col_stride_bytes;
     s.b = b.data;
-    s.b_unit = p->form == PTO_BY_TRANSPOSE_ ? b.col_step : b.row_step;
-    s.units = (ptrdiff_t)depth;
+    s.b_group = p->form == PTO_BY_TRANSPOSE_ ? b.col_stride_bytes : b.row_stride_bytes;
+    s.groups = (ptrdiff_t)depth;
     if (p->form == PTO_BY_TRANSPOSE_)
-        s.b = p->b.data + col * p->b.row_step;
+        s.b = p->b.data + col * p->b.row_stride_bytes;
     if (b.kind & PTO_BOXED && PTO_VEC_BYTES_ == PTO_PANEL_BYTES_) {
         const int64_t in_whole_panels = p->b.max_cols / b.max_cols * b.max_cols - col;
         s.b_vector = (ptrdiff_t)p->b.max_rows * PTO_PANEL_BYTES_;
@@ -64,7 +65,7 @@ PTO_INLINE_ pto_strip_ pto_direct_strip_(const pto_product_ *p, int64_t rows, in
     return s;
 }
 
-PTO_INLINE_ bool pto_lies_in_units_(const pto_product_ *p)
+PTO_INLINE_ bool pto_needs_no_packing_(const pto_product_ *p)
 {
     return !(p->a.kind & PTO_BOXED) &&
            (p->form == PTO_BY_TRANSPOSE_) == ((p->b.kind & PTO_COL_MAJOR) != 0);
@@ -87,7 +88,7 @@ PTO_INLINE_ pto_reg_u32_ pto_multiply_add_u32_(pto_reg_u32_ a, pto_reg_u32_ b, p
 #endif
 }
 
-PTO_QUIET_BEGIN_
+PTO_WARNINGS_OFF_
 
 #define PTO_DT_ f32_
 #include "microkernel.inc"
@@ -97,37 +98,37 @@ PTO_QUIET_BEGIN_
 #undef PTO_DT_
 #define PTO_DT_ u32_
 #ifdef PTO_NATIVE_DOT_8_
-#define PTO_STAMPING_QUADS_
+#define PTO_IS_VNNI_
 #endif
 #include "microkernel.inc"
-#undef PTO_STAMPING_QUADS_
+#undef PTO_IS_VNNI_
 #undef PTO_DT_
 
 /* For each dtype of factor: the elements in a unit, a vector of units, and the loop that sums them.
  */
 
-#define pto_per_unit_f32_ 1
-#define pto_units_f32_ pto_get_f32_
-#define pto_sum_strip_f32_ pto_strip_f32_
+#define pto_k_group_f32_ 1
+#define pto_load_groups_f32_ pto_load_f32_
+#define pto_multiply_panel_f32_ pto_panel_f32_
 
-#define pto_per_unit_f64_ 1
-#define pto_units_f64_ pto_get_f64_
-#define pto_sum_strip_f64_ pto_strip_f64_
+#define pto_k_group_f64_ 1
+#define pto_load_groups_f64_ pto_load_f64_
+#define pto_multiply_panel_f64_ pto_panel_f64_
 
-#define pto_per_unit_f16_ 1
-#define pto_units_f16_ pto_get_f16_
-#define pto_sum_strip_f16_ pto_strip_f32_
+#define pto_k_group_f16_ 1
+#define pto_load_groups_f16_ pto_load_f16_
+#define pto_multiply_panel_f16_ pto_panel_f32_
 
-#define pto_sum_strip_i8_ pto_strip_u32_
+#define pto_multiply_panel_i8_ pto_panel_u32_
 
 #ifdef PTO_NATIVE_DOT_8_
 #include "vnni.h"
 #else
-#define pto_per_unit_i8_ 2
+#define pto_k_group_i8_ 2
 
-PTO_INLINE_ pto_reg_i16_ pto_units_i8_(const char *p, ptrdiff_t count)
+PTO_INLINE_ pto_reg_i16_ pto_load_groups_i8_(const char *p, ptrdiff_t count)
 {
-    const pto_reg_u8_ bytes = pto_get_u8_(p, count);
+    const pto_reg_u8_ bytes = pto_load_u8_(p, count);
     return (pto_reg_i16_)pto_zip_8_(false, bytes, bytes) >> 8;
 }
 #endif
@@ -144,13 +145,13 @@ PTO_INLINE_ pto_reg_f32_ pto_multiply_add_bf16_(pto_reg_f32_ a, pto_reg_f32_ b, 
 #include "microkernel.inc"
 #undef PTO_DT_
 
-#define pto_per_unit_bf16_ 2
-#define pto_units_bf16_ pto_get_u16_
-#define pto_sum_strip_bf16_ pto_strip_bf16_
+#define pto_k_group_bf16_ 2
+#define pto_load_groups_bf16_ pto_load_u16_
+#define pto_multiply_panel_bf16_ pto_panel_bf16_
 #else
-#define pto_per_unit_bf16_ 1
-#define pto_units_bf16_ pto_get_bf16_
-#define pto_sum_strip_bf16_ pto_strip_f32_
+#define pto_k_group_bf16_ 1
+#define pto_load_groups_bf16_ pto_load_bf16_
+#define pto_multiply_panel_bf16_ pto_panel_f32_
 #endif
 
 #define PTO_BODY_ "../../kernel/cpu/matmul/pack.inc"
@@ -158,6 +159,6 @@ PTO_INLINE_ pto_reg_f32_ pto_multiply_add_bf16_(pto_reg_f32_ a, pto_reg_f32_ b, 
 #define PTO_BODY_ "../../kernel/cpu/matmul/choose.inc"
 #include "../../../core/instantiate/each_factor.h"
 
-PTO_QUIET_END_
+PTO_WARNINGS_ON_
 
 #endif

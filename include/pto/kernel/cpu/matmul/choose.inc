@@ -1,13 +1,14 @@
 /* The choice of a loop, once per dtype of factor. */
 
-PTO_OUTLINE_ void pto_fn_(multiply_packed)(const pto_product_ *given)
+PTO_NOINLINE_ void pto_dtype_(multiply_packed)(const pto_product_ *given)
 {
     const pto_product_ p = *given;
-    const ptrdiff_t chunk = pto_fn_(chunk_depth);
-    for (ptrdiff_t col = 0; col < p.d.cols; col += PTO_STRIP_BYTES_ / p.d.size) {
-        pto_strip_ s = pto_strip_of_(&p, p.d.rows, col, p.d.cols);
-        for (ptrdiff_t k = 0; k == 0 || k < p.a.cols; k += chunk) {
-            pto_fn_(sum_chunk)(false, &p, s, col, k, (ptrdiff_t)pto_min_(chunk, p.a.cols - k));
+    const ptrdiff_t kc = pto_dtype_(kc);
+    for (ptrdiff_t col = 0; col < p.d.cols; col += PTO_NR_BYTES_ / p.d.size) {
+        pto_gemm_panel_ s = pto_result_panel_(&p, p.d.rows, col, p.d.cols);
+        for (ptrdiff_t k = 0; k == 0 || k < p.a.cols; k += kc) {
+            pto_dtype_(multiply_kc_block)(false, &p, s, col, k,
+                                          (ptrdiff_t)pto_min_(kc, p.a.cols - k));
             s.c = s.d;
             s.c_row = s.d_row;
             s.adds = true;
@@ -15,35 +16,35 @@ PTO_OUTLINE_ void pto_fn_(multiply_packed)(const pto_product_ *given)
     }
 }
 
-#ifdef PTO_STAMPING_REAL_
+#ifdef PTO_IS_F32_OR_F64_
 
 /* For f32 and f64 in full tiles: the extents are constants, as in code made for the shape. */
-PTO_INLINE_ void pto_fn_(multiply_known)(const pto_product_ *p, int64_t cols)
+PTO_INLINE_ void pto_dtype_(multiply_known)(const pto_product_ *p, int64_t cols)
 {
-    const int64_t rows = p->a.max_rows, depth = p->a.max_cols, width = PTO_STRIP_BYTES_ / p->d.size,
+    const int64_t rows = p->a.max_rows, depth = p->a.max_cols, width = PTO_NR_BYTES_ / p->d.size,
                   whole = cols / width * width;
     for (int64_t col = 0; col < whole; col += width) {
-        pto_strip_ s = pto_direct_strip_(p, rows, col, cols, depth);
+        pto_gemm_panel_ s = pto_unpacked_panel_(p, rows, col, cols, depth);
         s.cols = (ptrdiff_t)width;
-        pto_lane_(known_strip)(&s);
+        pto_compute_(constant_panel)(&s);
     }
     if (whole < cols) {
-        const pto_strip_ s = pto_direct_strip_(p, rows, whole, cols, depth);
-        pto_lane_(known_strip)(&s);
+        const pto_gemm_panel_ s = pto_unpacked_panel_(p, rows, whole, cols, depth);
+        pto_compute_(constant_panel)(&s);
     }
 }
 
-PTO_INLINE_ void pto_fn_(multiply_direct)(const pto_product_ *p)
+PTO_INLINE_ void pto_dtype_(multiply_direct)(const pto_product_ *p)
 {
     const int64_t cols = p->form == PTO_BY_TRANSPOSE_ ? p->b.max_rows : p->b.max_cols;
     if (pto_is_full_(&p->a) && pto_is_full_(&p->b) && PTO_KNOWN_(cols) &&
         (!(p->b.kind & PTO_BOXED) || cols % pto_panel_width_(&p->b) == 0)) {
-        pto_fn_(multiply_known)(p, cols);
+        pto_dtype_(multiply_known)(p, cols);
         return;
     }
     for (int64_t col = 0; col < p->d.cols;) {
-        const pto_strip_ s = pto_direct_strip_(p, p->d.rows, col, p->d.cols, p->a.cols);
-        pto_fn_(sum_strip)(false, &s);
+        const pto_gemm_panel_ s = pto_unpacked_panel_(p, p->d.rows, col, p->d.cols, p->a.cols);
+        pto_dtype_(multiply_panel)(false, &s);
         col += s.cols;
     }
 }
@@ -51,45 +52,46 @@ PTO_INLINE_ void pto_fn_(multiply_direct)(const pto_product_ *p)
 #else
 
 /* For narrow factors in full row-major tiles, one chunk deep: the extents are constants. */
-PTO_INLINE_ bool pto_fn_(is_known)(const pto_product_ *p)
+PTO_INLINE_ bool pto_dtype_(is_known)(const pto_product_ *p)
 {
     return pto_is_full_(&p->a) && pto_is_full_(&p->b) && PTO_KNOWN_(p->b.max_cols) &&
-           p->form != PTO_BY_TRANSPOSE_ && p->a.max_cols <= pto_fn_(chunk_depth) &&
+           p->form != PTO_BY_TRANSPOSE_ && p->a.max_cols <= pto_dtype_(kc) &&
            !((p->a.kind | p->b.kind) & (PTO_BOXED | PTO_COL_MAJOR));
 }
 
-PTO_INLINE_ void pto_fn_(multiply_known)(const pto_product_ *p)
+PTO_INLINE_ void pto_dtype_(multiply_known)(const pto_product_ *p)
 {
     const ptrdiff_t depth = (ptrdiff_t)p->a.max_cols, cols = (ptrdiff_t)p->b.max_cols,
-                    width = PTO_STRIP_BYTES_ / 4, whole = cols / width * width;
+                    width = PTO_NR_BYTES_ / 4, whole = cols / width * width;
     for (ptrdiff_t col = 0; col < whole; col += width) {
-        pto_strip_ s = pto_strip_of_(p, p->a.max_rows, col, cols);
+        pto_gemm_panel_ s = pto_result_panel_(p, p->a.max_rows, col, cols);
         s.cols = width;
-        pto_fn_(sum_chunk)(true, p, s, col, 0, depth);
+        pto_dtype_(multiply_kc_block)(true, p, s, col, 0, depth);
     }
     if (whole < cols)
-        pto_fn_(sum_chunk)(true, p, pto_strip_of_(p, p->a.max_rows, whole, cols), whole, 0, depth);
+        pto_dtype_(multiply_kc_block)(true, p, pto_result_panel_(p, p->a.max_rows, whole, cols),
+                                      whole, 0, depth);
 }
 
 #endif
 
-PTO_INLINE_ bool pto_fn_(multiply)(const pto_product_ *p)
+PTO_INLINE_ bool pto_dtype_(multiply)(const pto_product_ *p)
 {
     if (pto_is_empty_(&p->d))
         return true;
-#ifdef PTO_STAMPING_REAL_
-    if (pto_lies_in_units_(p)) {
-        pto_fn_(multiply_direct)(p);
+#ifdef PTO_IS_F32_OR_F64_
+    if (pto_needs_no_packing_(p)) {
+        pto_dtype_(multiply_direct)(p);
         return true;
     }
 #else
-    if (pto_fn_(is_known)(p)) {
-        pto_fn_(multiply_known)(p);
+    if (pto_dtype_(is_known)(p)) {
+        pto_dtype_(multiply_known)(p);
         return true;
     }
 #endif
     /* Passed by value, the product would stay in memory under clang, and no constant would fold. */
     const pto_product_ copy = *p;
-    pto_fn_(multiply_packed)(&copy);
+    pto_dtype_(multiply_packed)(&copy);
     return true;
 }

@@ -6,9 +6,9 @@
  */
 
 #define pto_wide_(name) PTO_PASTE_(pto_##name##_, PTO_PASTE_(PTO_WIDE_, _))
-#define pto_both_(name) PTO_PASTE_(pto_wide_(name), PTO_PASTE_(PTO_BITS_, _))
+#define pto_both_(name) PTO_PASTE_(pto_wide_(name), PTO_PASTE_(PTO_LANE_BITS_, _))
 #define PTO_WIDE_REG_ pto_wide_(wide)
-#define PTO_HEIGHT_ (PTO_WIDE_ / PTO_WIDTH_)
+#define PTO_HEIGHT_ (PTO_WIDE_ / PTO_ELEM_BYTES_)
 
 /* Each round of zips rotates the bits of (register, element) by one place. */
 PTO_INLINE_ void pto_both_(zip_squares)(PTO_WIDE_REG_ *v)
@@ -28,15 +28,15 @@ PTO_INLINE_ void pto_both_(zip_squares)(PTO_WIDE_REG_ *v)
 /* A block that is short of rows repeats its last one, and masks its stores. */
 PTO_INLINE_ const char *pto_both_(source_row)(const pto_block_ *b, ptrdiff_t row)
 {
-    return b->src + (b->short_rows ? pto_min_(row, b->short_rows - 1) : row) * b->src_step;
+    return b->src + (b->short_rows ? pto_min_(row, b->short_rows - 1) : row) * b->src_stride_bytes;
 }
 
-PTO_INLINE_ void pto_both_(put_row)(const pto_block_ *b, ptrdiff_t row, PTO_WIDE_REG_ v)
+PTO_INLINE_ void pto_both_(store_row)(const pto_block_ *b, ptrdiff_t row, PTO_WIDE_REG_ v)
 {
-    char *const to = b->dst + row * b->dst_step;
-#if PTO_WIDE_ > 16 && PTO_MASKS_
+    char *const to = b->dst + row * b->dst_stride_bytes;
+#if PTO_WIDE_ > 16 && PTO_HAS_MASKS_
     if (b->short_rows) {
-        pto_wide_(store_masked)(to, v, b->short_rows * PTO_WIDTH_);
+        pto_wide_(store_masked)(to, v, b->short_rows * PTO_ELEM_BYTES_);
         return;
     }
 #endif
@@ -59,7 +59,7 @@ PTO_INLINE_ void pto_both_(block_of_1)(const pto_block_ *b, ptrdiff_t skip)
     PTO_UNROLL_ALL_
     for (ptrdiff_t k = 0; k < PTO_SIDE_; k++)
         if (k >= skip)
-            pto_both_(put_row)(b, k, v[k]);
+            pto_both_(store_row)(b, k, v[k]);
 }
 
 #if PTO_WIDE_ > 16
@@ -86,12 +86,12 @@ PTO_INLINE_ void pto_both_(block_of_2)(const pto_block_ *b)
     PTO_UNROLL_ALL_
     for (ptrdiff_t k = 0; k < PTO_SIDE_; k++) {
         pto_wide_(split_lanes)(out, v[0][k], v[1][k]);
-        pto_both_(put_row)(b, k, out[0]);
+        pto_both_(store_row)(b, k, out[0]);
         v[1][k] = out[1];
     }
     PTO_UNROLL_ALL_
     for (ptrdiff_t k = 0; k < PTO_SIDE_; k++)
-        pto_both_(put_row)(b, PTO_SIDE_ + k, v[1][k]);
+        pto_both_(store_row)(b, PTO_SIDE_ + k, v[1][k]);
 }
 #endif
 
@@ -106,9 +106,9 @@ PTO_INLINE_ void pto_both_(tall_block)(const pto_block_ *upper, const pto_block_
     PTO_UNROLL_ALL_
     for (ptrdiff_t k = 0; k < 2 * PTO_SIDE_; k++) {
         pto_wide_(split_lanes)(out, u[0][k % PTO_SIDE_], u[1][k % PTO_SIDE_]);
-        pto_both_(put_row)(upper, k, out[k / PTO_SIDE_]);
+        pto_both_(store_row)(upper, k, out[k / PTO_SIDE_]);
         pto_wide_(split_lanes)(out, l[0][k % PTO_SIDE_], l[1][k % PTO_SIDE_]);
-        pto_both_(put_row)(lower, k, out[k / PTO_SIDE_]);
+        pto_both_(store_row)(lower, k, out[k / PTO_SIDE_]);
     }
 }
 
@@ -130,8 +130,8 @@ PTO_INLINE_ void pto_both_(block_of_4)(const pto_block_ *b)
         PTO_UNROLL_ALL_
         for (ptrdiff_t odd = 0; odd < 2; odd++) {
             pto_wide_(split_lanes)(out, upper[odd], lower[odd]);
-            pto_both_(put_row)(b, odd * PTO_SIDE_ + k, out[0]);
-            pto_both_(put_row)(b, (odd + 2) * PTO_SIDE_ + k, out[1]);
+            pto_both_(store_row)(b, odd * PTO_SIDE_ + k, out[0]);
+            pto_both_(store_row)(b, (odd + 2) * PTO_SIDE_ + k, out[1]);
         }
     }
 }
@@ -142,8 +142,8 @@ PTO_INLINE_ pto_block_ pto_both_(block_at)(pto_block_ b, ptrdiff_t rows, ptrdiff
 {
     if (!b.short_rows && rows % PTO_HEIGHT_)
         row = (ptrdiff_t)pto_min_(row, rows - PTO_HEIGHT_);
-    b.dst += col * b.dst_step + row * PTO_WIDTH_;
-    b.src += row * b.src_step + col * PTO_WIDTH_;
+    b.dst += col * b.dst_stride_bytes + row * PTO_ELEM_BYTES_;
+    b.src += row * b.src_stride_bytes + col * PTO_ELEM_BYTES_;
     return b;
 }
 
@@ -154,9 +154,9 @@ PTO_INLINE_ void pto_both_(band)(pto_block_ b, ptrdiff_t rows, ptrdiff_t cols, i
     ptrdiff_t col = 0;
     (void)lanes;
     b.short_rows = PTO_WIDE_ > 16 && pto_may_mask_rows_(rows) && rows < PTO_HEIGHT_ ? rows : 0;
-#if PTO_WIDE_ > 32 && PTO_BITS_ >= 32
-    const bool tall = lanes >= 4 && PTO_KNOWN_(b.dst_step) && b.dst_step % PTO_WIDE_ &&
-                      (rows - 1) / PTO_HEIGHT_ % 2;
+#if PTO_WIDE_ > 32 && PTO_LANE_BITS_ >= 32
+    const bool tall = lanes >= 4 && PTO_KNOWN_(b.dst_stride_bytes) &&
+                      b.dst_stride_bytes % PTO_WIDE_ && (rows - 1) / PTO_HEIGHT_ % 2;
     for (; tall && cols >= 2 * PTO_SIDE_ && cols - col > 3 * PTO_SIDE_ / 2; col += 2 * PTO_SIDE_)
         for (ptrdiff_t row = 0; row < rows; row += 2 * PTO_HEIGHT_) {
             const ptrdiff_t c = pto_step_back_(col, 2 * PTO_SIDE_, cols);

@@ -9,7 +9,7 @@
 #include "../../../simd/select.h"
 #include "../../permutation.h"
 
-#define PTO_BOX_BYTES_ 65536
+#define PTO_BLOCK_BYTES_ 65536
 #define PTO_LONG_RUN_ 2048
 
 typedef struct {
@@ -18,104 +18,104 @@ typedef struct {
     int by_src[PTO_MAX_RANK];    /* the axes, ascending by source step */
     int64_t count;
     bool ragged; /* the destination's rows start at varying places in a cache line */
-} pto_boxes_;
+} pto_blocking_;
 
 typedef struct {
     ptrdiff_t dst, src; /* bytes from the permutation's start */
     int64_t side[PTO_MAX_RANK];
-} pto_box_;
+} pto_cache_block_;
 
 /* A broadcast axis reads nothing new, so it sorts last. */
 PTO_INLINE_ void pto_sort_by_source_(const pto_permutation_ *p, int *order)
 {
     for (int k = 0; k < p->rank; k++) {
-        const uint64_t step =
+        const uint64_t stride_bytes =
             p->axis[k].extent > 1 ? pto_magnitude_(p->axis[k].src) - 1 : ~(uint64_t)0;
         int at = k;
-        for (; at > 0 && pto_magnitude_(p->axis[order[at - 1]].src) - 1 > step; at--)
+        for (; at > 0 && pto_magnitude_(p->axis[order[at - 1]].src) - 1 > stride_bytes; at--)
             order[at] = order[at - 1];
         order[at] = k;
     }
 }
 
 /* Lengthens the box's runs on one side to `bytes`, unless it would then outgrow `room`. */
-PTO_INLINE_ bool pto_lengthen_runs_(const pto_permutation_ *p, pto_boxes_ *boxes, bool of_source,
-                                    int64_t bytes, int64_t room)
+PTO_INLINE_ bool pto_lengthen_runs_(const pto_permutation_ *p, pto_blocking_ *blocks,
+                                    bool of_source, int64_t bytes, int64_t room)
 {
     int64_t side[PTO_MAX_RANK], run = p->size, volume = p->size;
     for (int n = 0; n < p->rank; n++) {
-        const int k = of_source ? boxes->by_src[n] : n;
+        const int k = of_source ? blocks->by_src[n] : n;
         const int64_t wanted = pto_min_(p->axis[k].extent, (bytes + run - 1) / run);
-        side[k] = wanted > boxes->side[k] ? wanted : boxes->side[k];
+        side[k] = wanted > blocks->side[k] ? wanted : blocks->side[k];
         run = side[k] < p->axis[k].extent ? bytes : pto_min_(run * side[k], bytes);
         volume = pto_min_(volume * side[k], room + 1);
     }
     for (int k = 0; k < p->rank && volume <= room; k++)
-        boxes->side[k] = side[k];
+        blocks->side[k] = side[k];
     return volume <= room;
 }
 
-PTO_INLINE_ int64_t pto_boxes_along_(const pto_permutation_ *p, const pto_boxes_ *boxes, int k)
+PTO_INLINE_ int64_t pto_blocks_along_(const pto_permutation_ *p, const pto_blocking_ *blocks, int k)
 {
-    return (boxes->shift[k] + p->axis[k].extent + boxes->side[k] - 1) / boxes->side[k];
+    return (blocks->shift[k] + p->axis[k].extent + blocks->side[k] - 1) / blocks->side[k];
 }
 
 /* Shortens the first box along axis k, so that the others start on a cache line of one side. */
-PTO_INLINE_ void pto_meet_on_lines_(const pto_permutation_ *p, pto_boxes_ *boxes, int k,
-                                    uintptr_t address, ptrdiff_t step)
+PTO_INLINE_ void pto_align_blocks_(const pto_permutation_ *p, pto_blocking_ *blocks, int k,
+                                   uintptr_t address, ptrdiff_t stride_bytes)
 {
-    if (boxes->side[k] < p->axis[k].extent && step == p->size)
-        boxes->shift[k] = (int64_t)(address % PTO_LINE_BYTES_) / p->size % boxes->side[k];
+    if (blocks->side[k] < p->axis[k].extent && stride_bytes == p->size)
+        blocks->shift[k] = (int64_t)(address % PTO_LINE_BYTES_) / p->size % blocks->side[k];
 }
 
-PTO_OUTLINE_ void pto_cut_boxes_(const pto_permutation_ *p, uintptr_t dst, uintptr_t src,
-                                 pto_boxes_ *boxes)
+PTO_NOINLINE_ void pto_choose_blocking_(const pto_permutation_ *p, uintptr_t dst, uintptr_t src,
+                                        pto_blocking_ *blocks)
 {
-    const bool fits = p->count * p->size <= PTO_BOX_BYTES_;
-    pto_sort_by_source_(p, boxes->by_src);
+    const bool fits = p->count * p->size <= PTO_BLOCK_BYTES_;
+    pto_sort_by_source_(p, blocks->by_src);
     for (int k = 0; k < p->rank; k++) {
-        boxes->side[k] = fits ? p->axis[k].extent : 1;
-        boxes->shift[k] = 0;
+        blocks->side[k] = fits ? p->axis[k].extent : 1;
+        blocks->shift[k] = 0;
     }
-    boxes->count = 1;
-    boxes->ragged = p->axis[1].dst % PTO_LINE_BYTES_ && p->axis[1].dst > PTO_LONG_RUN_;
+    blocks->count = 1;
+    blocks->ragged = p->axis[1].dst % PTO_LINE_BYTES_ && p->axis[1].dst > PTO_LONG_RUN_;
     if (fits)
         return;
     /* The smallest box that gives the destination long runs: prefetches then run least ahead. */
-    for (int64_t room = PTO_BOX_BYTES_ / 4; room <= PTO_BOX_BYTES_; room *= 2) {
+    for (int64_t room = PTO_BLOCK_BYTES_ / 4; room <= PTO_BLOCK_BYTES_; room *= 2) {
         for (int64_t bytes = PTO_LINE_BYTES_; bytes <= room; bytes *= 2) {
-            pto_lengthen_runs_(p, boxes, false,
-                               boxes->ragged && bytes > PTO_LINE_BYTES_ ? 4 * bytes : bytes, room);
-            pto_lengthen_runs_(p, boxes, true, bytes, room);
+            pto_lengthen_runs_(p, blocks, false,
+                               blocks->ragged && bytes > PTO_LINE_BYTES_ ? 4 * bytes : bytes, room);
+            pto_lengthen_runs_(p, blocks, true, bytes, room);
         }
-        if (pto_lengthen_runs_(p, boxes, false, PTO_LONG_RUN_, room))
+        if (pto_lengthen_runs_(p, blocks, false, PTO_LONG_RUN_, room))
             break;
     }
-    pto_meet_on_lines_(p, boxes, boxes->by_src[0], src, p->axis[boxes->by_src[0]].src);
-    pto_meet_on_lines_(p, boxes, 0, dst, p->axis[0].dst);
+    pto_align_blocks_(p, blocks, blocks->by_src[0], src, p->axis[blocks->by_src[0]].src);
+    pto_align_blocks_(p, blocks, 0, dst, p->axis[0].dst);
     for (int k = 0; k < p->rank; k++)
-        boxes->count *= pto_boxes_along_(p, boxes, k);
+        blocks->count *= pto_blocks_along_(p, blocks, k);
 }
 
 /* Boxes are numbered in the source's order, so that the hardware can prefetch across them. Ragged
  * ones share cache lines of the destination, so they follow its order instead. */
-PTO_OUTLINE_ void pto_find_box_(const pto_permutation_ *p, const pto_boxes_ *boxes, int64_t number,
-                                pto_box_ *box)
+PTO_NOINLINE_ void pto_find_block_(const pto_permutation_ *p, const pto_blocking_ *blocks,
+                                   int64_t number, pto_cache_block_ *block)
 {
-    box->dst = box->src = 0;
+    block->dst = block->src = 0;
     for (int n = 0; n < p->rank; n++) {
-        const int k = boxes->ragged ? n : boxes->by_src[n];
-        int64_t start = -boxes->shift[k];
+        const int k = blocks->ragged ? n : blocks->by_src[n];
+        int64_t start = -blocks->shift[k];
         if (number > 0) {
-            const int64_t along = pto_boxes_along_(p, boxes, k);
-            start += number % along * boxes->side[k];
+            const int64_t along = pto_blocks_along_(p, blocks, k);
+            start += number % along * blocks->side[k];
             number /= along;
         }
-        const int64_t end = pto_min_(start + boxes->side[k], p->axis[k].extent);
+        const int64_t end = pto_min_(start + blocks->side[k], p->axis[k].extent);
         start = start < 0 ? 0 : start;
-        box->side[k] = end - start;
-        box->dst += (ptrdiff_t)start * p->axis[k].dst;
-        box->src += (ptrdiff_t)start * p->axis[k].src;
+        block->side[k] = end - start;
+        block->dst += (ptrdiff_t)start * p->axis[k].dst;
+        block->src += (ptrdiff_t)start * p->axis[k].src;
     }
 }
 

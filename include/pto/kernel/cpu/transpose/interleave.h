@@ -8,11 +8,11 @@
 
 #define PTO_MAX_CHANNELS_ 4
 
-PTO_INLINE_ bool pto_weaves_(ptrdiff_t channels, ptrdiff_t pixel_step, ptrdiff_t pixels,
-                             ptrdiff_t size)
+PTO_INLINE_ bool pto_can_interleave_(ptrdiff_t channels, ptrdiff_t pixel_stride_bytes,
+                                     ptrdiff_t pixels, ptrdiff_t size)
 {
-    return PTO_FOR_SPEED_ && PTO_PICKS_FAST_(size) && channels >= 2 &&
-           channels <= PTO_MAX_CHANNELS_ && pixel_step == channels * size &&
+    return PTO_FOR_SPEED_ && PTO_FAST_SHUFFLE2_(size) && channels >= 2 &&
+           channels <= PTO_MAX_CHANNELS_ && pixel_stride_bytes == channels * size &&
            pixels * size >= PTO_VEC_BYTES_;
 }
 
@@ -25,7 +25,8 @@ PTO_INLINE_ pto_vec_ pto_divide_bytes_(pto_vec_ v, uint8_t divisor)
 }
 
 /* For each byte of result vector `which`, its place in the input vectors laid end to end. */
-PTO_INLINE_ pto_vec_ pto_weave_places_(bool packing, uint8_t channels, uint8_t which, uint8_t size)
+PTO_INLINE_ pto_vec_ pto_interleave_indices_(bool packing, uint8_t channels, uint8_t which,
+                                             uint8_t size)
 {
     const pto_vec_ bytes = {PTO_EACH_LANE_(8, PTO_LANE_PLUS_, 0)};
     if (!packing)
@@ -35,17 +36,18 @@ PTO_INLINE_ pto_vec_ pto_weave_places_(bool packing, uint8_t channels, uint8_t w
     return (element - pixel * channels) * PTO_VEC_BYTES_ + pixel * size + bytes % size;
 }
 
-PTO_INLINE_ void pto_weave_(char *dst, ptrdiff_t dst_step, const char *src, ptrdiff_t src_step,
-                            ptrdiff_t rows, ptrdiff_t cols, ptrdiff_t size)
+PTO_INLINE_ void pto_interleave_(char *dst, ptrdiff_t dst_stride_bytes, const char *src,
+                                 ptrdiff_t src_stride_bytes, ptrdiff_t rows, ptrdiff_t cols,
+                                 ptrdiff_t size)
 {
-    const bool packing = pto_weaves_(rows, dst_step, cols, size);
+    const bool packing = pto_can_interleave_(rows, dst_stride_bytes, cols, size);
     const ptrdiff_t channels = packing ? rows : cols, plane_bytes = (packing ? cols : rows) * size;
-    const ptrdiff_t next_in = packing ? src_step : PTO_VEC_BYTES_;
-    const ptrdiff_t next_out = packing ? PTO_VEC_BYTES_ : dst_step;
+    const ptrdiff_t next_in = packing ? src_stride_bytes : PTO_VEC_BYTES_;
+    const ptrdiff_t next_out = packing ? PTO_VEC_BYTES_ : dst_stride_bytes;
     pto_vec_ places[PTO_MAX_CHANNELS_], late[PTO_MAX_CHANNELS_];
     for (ptrdiff_t k = 0; k < channels; k++) {
         const pto_vec_ place =
-            pto_weave_places_(packing, (uint8_t)channels, (uint8_t)k, (uint8_t)size);
+            pto_interleave_indices_(packing, (uint8_t)channels, (uint8_t)k, (uint8_t)size);
         late[k] = (pto_vec_)(place >= 2 * PTO_VEC_BYTES_);
         places[k] = place & (2 * PTO_VEC_BYTES_ - 1);
     }
@@ -57,8 +59,9 @@ PTO_INLINE_ void pto_weave_(char *dst, ptrdiff_t dst_step, const char *src, ptrd
         const pto_vec_ c = pto_load_vec_(in + pto_min_(2, channels - 1) * next_in);
         const pto_vec_ d = pto_load_vec_(in + (channels - 1) * next_in);
         for (ptrdiff_t k = 0; k < channels; k++)
-            pto_store_vec_(out + k * next_out, (pto_pick_(a, b, places[k], size) & ~late[k]) |
-                                                   (pto_pick_(c, d, places[k], size) & late[k]));
+            pto_store_vec_(out + k * next_out,
+                           (pto_shuffle2_(a, b, places[k], size) & ~late[k]) |
+                               (pto_shuffle2_(c, d, places[k], size) & late[k]));
     }
 }
 

@@ -12,9 +12,9 @@
 
 #if PTO_STREAMS_
 
-#define PTO_MAX_PREFETCHES_ (PTO_BOX_BYTES_ / 32)
-#define PTO_SLICE_BYTES_ 2048                  /* at least, where the box allows */
-#define PTO_BUFFER_BYTES_ (PTO_BOX_BYTES_ / 2) /* any box splits in two */
+#define PTO_MAX_PREFETCHES_ (PTO_BLOCK_BYTES_ / 32)
+#define PTO_SLICE_BYTES_ 2048                    /* at least, where the box allows */
+#define PTO_BUFFER_BYTES_ (PTO_BLOCK_BYTES_ / 2) /* any box splits in two */
 
 /* A box's source lines, as offsets from its corner. */
 typedef struct {
@@ -23,16 +23,16 @@ typedef struct {
     uintptr_t corner; /* of the box that is being fetched */
 } pto_source_lines_;
 
-PTO_OUTLINE_ void pto_list_source_lines_(const pto_permutation_ *p, const pto_boxes_ *boxes,
-                                         uintptr_t src, pto_source_lines_ *lines)
+PTO_NOINLINE_ void pto_list_source_lines_(const pto_permutation_ *p, const pto_blocking_ *blocks,
+                                          uintptr_t src, pto_source_lines_ *lines)
 {
     pto_axis_ axis[PTO_MAX_RANK];
     ptrdiff_t run = p->size;
     unsigned held = 0;
     for (int n = 0; n < p->rank; n++) {
-        const int k = boxes->by_src[n];
-        axis[n].extent = boxes->side[k];
-        src -= (uintptr_t)boxes->shift[k] * (uintptr_t)p->axis[k].src;
+        const int k = blocks->by_src[n];
+        axis[n].extent = blocks->side[k];
+        src -= (uintptr_t)blocks->shift[k] * (uintptr_t)p->axis[k].src;
         axis[n].dst = 0;
         axis[n].src = p->axis[k].src;
         if (axis[n].src >= 0 && axis[n].src < run + PTO_LINE_BYTES_) {
@@ -48,7 +48,7 @@ PTO_OUTLINE_ void pto_list_source_lines_(const pto_permutation_ *p, const pto_bo
         for (ptrdiff_t at = -before; at < run && lines->count < PTO_MAX_PREFETCHES_;
              at += PTO_LINE_BYTES_)
             lines->offset[lines->count++] = walk.src + at;
-    } while (pto_walk_on_(&walk, p->rank, axis, held));
+    } while (pto_walk_next_(&walk, p->rank, axis, held));
 }
 
 /* An edge box has fewer lines than the list, so this works on numbers: a prefetch never faults. */
@@ -71,7 +71,7 @@ PTO_INLINE_ ptrdiff_t pto_destination_run_(int rank, const pto_axis_ *axis, unsi
 }
 
 /* A line that a run covers in part must be read. Unfetched, it would hold up later stores. */
-PTO_OUTLINE_ void pto_fetch_edges_(char *dst, int rank, const pto_axis_ *axis)
+PTO_NOINLINE_ void pto_fetch_edges_(char *dst, int rank, const pto_axis_ *axis)
 {
     unsigned held = 0;
     const ptrdiff_t run = pto_destination_run_(rank, axis, &held);
@@ -85,12 +85,12 @@ PTO_OUTLINE_ void pto_fetch_edges_(char *dst, int rank, const pto_axis_ *axis)
     do {
         __builtin_prefetch(dst + walk.dst, 1);
         __builtin_prefetch(dst + walk.dst + run - 1, 1);
-    } while (pto_walk_on_(&walk, rank, axis, held));
+    } while (pto_walk_next_(&walk, rank, axis, held));
 }
 
 /* Copies a slice from the buffer (the axes' source) to the destination. */
-PTO_OUTLINE_ void pto_flush_slice_(char *dst, const char *buffer, int rank, const pto_axis_ *axis,
-                                   pto_source_lines_ *lines)
+PTO_NOINLINE_ void pto_flush_slice_(char *dst, const char *buffer, int rank, const pto_axis_ *axis,
+                                    pto_source_lines_ *lines)
 {
     unsigned held = 0;
     const ptrdiff_t run = pto_destination_run_(rank, axis, &held);
@@ -110,7 +110,7 @@ PTO_OUTLINE_ void pto_flush_slice_(char *dst, const char *buffer, int rank, cons
         }
         if (at < run)
             pto_sweep_copy_(to + at, 0, from + at, 0, 1, (run - at) % PTO_LINE_BYTES_);
-    } while (pto_walk_on_(&walk, rank, axis, held));
+    } while (pto_walk_next_(&walk, rank, axis, held));
     lines->fetched = fetched;
 }
 
@@ -121,20 +121,20 @@ typedef struct {
 
 /* Thin slices let the stores of one drain while the next is transposed. They cut an axis that
  * neither the tile kernels nor the destination's runs go along, if the box has one. */
-PTO_INLINE_ pto_slicing_ pto_slice_boxes_(const pto_permutation_ *p, const pto_boxes_ *boxes)
+PTO_INLINE_ pto_slicing_ pto_slice_blocks_(const pto_permutation_ *p, const pto_blocking_ *blocks)
 {
-    pto_slicing_ slicing = {boxes->by_src[0] ? boxes->by_src[0] : 1, 1};
+    pto_slicing_ slicing = {blocks->by_src[0] ? blocks->by_src[0] : 1, 1};
     int64_t layer_bytes = p->size, run = p->size;
     for (int k = 0; k < p->rank; k++)
         if (p->axis[k].dst == run)
-            run *= boxes->side[k];
-        else if (boxes->side[k] > 1 && k != boxes->by_src[0])
+            run *= blocks->side[k];
+        else if (blocks->side[k] > 1 && k != blocks->by_src[0])
             slicing.axis = k;
-    for (int k = 0; k < p->rank && boxes->side[slicing.axis] == 1; k++)
+    for (int k = 0; k < p->rank && blocks->side[slicing.axis] == 1; k++)
         slicing.axis = k;
     for (int k = 0; k < p->rank; k++)
-        layer_bytes *= k == slicing.axis ? 1 : boxes->side[k];
-    if (slicing.axis == boxes->by_src[0])
+        layer_bytes *= k == slicing.axis ? 1 : blocks->side[k];
+    if (slicing.axis == blocks->by_src[0])
         slicing.thickness = PTO_LINE_BYTES_ / p->size;
     while (slicing.thickness * layer_bytes < PTO_SLICE_BYTES_)
         slicing.thickness *= 2;

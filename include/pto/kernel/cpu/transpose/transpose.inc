@@ -1,10 +1,11 @@
 /* dst[c][r] = src[r][c] for rows x cols of src, once per element width. Steps are in bytes. */
 
-#define PTO_SIDE_ (16 / PTO_WIDTH_)
-#define PTO_ZIP_ROUNDS_ (PTO_BITS_ == 8 ? 4 : PTO_BITS_ == 16 ? 3 : PTO_BITS_ == 32 ? 2 : 1)
+#define PTO_SIDE_ (16 / PTO_ELEM_BYTES_)
+#define PTO_ZIP_ROUNDS_                                                                            \
+    (PTO_LANE_BITS_ == 8 ? 4 : PTO_LANE_BITS_ == 16 ? 3 : PTO_LANE_BITS_ == 32 ? 2 : 1)
 
 /* Without masks, each partial load or store is much code. */
-#if PTO_MASKS_ && PTO_FOR_SPEED_
+#if PTO_HAS_MASKS_ && PTO_FOR_SPEED_
 #define PTO_UNROLL_THIN_ PTO_UNROLL_ALL_
 #else
 #define PTO_UNROLL_THIN_
@@ -22,12 +23,13 @@
 #endif
 
 /* Fewer than 16 bytes one way or both: squares with partial loads or stores. */
-PTO_OUTLINE_ void pto_fn_(transpose_thin)(char *dst, ptrdiff_t dst_step, const char *src,
-                                          ptrdiff_t src_step, ptrdiff_t rows, ptrdiff_t cols)
+PTO_NOINLINE_ void pto_width_(transpose_thin)(char *dst, ptrdiff_t dst_stride_bytes,
+                                              const char *src, ptrdiff_t src_stride_bytes,
+                                              ptrdiff_t rows, ptrdiff_t cols)
 {
-    if (pto_weaves_(rows, dst_step, cols, PTO_WIDTH_) ||
-        pto_weaves_(cols, src_step, rows, PTO_WIDTH_)) {
-        pto_weave_(dst, dst_step, src, src_step, rows, cols, PTO_WIDTH_);
+    if (pto_can_interleave_(rows, dst_stride_bytes, cols, PTO_ELEM_BYTES_) ||
+        pto_can_interleave_(cols, src_stride_bytes, rows, PTO_ELEM_BYTES_)) {
+        pto_interleave_(dst, dst_stride_bytes, src, src_stride_bytes, rows, cols, PTO_ELEM_BYTES_);
         return;
     }
     for (ptrdiff_t r = 0; r < rows; r += PTO_SIDE_)
@@ -37,44 +39,46 @@ PTO_OUTLINE_ void pto_fn_(transpose_thin)(char *dst, ptrdiff_t dst_step, const c
             pto_wide_16_ v[PTO_SIDE_];
             PTO_UNROLL_THIN_
             for (ptrdiff_t k = 0; k < PTO_SIDE_; k++)
-                v[k] = k < height ? pto_load_lane_(src + ((r + k) * src_step + c * PTO_WIDTH_),
-                                                   width * PTO_WIDTH_)
+                v[k] = k < height ? pto_load_bytes128_(
+                                        src + ((r + k) * src_stride_bytes + c * PTO_ELEM_BYTES_),
+                                        width * PTO_ELEM_BYTES_)
                                   : v[0];
-            pto_fn_(zip_squares_16)(v);
+            pto_width_(zip_squares_16)(v);
             PTO_UNROLL_THIN_
             for (ptrdiff_t k = 0; k < PTO_SIDE_; k++)
                 if (k < width)
-                    pto_store_lane_(dst + ((c + k) * dst_step + r * PTO_WIDTH_), v[k],
-                                    height * PTO_WIDTH_);
+                    pto_store_bytes128_(dst + ((c + k) * dst_stride_bytes + r * PTO_ELEM_BYTES_),
+                                        v[k], height * PTO_ELEM_BYTES_);
         }
 }
 
-PTO_INLINE_ pto_block_ pto_fn_(from_row)(pto_block_ b, ptrdiff_t row)
+PTO_INLINE_ pto_block_ pto_width_(from_row)(pto_block_ b, ptrdiff_t row)
 {
-    b.dst += row * PTO_WIDTH_;
-    b.src += row * b.src_step;
+    b.dst += row * PTO_ELEM_BYTES_;
+    b.src += row * b.src_stride_bytes;
     return b;
 }
 
 /* The widest registers that the rows more than half fill, then narrower ones for what is left. */
-PTO_INLINE_ void pto_fn_(transpose_by)(int variant, char *dst, ptrdiff_t dst_step, const char *src,
-                                       ptrdiff_t src_step, ptrdiff_t rows, ptrdiff_t cols)
+PTO_INLINE_ void pto_width_(transpose_by)(int variant, char *dst, ptrdiff_t dst_stride_bytes,
+                                          const char *src, ptrdiff_t src_stride_bytes,
+                                          ptrdiff_t rows, ptrdiff_t cols)
 {
     if (variant == PTO_TTRANS_DEFAULT)
-        variant = pto_default_transpose_(rows, cols, PTO_WIDTH_);
-    const pto_block_ b = {dst, src, dst_step, src_step, 0};
+        variant = pto_default_transpose_(rows, cols, PTO_ELEM_BYTES_);
+    const pto_block_ b = {dst, src, dst_stride_bytes, src_stride_bytes, 0};
     const int lanes = variant == PTO_TTRANS_WHOLE ? 4 : variant == PTO_TTRANS_PAIRS ? 2 : 1;
     const ptrdiff_t side = PTO_SIDE_, wide_rows = variant == PTO_TTRANS_SQUARES ? 0 : rows;
     ptrdiff_t done = 0;
     (void)lanes, (void)wide_rows;
     if (rows < side || cols < side) {
-        pto_fn_(transpose_thin)(dst, dst_step, src, src_step, rows, cols);
+        pto_width_(transpose_thin)(dst, dst_stride_bytes, src, src_stride_bytes, rows, cols);
         return;
     }
 #if PTO_VEC_BYTES_ >= 64
     if (wide_rows >= (pto_may_mask_rows_(rows) ? 2 * side + 1 : 4 * side)) {
         done = rows % (4 * side) > 2 * side ? rows : rows - rows % (4 * side);
-        pto_fn_(band_64)(b, done, cols, lanes);
+        pto_width_(band_64)(b, done, cols, lanes);
     }
 #endif
 #if PTO_VEC_BYTES_ >= 32
@@ -82,39 +86,41 @@ PTO_INLINE_ void pto_fn_(transpose_by)(int variant, char *dst, ptrdiff_t dst_ste
         const ptrdiff_t row = done ? (ptrdiff_t)pto_min_(done, rows - 2 * side) : 0;
         const ptrdiff_t rest = (rows - row) % (2 * side);
         done = rest > side ? rows : rows - rest;
-        pto_fn_(band_32)(pto_fn_(from_row)(b, row), done - row, cols, lanes);
+        pto_width_(band_32)(pto_width_(from_row)(b, row), done - row, cols, lanes);
     }
 #endif
     if (done < rows) {
         const ptrdiff_t row = (ptrdiff_t)pto_min_(done, rows - side);
-        pto_fn_(band_16)(pto_fn_(from_row)(b, row), rows - row, cols, 1);
+        pto_width_(band_16)(pto_width_(from_row)(b, row), rows - row, cols, 1);
     }
 }
 
 /* For any extents and steps. Whole lines at a time, as far-apart rows may share a cache set. */
-PTO_OUTLINE_ void pto_fn_(transpose)(char *dst, ptrdiff_t dst_step, const char *src,
-                                     ptrdiff_t src_step, ptrdiff_t rows, ptrdiff_t cols)
+PTO_NOINLINE_ void pto_width_(transpose)(char *dst, ptrdiff_t dst_stride_bytes, const char *src,
+                                         ptrdiff_t src_stride_bytes, ptrdiff_t rows, ptrdiff_t cols)
 {
-    pto_fn_(transpose_by)(PTO_FOR_SPEED_ ? PTO_TTRANS_WHOLE : PTO_TTRANS_SQUARES, dst, dst_step,
-                          src, src_step, rows, cols);
+    pto_width_(transpose_by)(PTO_FOR_SPEED_ ? PTO_TTRANS_WHOLE : PTO_TTRANS_SQUARES, dst,
+                             dst_stride_bytes, src, src_stride_bytes, rows, cols);
 }
 
 /* In place, by swapping blocks across the diagonal. */
-PTO_OUTLINE_ void pto_fn_(transpose_square)(char *data, ptrdiff_t step, ptrdiff_t square)
+PTO_NOINLINE_ void pto_width_(transpose_square)(char *data, ptrdiff_t stride_bytes,
+                                                ptrdiff_t square)
 {
-    enum { side = PTO_VEC_BYTES_ / PTO_WIDTH_ };
+    enum { side = PTO_VEC_BYTES_ / PTO_ELEM_BYTES_ };
     pto_vec_ spare[side];
     for (ptrdiff_t r = 0; r < square; r += side)
         for (ptrdiff_t c = r; c < square; c += side) {
             const ptrdiff_t height = (ptrdiff_t)pto_min_(side, square - r);
             const ptrdiff_t width = (ptrdiff_t)pto_min_(side, square - c);
-            char *const upper = data + (r * step + c * PTO_WIDTH_);
-            char *const lower = data + (c * step + r * PTO_WIDTH_);
-            pto_fn_(transpose)((char *)spare, PTO_VEC_BYTES_, upper, step, height, width);
+            char *const upper = data + (r * stride_bytes + c * PTO_ELEM_BYTES_);
+            char *const lower = data + (c * stride_bytes + r * PTO_ELEM_BYTES_);
+            pto_width_(transpose)((char *)spare, PTO_VEC_BYTES_, upper, stride_bytes, height,
+                                  width);
             if (c != r)
-                pto_fn_(transpose)(upper, step, lower, step, width, height);
-            pto_copy_any_width_(lower, step, (const char *)spare, PTO_VEC_BYTES_, width,
-                                height * PTO_WIDTH_);
+                pto_width_(transpose)(upper, stride_bytes, lower, stride_bytes, width, height);
+            pto_copy_any_width_(lower, stride_bytes, (const char *)spare, PTO_VEC_BYTES_, width,
+                                height * PTO_ELEM_BYTES_);
         }
 }
 

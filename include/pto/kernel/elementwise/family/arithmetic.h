@@ -6,28 +6,28 @@
 #include "../../math/arithmetic.h"
 
 enum {
-    PTO_ADD_,
-    PTO_SUB_,
-    PTO_MUL_,
-    PTO_MIN_,
-    PTO_MAX_,
-    PTO_MIN_WITH_HELD_, /* the same, but faster where y stays the same along a row */
-    PTO_MAX_WITH_HELD_,
-    PTO_ADDC_,
-    PTO_SUBC_,
-    PTO_NEG_,
-    PTO_ABS_,
-    PTO_RELU_,
-    PTO_SUBRELU_,
-    PTO_PRELU_,
-    PTO_FMA_,
-    PTO_FMA_RELU_
+    PTO_OP_ADD_,
+    PTO_OP_SUB_,
+    PTO_OP_MUL_,
+    PTO_OP_MIN_,
+    PTO_OP_MAX_,
+    PTO_OP_MIN_SCALAR_, /* the same, but faster where y stays the same along a row */
+    PTO_OP_MAX_SCALAR_,
+    PTO_OP_ADDC_,
+    PTO_OP_SUBC_,
+    PTO_OP_NEG_,
+    PTO_OP_ABS_,
+    PTO_OP_RELU_,
+    PTO_OP_SUBRELU_,
+    PTO_OP_PRELU_,
+    PTO_OP_FMA_,
+    PTO_OP_FMA_RELU_
 };
 
 #define PTO_BODY_ "../../kernel/elementwise/family/arithmetic.inc"
 #include "../../../core/instantiate/each_compute.h"
 
-#define PTO_FAMILY_ pto_arithmetic_
+#define PTO_FAMILY_ pto_map_arithmetic_
 #define PTO_BODY_ "../../kernel/elementwise/loop.inc"
 #include "../../../core/instantiate/each_dtype.h"
 #undef PTO_FAMILY_

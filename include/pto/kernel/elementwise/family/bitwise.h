@@ -4,12 +4,12 @@
 
 #include "../../../ops/elementwise.h"
 
-enum { PTO_AND_, PTO_OR_, PTO_XOR_, PTO_NOT_, PTO_SHL_, PTO_SHR_ };
+enum { PTO_OP_AND_, PTO_OP_OR_, PTO_OP_XOR_, PTO_OP_NOT_, PTO_OP_SHL_, PTO_OP_SHR_ };
 
 #define PTO_BODY_ "../../kernel/elementwise/family/bitwise.inc"
 #include "../../../core/instantiate/each_integer.h"
 
-#define PTO_FAMILY_ pto_bitwise_
+#define PTO_FAMILY_ pto_map_bitwise_
 #define PTO_BODY_ "../../kernel/elementwise/loop.inc"
 #include "../../../core/instantiate/each_integer.h"
 #undef PTO_FAMILY_

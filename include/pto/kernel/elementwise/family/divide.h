@@ -8,7 +8,7 @@
 #define PTO_BODY_ "../../kernel/elementwise/family/divide.inc"
 #include "../../../core/instantiate/each_compute.h"
 
-#define PTO_FAMILY_ pto_divide_
+#define PTO_FAMILY_ pto_map_divide_
 #define PTO_BODY_ "../../kernel/elementwise/loop.inc"
 #include "../../../core/instantiate/each_float.h"
 #define PTO_LONG_FORMULA_

@@ -1,9 +1,9 @@
-PTO_INLINE_ PTO_REG_ pto_fn_(divide_formula)(int op, PTO_REG_ x, PTO_REG_ y, PTO_REG_ z)
+PTO_INLINE_ PTO_REG_ pto_dtype_(map_divide_formula)(int op, PTO_REG_ x, PTO_REG_ y, PTO_REG_ z)
 {
     (void)op, (void)z;
 #if PTO_FLOATING_
     return x / y;
 #else
-    return pto_fn_(quotient)(x, y);
+    return pto_dtype_(divide)(x, y);
 #endif
 }

@@ -1,5 +1,5 @@
-PTO_INLINE_ PTO_REG_ pto_fn_(exponential_formula)(int op, PTO_REG_ x, PTO_REG_ y, PTO_REG_ z)
+PTO_INLINE_ PTO_REG_ pto_dtype_(map_exp_formula)(int op, PTO_REG_ x, PTO_REG_ y, PTO_REG_ z)
 {
     (void)op, (void)y, (void)z;
-    return pto_fn_(exp)(x, 0);
+    return pto_dtype_(exp)(x, 0);
 }

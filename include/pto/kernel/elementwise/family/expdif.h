@@ -8,7 +8,7 @@
 #define PTO_BODY_ "../../kernel/elementwise/family/expdif.inc"
 #include "../../../core/instantiate/each_real.h"
 
-#define PTO_FAMILY_ pto_expdif_
+#define PTO_FAMILY_ pto_map_expdif_
 #define PTO_LONG_FORMULA_
 #define PTO_BODY_ "../../kernel/elementwise/loop.inc"
 #include "../../../core/instantiate/each_float.h"

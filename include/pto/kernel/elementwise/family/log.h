@@ -11,7 +11,7 @@
 #define PTO_BODY_ "../../kernel/math/log_integers.inc"
 #include "../../../core/instantiate/each_integer.h"
 
-#define PTO_FAMILY_ pto_log_
+#define PTO_FAMILY_ pto_map_log_
 #define PTO_LONG_FORMULA_
 #define PTO_BODY_ "../../kernel/elementwise/loop.inc"
 #include "../../../core/instantiate/each_dtype.h"

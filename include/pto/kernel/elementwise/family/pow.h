@@ -12,7 +12,7 @@
 #define PTO_BODY_ "../../kernel/math/pow.inc"
 #include "../../../core/instantiate/each_compute.h"
 
-#define PTO_FAMILY_ pto_power_
+#define PTO_FAMILY_ pto_map_pow_
 #define PTO_LONG_FORMULA_
 #define PTO_BODY_ "../../kernel/elementwise/loop.inc"
 #include "../../../core/instantiate/each_dtype.h"

@@ -6,12 +6,12 @@
 #include "../../../simd/cross_lane.h"
 #include "../../math/divide.h"
 
-enum { PTO_FMOD_, PTO_REM_ };
+enum { PTO_OP_FMOD_, PTO_OP_REM_ };
 
 #define PTO_BODY_ "../../kernel/math/remainder.inc"
 #include "../../../core/instantiate/each_compute.h"
 
-#define PTO_FAMILY_ pto_remainder_
+#define PTO_FAMILY_ pto_map_remainder_
 #define PTO_LONG_FORMULA_
 #define PTO_BODY_ "../../kernel/elementwise/loop.inc"
 #include "../../../core/instantiate/each_dtype.h"

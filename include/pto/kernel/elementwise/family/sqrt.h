@@ -5,12 +5,12 @@
 #include "../../../ops/elementwise.h"
 #include "../../../simd/sqrt.h"
 
-enum { PTO_SQRT_, PTO_RSQRT_ };
+enum { PTO_OP_SQRT_, PTO_OP_RSQRT_ };
 
 #define PTO_BODY_ "../../kernel/math/rsqrt.inc"
 #include "../../../core/instantiate/each_real.h"
 
-#define PTO_FAMILY_ pto_root_
+#define PTO_FAMILY_ pto_map_sqrt_
 #define PTO_BODY_ "../../kernel/elementwise/loop.inc"
 #include "../../../core/instantiate/each_float.h"
 #undef PTO_FAMILY_

@@ -1,7 +1,7 @@
 /* The copies for one pair of spaces. */
 
 #define PTO_UNIT_ uint4
-#define PTO_COPY_UNITS_ pto_copy_quads_
+#define PTO_COPY_UNITS_ pto_copy_uint4_
 #include "units.inc"
 
 #define PTO_UNIT_ pto_word_32_
