@@ -2,8 +2,8 @@
 #ifndef PTO_CORE_DTYPE_H_
 #define PTO_CORE_DTYPE_H_
 
+#include "compiler.h"
 #include "dtype_table.h"
-#include "half.h"
 #include "instantiate/names.h"
 
 /** X(name) for each dtype. A list of its own, as ops expand the table and X may call ops. */

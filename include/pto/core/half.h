@@ -2,15 +2,15 @@
 #ifndef PTO_CORE_HALF_H_
 #define PTO_CORE_HALF_H_
 
-#include "compiler.h"
+#include "dtype.h"
 
-typedef struct pto_f16 {
+struct pto_f16 {
     uint16_t bits;
-} pto_f16;
+};
 
-typedef struct pto_bf16 {
+struct pto_bf16 {
     uint16_t bits;
-} pto_bf16;
+};
 
 typedef union {
     float value;

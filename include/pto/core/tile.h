@@ -6,7 +6,7 @@
 #ifndef PTO_CORE_TILE_H_
 #define PTO_CORE_TILE_H_
 
-#include "dtype.h"
+#include "half.h"
 
 /** Flags for PTO_TILE_EX: PTO_DYNAMIC or not, at most one location, and at most one layout. */
 #define PTO_DYNAMIC 0x1

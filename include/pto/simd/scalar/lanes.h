@@ -3,7 +3,7 @@
 #ifndef PTO_SIMD_SCALAR_LANES_H_
 #define PTO_SIMD_SCALAR_LANES_H_
 
-#include "../select.h"
+#include "../../core/half.h"
 
 #define PTO_CONVERT_(type, v) ((type)(v))
 #define PTO_NATIVE_SHIFTS_FROM_ 8
