@@ -58,9 +58,33 @@ static grid input_for(const char *op, enum dtype dt, int64_t rows, int64_t cols,
     return a;
 }
 
+/* Sums and products of floats that use every bit. In any order, n steps in the precision of the
+ * computation are off by at most n * epsilon times the sum of the sizes, or times the product. */
+static void check_precision(const char *op, reduction run_op, enum dtype to, enum dtype dt, int run)
+{
+    const bool per_row = op[1] == 'r', product = strstr(op, "prod");
+    const int64_t rows = rows_of_run(run), cols = cols_of_run(run), n = per_row ? cols : rows;
+    if (n == 0)
+        return;
+    const grid a = real_grid(0, dt, rows, cols, run, 0.8, 1.2),
+               dst = random_grid(1, to, per_row ? rows : 1, per_row ? 1 : cols, run);
+    run_op(&dst, NULL, &a);
+    for (int64_t line = 0; line < (per_row ? rows : cols); line++) {
+        const any_number want = folded(&a, per_row, line, product),
+                         got = along(&dst, per_row, line, 0),
+                         sizes = product ? fabsl(want) : 1.2L * n,
+                         error = n * spacing_at(dt == f64 ? f64 : f32, 1) * sizes;
+        EXPECT(fabsl(got - want) <= error + spacing_at(to, got) / 2,
+               "%s, dtype %d, line %d of %dx%d: %La, not %La", op, dt, (int)line, (int)rows,
+               (int)cols, got, want);
+    }
+}
+
 static void check(const char *op, reduction run_op, enum dtype to, enum dtype dt)
 {
     const bool per_row = op[1] == 'r', sum = strstr(op, "sum"), extreme = strchr(op, 'm') && !sum;
+    for (int run = 0; run < SHAPES && is_float(dt) && !extreme; run++)
+        check_precision(op, run_op, to, dt, run);
     for (int run = 0; run < 2 * SHAPES; run++) {
         const int64_t rows = run < SHAPES ? rows_of_run(run) : random_between(1, VIEW_ROWS),
                       cols = cols_of_run(run % SHAPES);

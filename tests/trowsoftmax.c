@@ -4,16 +4,23 @@
 
 #include <pto/trowsoftmax.h>
 
+/* From -10 to 10, with as many bits as leave the difference of any two exact. */
+static any_number random_logit(enum dtype dt)
+{
+    const any_number step = spacing_at(dt == f64 ? f64 : f32, 16);
+    return step * rintl((20 * (any_number)random_fraction() - 10) / step);
+}
+
 /* Some rows are partly masked, wholly masked or spoilt by a NaN or an infinity. */
 static grid logits(enum dtype dt, int64_t rows, int64_t cols, int run)
 {
-    const grid a = grid_between(0, dt, rows, cols, run, -40, 40);
+    const grid a = random_grid(0, dt, rows, cols, run);
     for (int64_t r = 0; r < rows && cols > 0; r++) {
         const int64_t kind = random_between(0, 11), shift = random_between(-1, 1) * 200;
         for (int64_t c = 0; c < cols; c++)
             set(&a, r, c,
                 kind == 0 || (kind < 4 && random_bits() % 2) ? -INFINITY
-                                                             : at(&a, r, c) / 4 + shift);
+                                                             : random_logit(dt) + shift);
         if (kind >= 10)
             set(&a, r, random_between(0, cols - 1), kind == 10 ? NAN : INFINITY);
     }

@@ -5,6 +5,7 @@
 #include "../support/support.h"
 #include "device.h"
 #include "expected.h"
+#include "float_products.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -140,6 +141,25 @@ static void check_results(const test_case *t, size_t m, size_t n)
     }
 }
 
+static void check_float_products(const char *kernel, int format)
+{
+    for (size_t w = 0; w < sizeof workers / sizeof *workers; w++) {
+        const launch l = {kernel,        got, in, BYTES,
+                          ADDEND_OFFSET, 0,   1,  {workers[w][0], workers[w][1]}};
+        fill_floats(in, format, 2 * SQUARE);
+        fill_floats(in + ADDEND_OFFSET, format == F64 ? F64 : F32, SQUARE);
+        memset(got, CANARY, BYTES);
+        const bool finished = run_kernel(&l);
+        for (int form = 0; form < PRODUCT_FORMS; form++) {
+            const bool ok = finished && product_is_precise(got, in, format, form);
+            if (!ok)
+                printf("FAILED: %s, form %d, %dx%d workers\n", kernel, form, l.workers[0],
+                       l.workers[1]);
+            record(ok);
+        }
+    }
+}
+
 static void run_aloud(const char *kernel)
 {
     const int64_t values[] = {1, 2, 3, 4, 5, -6000000000};
@@ -177,6 +197,10 @@ int main(int argc, char **argv)
     for (size_t k = 0; k < sizeof cases / sizeof *cases; k++)
         for (size_t s = 0; s < sizeof shapes / sizeof *shapes; s++)
             check_results(&cases[k], (size_t)shapes[s][0], (size_t)shapes[s][1]);
+    check_float_products("products_f16", F16);
+    check_float_products("products_bf16", BF16);
+    check_float_products("products_f32", F32);
+    check_float_products("products_f64", F64);
     check_output(argv[0], "prints", "i64 4x8, valid 2x3\n1 2 3\n4 5 -6000000000\nwritten\n");
     check_output(argv[0], "adds_unequal_regions",
                  ": pto_tadd: the sources' valid regions differ: 2x3 and 2x2\nnot written\n");

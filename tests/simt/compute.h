@@ -1,4 +1,5 @@
-/* The compute ops, a kernel for each few families. All take and give i32, in 6 x 16 tiles. */
+/* The compute ops, a kernel for each few families. All but the float products take and give
+ * i32, in 6 x 16 tiles. */
 
 typedef PTO_TILE_DYN(i32, 6, 16) ints;
 typedef PTO_TILE_DYN(f32, 6, 16) reals;
@@ -132,3 +133,36 @@ KERNEL(products)
         pto_tstore(OUT(i32), &matrix, &t, i, j);
     }
 }
+
+/* The input is a and b, and from the byte `m` on the addend c. The products of a vector take the
+ * first rows of a and c, and the bias is the first row of c. */
+#define FLOAT_PRODUCTS(to, dt)                                                                     \
+    KERNEL(products_##dt)                                                                          \
+    {                                                                                              \
+        PTO_SHARED PTO_TILE(dt, SIDE, SIDE) a, b;                                                  \
+        PTO_SHARED PTO_TILE(dt, 1, SIDE) vector;                                                   \
+        PTO_SHARED PTO_TILE(to, SIDE, SIDE) c, d;                                                  \
+        PTO_SHARED PTO_TILE(to, 1, SIDE) bias, row;                                                \
+        const pto_layout stack = pto_dense(PRODUCT_FORMS, SIDE, SIDE);                             \
+        (void)n;                                                                                   \
+        pto_tload(&a, IN(dt), &stack, 0, 0, 0);                                                    \
+        pto_tload(&b, IN(dt), &stack, 1, 0, 0);                                                    \
+        pto_tload(&c, IN(to) + m / (int64_t)sizeof(pto_##to), &stack, 0, 0, 0);                    \
+        pto_textract(&vector, &a, 0, 0);                                                           \
+        pto_textract(&bias, &c, 0, 0);                                                             \
+        STORE_FORM(to, 0, d, pto_tmatmul(&d, &a, &b));                                             \
+        STORE_FORM(to, 1, d, pto_tmatmul_acc(&d, &c, &a, &b));                                     \
+        STORE_FORM(to, 2, d, pto_tmatmul_bias(&d, &a, &b, &bias));                                 \
+        STORE_FORM(to, 3, d, pto_tmatmul_nt(&d, &a, &b));                                          \
+        STORE_FORM(to, 4, d, pto_tmatmul_nt_acc(&d, &c, &a, &b));                                  \
+        STORE_FORM(to, 5, row, pto_tgemv(&row, &vector, &b));                                      \
+        STORE_FORM(to, 6, row, pto_tgemv_acc(&row, &bias, &vector, &b));                           \
+        STORE_FORM(to, 7, row, pto_tgemv_bias(&row, &vector, &b, &bias));                          \
+    }
+#define STORE_FORM(to, form, result, product)                                                      \
+    product;                                                                                       \
+    pto_tstore(OUT(to), &stack, &result, form, 0, 0)
+FLOAT_PRODUCTS(f32, f16)
+FLOAT_PRODUCTS(f32, bf16)
+FLOAT_PRODUCTS(f32, f32)
+FLOAT_PRODUCTS(f64, f64)

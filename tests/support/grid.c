@@ -165,6 +165,15 @@ grid grid_between(int slot, enum dtype dt, int64_t rows, int64_t cols, int style
     return g;
 }
 
+grid real_grid(int slot, enum dtype dt, int64_t rows, int64_t cols, int style, double low,
+               double high)
+{
+    const grid g = blank_grid(slot, dt, rows, cols, style);
+    EACH_PLACE (g, r, c)
+        set(&g, r, c, (random_bits() % 2 ? -1 : 1) * (low + (high - low) * random_fraction()));
+    return g;
+}
+
 grid copy_of(int slot, const grid *g)
 {
     const grid copy = blank_grid(slot, g->dt, g->rows, g->cols, 0);

@@ -36,6 +36,9 @@ typedef struct {
 grid random_grid(int slot, enum dtype dt, int64_t rows, int64_t cols, int style);
 grid grid_between(int slot, enum dtype dt, int64_t rows, int64_t cols, int style, int low,
                   int high);
+/* Of floats that use every bit of the mantissa, with either sign and a size from low to high. */
+grid real_grid(int slot, enum dtype dt, int64_t rows, int64_t cols, int style, double low,
+               double high);
 grid copy_of(int slot, const grid *g);
 bool is_intact(const grid *g);
 

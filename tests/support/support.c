@@ -24,6 +24,11 @@ int64_t random_between(int64_t low, int64_t high)
     return low + (int64_t)(random_bits() % (uint64_t)(high - low + 1));
 }
 
+double random_fraction(void)
+{
+    return ldexp((double)(random_bits() >> 11), -53);
+}
+
 void fill_random(void *memory, size_t bytes)
 {
     for (size_t at = 0; at < bytes; at += sizeof(uint64_t)) {

@@ -11,6 +11,7 @@ enum { CANARY = 0xa5 };
 /* One seeded stream. Each test runs in a process of its own, so it starts afresh. */
 uint64_t random_bits(void);
 int64_t random_between(int64_t low, int64_t high); /* inclusive */
+double random_fraction(void);                      /* in [0, 1), with 53 random bits */
 void fill_random(void *memory, size_t bytes);
 
 bool is_canary(const void *memory, size_t bytes);
