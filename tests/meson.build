@@ -72,11 +72,17 @@ foreach build : builds
   endif
 endforeach
 
+released = find_program('toolchain/released.sh')
+script_env = {'CC': cc.cmd_array()[-1]}
 if 'ranks' in get_option('parts')
   subdir('shmem')
+  if mpi.found()
+    test('released-mpi', released, args: 'mpi', env: script_env, suite: 'mpi', timeout: 600, is_parallel: false)
+  endif
 endif
 if yaml.found() and 'graphs' in get_option('parts')
   subdir('ptogen')
+  test('released-graphs', released, args: ['graphs', ptogen], env: script_env, suite: 'graphs', timeout: 600)
 endif
 if meson.is_cross_build() or 'core' not in get_option('parts')
   subdir_done()
@@ -106,9 +112,12 @@ subdir('simt')
 # The slowest start first.
 foreach script : ['opencl', 'cuda', 'bare_metal', 'vendoring']
   test(script, find_program('toolchain' / script + '.sh'),
-    env: {'CC': cc.cmd_array()[-1]}, suite: 'devices', timeout: 900, priority: 2)
+    env: script_env, suite: 'devices', timeout: 900, priority: 2)
 endforeach
 foreach script : ['headers', 'static_checks', 'docs', 'failure', 'fast_math', 'stack', 'tuning']
   test(script, find_program('toolchain' / script + '.sh'),
-    env: {'CC': cc.cmd_array()[-1]}, suite: 'toolchain', timeout: 600, priority: 1)
+    env: script_env, suite: 'toolchain', timeout: 600, priority: 1)
+endforeach
+foreach part, suite : {'ops': 'toolchain', 'ranks': 'toolchain', 'devices': 'devices'}
+  test('released-' + part, released, args: part, env: script_env, suite: suite, timeout: 600)
 endforeach
