@@ -1,12 +1,37 @@
-move_tests = files('backend.c', 'tadd.c', 'tcolexpand.c', 'tmov.c', 'tpermute.c', 'transfer.c', 'ttrans.c')
+# These two lists are built for each back end, and the third once.
+move_tests = files(
+  'ops/tadd.c',
+  'ops/tcolexpand.c',
+  'ops/tload_tstore.c',
+  'ops/tmov.c',
+  'ops/tpermute.c',
+  'ops/ttrans.c',
+  'simd/backend.c',
+)
 compute_tests = files(
-  'accuracy.c', 'broadcast.c', 'choose.c', 'elementwise.c', 'gather.c', 'parts.c', 'reduce.c',
-  'tcvt.c', 'tmatmul.c', 'trowsoftmax.c',
+  'kernel/accuracy.c',
+  'ops/broadcast.c',
+  'ops/choose.c',
+  'ops/elementwise.c',
+  'ops/gather.c',
+  'ops/parts.c',
+  'ops/reduce.c',
+  'ops/tcvt.c',
+  'ops/tmatmul.c',
+  'ops/trowsoftmax.c',
 )
 core_tests = files(
-  'core/banks.c', 'core/checks.c', 'core/compute_checks.c', 'core/faults.c', 'core/half.c',
-  'core/layout.c', 'core/overlap.c', 'core/tile.c', 'core/tpermute_checks.c', 'core/tprint.c',
-  'core/tview.c',
+  'core/checks.c',
+  'core/half.c',
+  'core/layout.c',
+  'core/overlap.c',
+  'core/tile.c',
+  'kernel/banks.c',
+  'ops/compute_checks.c',
+  'ops/pitfalls.c',
+  'ops/tpermute_checks.c',
+  'ops/tprint.c',
+  'ops/tview.c',
 )
 support = static_library('support', 'support/formulas.c', 'support/grid.c', 'support/support.c',
   dependencies: libm)
@@ -65,7 +90,7 @@ foreach build : builds
   endif
 
   if runs and not meson.is_cross_build() and name not in ['avx512', 'scalar'] and 'accuracy' in wanted
-    test('accuracy-' + name, executable('accuracy-' + name, 'accuracy.c',
+    test('accuracy-' + name, executable('accuracy-' + name, 'kernel/accuracy.c',
       c_args: flags + '-DEXHAUSTIVE',
       dependencies: test_dependencies,
     ), suite: 'slow', timeout: 7200, verbose: true)
@@ -89,7 +114,7 @@ if meson.is_cross_build() or 'core' not in get_option('parts')
 endif
 
 if 'avx2' in runnable
-  test('tadd-avx2-without-f16c', executable('tadd-avx2', 'tadd.c',
+  test('tadd-avx2-without-f16c', executable('tadd-avx2', 'ops/tadd.c',
     c_args: '-mavx2',
     dependencies: test_dependencies,
   ), suite: 'ops', timeout: 300)
@@ -102,7 +127,7 @@ test('core', executable('core', core_tests,
 
 openmp = dependency('openmp', required: false)
 if openmp.found()
-  test('tpermute-openmp', executable('tpermute-openmp', 'tpermute.c',
+  test('tpermute-openmp', executable('tpermute-openmp', 'ops/tpermute.c',
     dependencies: [test_dependencies, openmp],
   ), env: {'OMP_NUM_THREADS': '3'}, suite: 'ops', timeout: 300)
 endif

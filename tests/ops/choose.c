@@ -1,5 +1,5 @@
 /* Comparisons, selections and fills. */
-#include "support/views.h"
+#include "../support/views.h"
 
 #include <pto/pto.h>
 

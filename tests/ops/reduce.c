@@ -1,5 +1,5 @@
-#include "../tools/op_table.h"
-#include "support/views.h"
+#include "../../tools/op_table.h"
+#include "../support/views.h"
 
 #include <pto/pto.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "support/views.h"
+#include "../support/views.h"
 
 #include <pto/tcvt.h>
 

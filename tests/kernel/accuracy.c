@@ -1,6 +1,6 @@
 /* The errors of the float functions: on every f16 and bf16 value, and on samples of f32 and f64.
  * With EXHAUSTIVE it takes every f32 value and larger samples, and prints what it measured. */
-#include "support/views.h"
+#include "../support/views.h"
 
 #include <pto/pto.h>
 #include <stdio.h>

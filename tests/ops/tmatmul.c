@@ -1,6 +1,6 @@
 /* Matrix products against plain loops. Half of the runs take small whole numbers, whose sums are
  * exact in any order. The others take floats that use every bit, and so show lost precision. */
-#include "support/views.h"
+#include "../support/views.h"
 
 #include <pto/pto.h>
 

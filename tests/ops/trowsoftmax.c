@@ -1,6 +1,6 @@
 #define PTO_STREAM_BYTES 8192
 
-#include "support/views.h"
+#include "../support/views.h"
 
 #include <pto/trowsoftmax.h>
 

@@ -1,5 +1,5 @@
 /* Extract, insert, subview, reshape and concat. */
-#include "support/views.h"
+#include "../support/views.h"
 
 #include <pto/pto.h>
 

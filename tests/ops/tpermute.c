@@ -1,7 +1,7 @@
 /* Small enough that the tests reach the streaming path. */
 #define PTO_STREAM_BYTES 200000
 
-#include "support/tensor.h"
+#include "../support/tensor.h"
 
 #include <criterion/criterion.h>
 #include <pto/tpermute.h>

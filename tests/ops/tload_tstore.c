@@ -1,5 +1,5 @@
 /* pto_tload and pto_tstore. */
-#include "support/tensor.h"
+#include "../support/tensor.h"
 
 #include <criterion/criterion.h>
 #include <pto/tadd.h>

@@ -1,5 +1,5 @@
 /* Gathers and scatters, between tiles and with tensors. */
-#include "support/views.h"
+#include "../support/views.h"
 
 #include <pto/pto.h>
 

@@ -1,7 +1,7 @@
 /* Each elementwise and expand op of the table, in each of its dtypes. */
-#include "../tools/op_table.h"
-#include "support/formulas.h"
-#include "support/views.h"
+#include "../../tools/op_table.h"
+#include "../support/formulas.h"
+#include "../support/views.h"
 
 #include <pto/pto.h>
 

@@ -1,5 +1,5 @@
 /* What the table does not show: the vector as either source or in the destination, and scalars. */
-#include "support/views.h"
+#include "../support/views.h"
 
 #include <pto/pto.h>
 
