@@ -2,7 +2,7 @@
 #
 # Conditions stay, so the result serves every target. A guarded header is left out if it was
 # already written under conditions that must hold here too. `#include PTO_BODY_` becomes the body
-# that was last named.
+# that was last named, and `#include PTO_..._KERNELS_` the header of each back end, under its condition.
 
 function resolve(from, path,    parts, count, k, kept, depth, result) {
     sub(/[^\/]*$/, "", from)
@@ -32,7 +32,23 @@ function written_already(file,    places, count, k) {
     return 0
 }
 
-function write(file,    line, lines, count, k, guarded, open, status) {
+function write_branch(directive, file,    outer) {
+    print directive
+    outer = branches
+    branches = branches (++branch_count) "."
+    write(file)
+    branches = outer
+}
+
+# kernel/backend.h names each header twice: for SIMT, and then for a CPU.
+function write_kernels(macro,    paths) {
+    split(kernels[macro], paths, " ")
+    write_branch("#if PTO_SIMT_", paths[1])
+    write_branch("#else", paths[2])
+    print "#endif"
+}
+
+function write(file,    line, lines, count, k, guarded, open, status, words) {
     if (written_already(file))
         return
     while ((status = (getline line < file)) > 0)
@@ -61,6 +77,10 @@ function write(file,    line, lines, count, k, guarded, open, status) {
             body = resolve("core/instantiate/", quoted(line))
         else if (line ~ /^#include PTO_BODY_/)
             write(body)
+        else if (line ~ /^#define PTO_[A-Z]*_KERNELS_ / && split(line, words, " "))
+            kernels[words[2]] = kernels[words[2]] " " resolve(file, quoted(line))
+        else if (line ~ /^#include PTO_[A-Z]*_KERNELS_/ && split(line, words, " "))
+            write_kernels(words[2])
         else if (line ~ /^#include "/)
             write(resolve(file, quoted(line)))
         else

@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/arithmetic.h"
+#include "ops/elementwise.h"
 
 /** pto_tadds(&dst, &a, s): as pto_tadd, with a scalar.
  *
@@ -11,6 +12,6 @@
  *  Any dtype. Integers wrap. Both share dtype and valid region.
  */
 #define pto_tadds(dst, a, s)                                                                       \
-    PTO_WITH_SCALAR_("pto_tadds", (ANY_, pto_map_arithmetic_, PTO_OP_ADD_), dst, a, s)
+    PTO_WITH_SCALAR_("pto_tadds", ANY_, pto_map_arithmetic_, PTO_OP_ADD_, dst, a, s)
 
 #endif

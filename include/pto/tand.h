@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/bitwise.h"
+#include "ops/elementwise.h"
 
 /** pto_tand(&dst, &a, &b): take the bitwise and, element by element.
  *
@@ -11,6 +12,6 @@
  *  Integers. All share dtype and valid region.
  */
 #define pto_tand(dst, a, b)                                                                        \
-    PTO_BINARY_("pto_tand", (INTEGER_, pto_map_bitwise_, PTO_OP_AND_), dst, a, b)
+    PTO_BINARY_("pto_tand", INTEGER_, pto_map_bitwise_, PTO_OP_AND_, dst, a, b)
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/bitwise.h"
+#include "ops/elementwise.h"
 
 /** pto_tands(&dst, &a, s): as pto_tand, with a scalar.
  *
@@ -11,6 +12,6 @@
  *  Integers. Both share dtype and valid region.
  */
 #define pto_tands(dst, a, s)                                                                       \
-    PTO_WITH_SCALAR_("pto_tands", (INTEGER_, pto_map_bitwise_, PTO_OP_AND_), dst, a, s)
+    PTO_WITH_SCALAR_("pto_tands", INTEGER_, pto_map_bitwise_, PTO_OP_AND_, dst, a, s)
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/arithmetic.h"
+#include "ops/elementwise.h"
 
 /** pto_taxpy(&dst, &a, s): add a multiple of a to dst.
  *
@@ -20,9 +21,13 @@
         PTO_ASSERT_VECTOR2_("pto_taxpy", dst, a);                                                  \
         PTO_ASSERT_SAME_SHAPE2_("pto_taxpy", dst, a);                                              \
         PTO_ASSERT_SCALAR_("pto_taxpy", a, s);                                                     \
-        PTO_MAP_("pto_taxpy", (FLOAT_, pto_map_arithmetic_, PTO_OP_FMA_), dst,                     \
-                 pto_bind_first_as_(&pto_op_, PTO_OPERAND_(a), (int)PTO_DTYPE_(a)) &&              \
-                     PTO_FIX_(y, PTO_SCALAR_(a, s)) && PTO_KEEP_(z));                              \
+        pto_plan_ pto_op_ = PTO_START_PLAN_("pto_taxpy", dst);                                     \
+        PTO_RUN_PLAN_(                                                                             \
+            pto_op_,                                                                               \
+            pto_bind_first_as_(&pto_op_, PTO_OPERAND_(a), (int)PTO_DTYPE_(a)) &&                   \
+                pto_bind_scalar_(&pto_op_, &pto_op_.y, PTO_SCALAR_(a, s)) &&                       \
+                pto_bind_result_(&pto_op_, &pto_op_.z),                                            \
+            PTO_BY_FLOAT_(pto_map_arithmetic_, PTO_DTYPE_(dst), (PTO_OP_FMA_, &pto_op_)));         \
     } while (0)
 
 #endif

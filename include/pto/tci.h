@@ -25,11 +25,13 @@
                        " has more than one row; fill one row, and repeat it with pto_tcolexpand"); \
         PTO_ASSERT_EXTENTS_(op, dst, (given) + ((given) == 1), first, second);                     \
         const int64_t pto_first_ = (int64_t)(first);                                               \
-        PTO_SELECT_(op, dst, PTO_COUNT_UP_,                                                        \
-                    PTO_SIZED_(given, (given) == 1 ? 1 : pto_first_,                               \
-                               (given) == 1 ? pto_first_ : (int64_t)(second)) &&                   \
-                        PTO_STORE_(y, dst, s) &&                                                   \
-                        pto_plan_count_(&pto_op_, &pto_rule_, descending));                        \
+        pto_plan_ pto_op_ = PTO_START_PLAN_(op, dst);                                              \
+        pto_select_rule_ pto_rule_ = {PTO_COUNT_UP_, 0, 0};                                        \
+        PTO_RUN_SELECT_(pto_op_, pto_rule_, dst,                                                   \
+                        pto_bind_extents_(&pto_op_, (given) > 0, (given) == 1 ? 1 : pto_first_,    \
+                                          (given) == 1 ? pto_first_ : (int64_t)(second)) &&        \
+                            pto_bind_scalar_(&pto_op_, &pto_op_.y, PTO_STORED_SCALAR_(dst, s)) &&  \
+                            pto_plan_count_(&pto_op_, &pto_rule_, descending));                    \
     } while (0)
 
 #endif

@@ -18,8 +18,7 @@
         PTO_ASSERT_SAME_DTYPE2_("pto_tcmp", a, b);                                                 \
         PTO_ASSERT_VECTOR2_("pto_tcmp", a, b);                                                     \
         PTO_ASSERT_SAME_SHAPE2_("pto_tcmp", a, b);                                                 \
-        PTO_COMPARE_("pto_tcmp", m, a, mode,                                                       \
-                     pto_compare_with_(&pto_op_, &pto_mask_, PTO_OPERAND_(b)));                    \
+        PTO_COMPARE_("pto_tcmp", m, a, mode, pto_compare_with_, PTO_OPERAND_(b));                  \
     } while (0)
 
 #endif

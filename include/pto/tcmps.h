@@ -16,7 +16,7 @@
     do {                                                                                           \
         PTO_ASSERT_SCALAR_("pto_tcmps", a, s);                                                     \
         PTO_ASSERT_VECTOR1_("pto_tcmps", a);                                                       \
-        PTO_COMPARE_("pto_tcmps", m, a, mode, PTO_FIX_(y, PTO_SCALAR_(a, s)));                     \
+        PTO_COMPARE_("pto_tcmps", m, a, mode, pto_compare_with_scalar_, PTO_SCALAR_(a, s));        \
     } while (0)
 
 #endif

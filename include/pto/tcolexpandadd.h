@@ -13,6 +13,6 @@
  *  capacity of one row, a is the row and dst takes b's.
  */
 #define pto_tcolexpandadd(dst, a, b)                                                               \
-    PTO_COL_EXPAND_("pto_tcolexpandadd", (ANY_, pto_map_arithmetic_, PTO_OP_ADD_), dst, a, b)
+    PTO_COL_EXPAND_("pto_tcolexpandadd", ANY_, pto_map_arithmetic_, PTO_OP_ADD_, dst, a, b)
 
 #endif

@@ -14,6 +14,6 @@
  *  row and dst takes b's.
  */
 #define pto_tcolexpanddiv(dst, a, b)                                                               \
-    PTO_COL_EXPAND_("pto_tcolexpanddiv", (ANY_, pto_map_divide_, 0), dst, a, b)
+    PTO_COL_EXPAND_("pto_tcolexpanddiv", ANY_, pto_map_divide_, 0, dst, a, b)
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/expdif.h"
+#include "ops/broadcast.h"
 
 /** pto_tcolexpandexpdif(&dst, &a, &b): exponentiate a difference, with one value for each column.
  *
@@ -13,6 +14,6 @@
  *  takes b's.
  */
 #define pto_tcolexpandexpdif(dst, a, b)                                                            \
-    PTO_COL_EXPAND_("pto_tcolexpandexpdif", (FLOAT_, pto_map_expdif_, 0), dst, a, b)
+    PTO_COL_EXPAND_("pto_tcolexpandexpdif", FLOAT_, pto_map_expdif_, 0, dst, a, b)
 
 #endif

@@ -13,6 +13,6 @@
  *  takes a's region. If only a has a capacity of one row, a is the row and dst takes b's.
  */
 #define pto_tcolexpandmax(dst, a, b)                                                               \
-    PTO_COL_EXPAND_("pto_tcolexpandmax", (ANY_, pto_map_arithmetic_, PTO_OP_MAX_), dst, a, b)
+    PTO_COL_EXPAND_("pto_tcolexpandmax", ANY_, pto_map_arithmetic_, PTO_OP_MAX_, dst, a, b)
 
 #endif

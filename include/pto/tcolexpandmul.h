@@ -13,6 +13,6 @@
  *  capacity of one row, a is the row and dst takes b's.
  */
 #define pto_tcolexpandmul(dst, a, b)                                                               \
-    PTO_COL_EXPAND_("pto_tcolexpandmul", (ANY_, pto_map_arithmetic_, PTO_OP_MUL_), dst, a, b)
+    PTO_COL_EXPAND_("pto_tcolexpandmul", ANY_, pto_map_arithmetic_, PTO_OP_MUL_, dst, a, b)
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/divide.h"
+#include "ops/elementwise.h"
 
 /** pto_tdivs(&dst, &a, s): as pto_tdiv, with a scalar.
  *
@@ -11,7 +12,7 @@
  *  Any dtype. Floats are correctly rounded. Integers truncate; x / 0 is 0, and MIN / -1 is MIN.
  *  Both share dtype and valid region.
  */
-#define pto_tdivs(dst, a, s) PTO_WITH_SCALAR_("pto_tdivs", (ANY_, pto_map_divide_, 0), dst, a, s)
+#define pto_tdivs(dst, a, s) PTO_WITH_SCALAR_("pto_tdivs", ANY_, pto_map_divide_, 0, dst, a, s)
 
 /** pto_tdivs_rev(&dst, s, &a): divide a scalar by each element.
  *
@@ -20,6 +21,6 @@
  *  As pto_tdivs.
  */
 #define pto_tdivs_rev(dst, s, a)                                                                   \
-    PTO_SCALAR_FIRST_("pto_tdivs_rev", (ANY_, pto_map_divide_, 0), dst, a, s)
+    PTO_SCALAR_FIRST_("pto_tdivs_rev", ANY_, pto_map_divide_, 0, dst, a, s)
 
 #endif

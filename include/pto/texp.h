@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/exp.h"
+#include "ops/elementwise.h"
 
 /** pto_texp(&dst, &a): exponentiate.
  *
@@ -10,6 +11,6 @@
  *
  *  Floats. Within 2 ULP. Both share dtype and valid region.
  */
-#define pto_texp(dst, a) PTO_UNARY_("pto_texp", (FLOAT_, pto_map_exp_, 0), dst, a)
+#define pto_texp(dst, a) PTO_UNARY_("pto_texp", FLOAT_, pto_map_exp_, 0, dst, a)
 
 #endif

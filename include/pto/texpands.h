@@ -19,7 +19,12 @@
         PTO_ASSERT_VECTOR1_(op, dst);                                                              \
         PTO_ASSERT_SCALAR_(op, dst, s);                                                            \
         PTO_ASSERT_EXTENTS_(op, dst, given, rows, cols);                                           \
-        PTO_SELECT_(op, dst, PTO_TAKE_Y_, PTO_SIZED_(given, rows, cols) && PTO_STORE_(y, dst, s)); \
+        pto_plan_ pto_op_ = PTO_START_PLAN_(op, dst);                                              \
+        pto_select_rule_ pto_rule_ = {PTO_TAKE_Y_, 0, 0};                                          \
+        PTO_RUN_SELECT_(                                                                           \
+            pto_op_, pto_rule_, dst,                                                               \
+            pto_bind_extents_(&pto_op_, (given) > 0, (int64_t)(rows), (int64_t)(cols)) &&          \
+                pto_bind_scalar_(&pto_op_, &pto_op_.y, PTO_STORED_SCALAR_(dst, s)));               \
     } while (0)
 
 #endif

@@ -13,15 +13,14 @@
  */
 #define pto_tfillpad(dst, a, pad)                                                                  \
     do {                                                                                           \
-        PTO_ASSERT_WRITABLE_("pto_tfillpad", dst);                                                 \
-        PTO_ASSERT_POINTER_("pto_tfillpad", a);                                                    \
-        PTO_ASSERT_SAME_DTYPE2_("pto_tfillpad", dst, a);                                           \
-        PTO_ASSERT_VECTOR2_("pto_tfillpad", dst, a);                                               \
+        PTO_ASSERT_UNARY_TYPES_("pto_tfillpad", dst, a);                                           \
         PTO_ASSERT_FITS_IN_("pto_tfillpad", a, dst);                                               \
         PTO_ASSERT_SCALAR_("pto_tfillpad", dst, pad);                                              \
-        PTO_SELECT_("pto_tfillpad", dst, PTO_WITHIN_SOURCE_,                                       \
-                    pto_plan_padding_(&pto_op_, &pto_rule_, PTO_OPERAND_(a)) &&                    \
-                        PTO_STORE_(y, dst, pad));                                                  \
+        pto_plan_ pto_op_ = PTO_START_PLAN_("pto_tfillpad", dst);                                  \
+        pto_select_rule_ pto_rule_ = {PTO_WITHIN_SOURCE_, 0, 0};                                   \
+        PTO_RUN_SELECT_(pto_op_, pto_rule_, dst,                                                   \
+                        pto_plan_padding_(&pto_op_, &pto_rule_, PTO_OPERAND_(a)) &&                \
+                            pto_bind_scalar_(&pto_op_, &pto_op_.y, PTO_STORED_SCALAR_(dst, pad))); \
     } while (0)
 
 #endif

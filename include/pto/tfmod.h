@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/remainder.h"
+#include "ops/elementwise.h"
 
 /** pto_tfmod(&dst, &a, &b): take the remainder with the dividend's sign, element by element.
  *
@@ -12,6 +13,6 @@
  *  region.
  */
 #define pto_tfmod(dst, a, b)                                                                       \
-    PTO_BINARY_("pto_tfmod", (ANY_, pto_map_remainder_, PTO_OP_FMOD_), dst, a, b)
+    PTO_BINARY_("pto_tfmod", ANY_, pto_map_remainder_, PTO_OP_FMOD_, dst, a, b)
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/remainder.h"
+#include "ops/elementwise.h"
 
 /** pto_tfmods(&dst, &a, s): as pto_tfmod, with a scalar.
  *
@@ -12,6 +13,6 @@
  *  region.
  */
 #define pto_tfmods(dst, a, s)                                                                      \
-    PTO_WITH_SCALAR_("pto_tfmods", (ANY_, pto_map_remainder_, PTO_OP_FMOD_), dst, a, s)
+    PTO_WITH_SCALAR_("pto_tfmods", ANY_, pto_map_remainder_, PTO_OP_FMOD_, dst, a, s)
 
 #endif

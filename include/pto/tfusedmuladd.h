@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/arithmetic.h"
+#include "ops/elementwise.h"
 
 /** pto_tfusedmuladd(&dst, &a, &b): scale dst, and add to it.
  *
@@ -12,6 +13,6 @@
  *  must have one.
  */
 #define pto_tfusedmuladd(dst, a, b)                                                                \
-    PTO_UPDATE_(y, z, "pto_tfusedmuladd", (FLOAT_, pto_map_arithmetic_, PTO_OP_FMA_), dst, a, b)
+    PTO_UPDATE_("pto_tfusedmuladd", FLOAT_, pto_map_arithmetic_, PTO_OP_FMA_, y, z, dst, a, b)
 
 #endif

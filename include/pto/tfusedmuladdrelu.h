@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/arithmetic.h"
+#include "ops/elementwise.h"
 
 /** pto_tfusedmuladdrelu(&dst, &a, &b): as pto_tfusedmuladd, and replace negative results by 0.
  *
@@ -12,7 +13,7 @@
  *  must have one.
  */
 #define pto_tfusedmuladdrelu(dst, a, b)                                                            \
-    PTO_UPDATE_(y, z, "pto_tfusedmuladdrelu", (FLOAT_, pto_map_arithmetic_, PTO_OP_FMA_RELU_),     \
-                dst, a, b)
+    PTO_UPDATE_("pto_tfusedmuladdrelu", FLOAT_, pto_map_arithmetic_, PTO_OP_FMA_RELU_, y, z, dst,  \
+                a, b)
 
 #endif

@@ -50,20 +50,23 @@
         PTO_ASSERT_INDEX_RESULT_("pto_tgather_cmp", x);                                            \
         PTO_ASSERT_INDEX_RESULT_("pto_tgather_cmp", counts);                                       \
         PTO_ASSERT_POINTER_("pto_tgather_cmp", a);                                                 \
+        PTO_ASSERT_ARITHMETIC_("pto_tgather_cmp", a);                                              \
         PTO_ASSERT_VECTOR1_("pto_tgather_cmp", a);                                                 \
         PTO_ASSERT_SAME_SHAPE2_("pto_tgather_cmp", x, a);                                          \
         PTO_ASSERT_REDUCED_SHAPE_("pto_tgather_cmp", rows_, counts, a);                            \
         PTO_ASSERT_SCALAR_("pto_tgather_cmp", a, s);                                               \
         PTO_ASSERT_INTEGER_ARGUMENT_("pto_tgather_cmp", "comparison", mode);                       \
         pto_operand_ pto_indices_ = PTO_OPERAND_(x), pto_counts_ = PTO_OPERAND_(counts);           \
-        pto_plan_ pto_op_ = pto_start_plan_(PTO_SITE_("pto_tgather_cmp"), PTO_OPERAND_(a));        \
+        pto_plan_ pto_op_ = PTO_START_PLAN_("pto_tgather_cmp", a);                                 \
+        const int pto_mode_ = (int)(mode);                                                         \
         PTO_RUN_(pto_finish_(                                                                      \
             &pto_counts_,                                                                          \
-            pto_finish_(&pto_indices_, pto_plan_matches_(&pto_op_, &pto_indices_, &pto_counts_) && \
-                                           PTO_FIX_(y, PTO_SCALAR_(a, s)) &&                       \
-                                           PTO_BY_DTYPE_(pto_list_matches_, PTO_DTYPE_(a),         \
-                                                         ((int)(mode), &pto_op_, &pto_indices_,    \
-                                                          &pto_counts_)))));                       \
+            pto_finish_(&pto_indices_,                                                             \
+                        pto_plan_matches_(&pto_op_, &pto_indices_, &pto_counts_) &&                \
+                            pto_bind_scalar_(&pto_op_, &pto_op_.y, PTO_SCALAR_(a, s)) &&           \
+                            pto_check_comparison_(pto_op_.site, pto_mode_) &&                      \
+                            PTO_BY_DTYPE_(pto_list_matches_, PTO_DTYPE_(a),                        \
+                                          (pto_mode_, &pto_op_, &pto_indices_, &pto_counts_)))));  \
     } while (0)
 
 #endif

@@ -2,7 +2,7 @@
 #define PTO_TGATHERB_H_
 
 #include "core.h"
-#include "ops/concat.h"
+#include "ops/gather_blocks.h"
 
 /** pto_tgatherb(&dst, &a, &x): gather blocks of 32 bytes.
  *

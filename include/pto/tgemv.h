@@ -14,7 +14,7 @@
     do {                                                                                           \
         PTO_ASSERT_FACTORS_("pto_tgemv", dst, a, b, rows_, cols_);                                 \
         PTO_ASSERT_ONE_ROW_("pto_tgemv", a);                                                       \
-        PTO_MULTIPLY_("pto_tgemv", PTO_ROW_BY_MATRIX_, dst, a, b, true);                           \
+        PTO_MULTIPLY_("pto_tgemv", PTO_ROW_BY_MATRIX_, dst, a, b);                                 \
     } while (0)
 
 #endif

@@ -15,7 +15,7 @@
         PTO_ASSERT_FACTORS_("pto_tgemv_acc", dst, a, b, rows_, cols_);                             \
         PTO_ASSERT_ONE_ROW_("pto_tgemv_acc", a);                                                   \
         PTO_ASSERT_ADDEND_("pto_tgemv_acc", dst, acc);                                             \
-        PTO_MULTIPLY_("pto_tgemv_acc", PTO_ROW_BY_MATRIX_, dst, a, b, PTO_ADD_TILE_(acc));         \
+        PTO_MULTIPLY_ADD_("pto_tgemv_acc", PTO_ROW_BY_MATRIX_, dst, a, b, pto_bind_addend_, acc);  \
     } while (0)
 
 #endif

@@ -15,7 +15,7 @@
         PTO_ASSERT_FACTORS_("pto_tgemv_bias", dst, a, b, rows_, cols_);                            \
         PTO_ASSERT_ONE_ROW_("pto_tgemv_bias", a);                                                  \
         PTO_ASSERT_BIAS_ROW_("pto_tgemv_bias", dst, bias);                                         \
-        PTO_MULTIPLY_("pto_tgemv_bias", PTO_ROW_BY_MATRIX_, dst, a, b, PTO_ADD_ROW_(bias));        \
+        PTO_MULTIPLY_ADD_("pto_tgemv_bias", PTO_ROW_BY_MATRIX_, dst, a, b, pto_bind_bias_, bias);  \
     } while (0)
 
 #endif

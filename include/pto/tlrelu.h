@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/arithmetic.h"
+#include "ops/elementwise.h"
 
 /** pto_tlrelu(&dst, &a, s): as pto_tprelu, with a scalar.
  *
@@ -11,6 +12,6 @@
  *  Floats. Both share dtype and valid region.
  */
 #define pto_tlrelu(dst, a, s)                                                                      \
-    PTO_WITH_SCALAR_("pto_tlrelu", (FLOAT_, pto_map_arithmetic_, PTO_OP_PRELU_), dst, a, s)
+    PTO_WITH_SCALAR_("pto_tlrelu", FLOAT_, pto_map_arithmetic_, PTO_OP_PRELU_, dst, a, s)
 
 #endif

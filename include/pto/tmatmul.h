@@ -15,7 +15,7 @@
 #define pto_tmatmul(dst, a, b)                                                                     \
     do {                                                                                           \
         PTO_ASSERT_FACTORS_("pto_tmatmul", dst, a, b, rows_, cols_);                               \
-        PTO_MULTIPLY_("pto_tmatmul", PTO_BY_MATRIX_, dst, a, b, true);                             \
+        PTO_MULTIPLY_("pto_tmatmul", PTO_BY_MATRIX_, dst, a, b);                                   \
     } while (0)
 
 /** pto_tmatmul_nt(&dst, &a, &b): multiply by a transpose.
@@ -27,7 +27,7 @@
 #define pto_tmatmul_nt(dst, a, b)                                                                  \
     do {                                                                                           \
         PTO_ASSERT_FACTORS_("pto_tmatmul_nt", dst, a, b, cols_, rows_);                            \
-        PTO_MULTIPLY_("pto_tmatmul_nt", PTO_BY_TRANSPOSE_, dst, a, b, true);                       \
+        PTO_MULTIPLY_("pto_tmatmul_nt", PTO_BY_TRANSPOSE_, dst, a, b);                             \
     } while (0)
 
 /** pto_tmatmul_nt_acc(&dst, &acc, &a, &b): multiply by a transpose, and add.
@@ -40,7 +40,8 @@
     do {                                                                                           \
         PTO_ASSERT_FACTORS_("pto_tmatmul_nt_acc", dst, a, b, cols_, rows_);                        \
         PTO_ASSERT_ADDEND_("pto_tmatmul_nt_acc", dst, acc);                                        \
-        PTO_MULTIPLY_("pto_tmatmul_nt_acc", PTO_BY_TRANSPOSE_, dst, a, b, PTO_ADD_TILE_(acc));     \
+        PTO_MULTIPLY_ADD_("pto_tmatmul_nt_acc", PTO_BY_TRANSPOSE_, dst, a, b, pto_bind_addend_,    \
+                          acc);                                                                    \
     } while (0)
 
 #endif

@@ -14,7 +14,7 @@
     do {                                                                                           \
         PTO_ASSERT_FACTORS_("pto_tmatmul_acc", dst, a, b, rows_, cols_);                           \
         PTO_ASSERT_ADDEND_("pto_tmatmul_acc", dst, acc);                                           \
-        PTO_MULTIPLY_("pto_tmatmul_acc", PTO_BY_MATRIX_, dst, a, b, PTO_ADD_TILE_(acc));           \
+        PTO_MULTIPLY_ADD_("pto_tmatmul_acc", PTO_BY_MATRIX_, dst, a, b, pto_bind_addend_, acc);    \
     } while (0)
 
 #endif

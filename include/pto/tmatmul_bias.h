@@ -14,7 +14,7 @@
     do {                                                                                           \
         PTO_ASSERT_FACTORS_("pto_tmatmul_bias", dst, a, b, rows_, cols_);                          \
         PTO_ASSERT_BIAS_ROW_("pto_tmatmul_bias", dst, bias);                                       \
-        PTO_MULTIPLY_("pto_tmatmul_bias", PTO_BY_MATRIX_, dst, a, b, PTO_ADD_ROW_(bias));          \
+        PTO_MULTIPLY_ADD_("pto_tmatmul_bias", PTO_BY_MATRIX_, dst, a, b, pto_bind_bias_, bias);    \
     } while (0)
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/arithmetic.h"
+#include "ops/elementwise.h"
 
 /** pto_tmaxs(&dst, &a, s): as pto_tmax, with a scalar.
  *
@@ -11,6 +12,6 @@
  *  Any dtype. NaN propagates; of -0 and +0 either may win. Both share dtype and valid region.
  */
 #define pto_tmaxs(dst, a, s)                                                                       \
-    PTO_WITH_SCALAR_("pto_tmaxs", (ANY_, pto_map_arithmetic_, PTO_OP_MAX_SCALAR_), dst, a, s)
+    PTO_WITH_SCALAR_("pto_tmaxs", ANY_, pto_map_arithmetic_, PTO_OP_MAX_SCALAR_, dst, a, s)
 
 #endif

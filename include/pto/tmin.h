@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/arithmetic.h"
+#include "ops/elementwise.h"
 
 /** pto_tmin(&dst, &a, &b): take the smaller, element by element.
  *
@@ -11,6 +12,6 @@
  *  Any dtype. NaN propagates; of -0 and +0 either may win. All share dtype and valid region.
  */
 #define pto_tmin(dst, a, b)                                                                        \
-    PTO_BINARY_("pto_tmin", (ANY_, pto_map_arithmetic_, PTO_OP_MIN_), dst, a, b)
+    PTO_BINARY_("pto_tmin", ANY_, pto_map_arithmetic_, PTO_OP_MIN_, dst, a, b)
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/arithmetic.h"
+#include "ops/elementwise.h"
 
 /** pto_tmul(&dst, &a, &b): multiply, element by element.
  *
@@ -11,6 +12,6 @@
  *  Any dtype. Integers wrap. All share dtype and valid region.
  */
 #define pto_tmul(dst, a, b)                                                                        \
-    PTO_BINARY_("pto_tmul", (ANY_, pto_map_arithmetic_, PTO_OP_MUL_), dst, a, b)
+    PTO_BINARY_("pto_tmul", ANY_, pto_map_arithmetic_, PTO_OP_MUL_, dst, a, b)
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/arithmetic.h"
+#include "ops/elementwise.h"
 
 /** pto_tmuladddst(&dst, &a, &b): add a product to dst.
  *
@@ -12,6 +13,6 @@
  *  must have one.
  */
 #define pto_tmuladddst(dst, a, b)                                                                  \
-    PTO_UPDATE_(z, y, "pto_tmuladddst", (FLOAT_, pto_map_arithmetic_, PTO_OP_FMA_), dst, a, b)
+    PTO_UPDATE_("pto_tmuladddst", FLOAT_, pto_map_arithmetic_, PTO_OP_FMA_, z, y, dst, a, b)
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/arithmetic.h"
+#include "ops/elementwise.h"
 
 /** pto_tneg(&dst, &a): negate.
  *
@@ -10,6 +11,6 @@
  *
  *  Any dtype. Integers wrap. Both share dtype and valid region.
  */
-#define pto_tneg(dst, a) PTO_UNARY_("pto_tneg", (ANY_, pto_map_arithmetic_, PTO_OP_NEG_), dst, a)
+#define pto_tneg(dst, a) PTO_UNARY_("pto_tneg", ANY_, pto_map_arithmetic_, PTO_OP_NEG_, dst, a)
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/bitwise.h"
+#include "ops/elementwise.h"
 
 /** pto_tnot(&dst, &a): flip every bit.
  *
@@ -10,6 +11,6 @@
  *
  *  Integers. Both share dtype and valid region.
  */
-#define pto_tnot(dst, a) PTO_UNARY_("pto_tnot", (INTEGER_, pto_map_bitwise_, PTO_OP_NOT_), dst, a)
+#define pto_tnot(dst, a) PTO_UNARY_("pto_tnot", INTEGER_, pto_map_bitwise_, PTO_OP_NOT_, dst, a)
 
 #endif

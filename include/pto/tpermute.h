@@ -2,7 +2,7 @@
 #define PTO_TPERMUTE_H_
 
 #include "core.h"
-#include "kernel/cpu/permute.h"
+#include "ops/permute.h"
 
 /** pto_tpermute(dst, &dst_layout, src, &src_layout, perm): permute a tensor's axes.
  *
@@ -27,12 +27,5 @@
                                 src_layout, (const int *)(__VA_ARGS__),                            \
                                 PTO_PERM_BYTES_((__VA_ARGS__)))));                                 \
     } while (0)
-
-/* Behind a pointer, there is no telling. */
-#define PTO_PERM_BYTES_(perm)                                                                      \
-    (PTO_IS_ARRAY_(perm) ? sizeof(__typeof__(perm)) : PTO_MAX_RANK * sizeof(int))
-
-#define PTO_BODY_ "../../ops/permute.inc"
-#include "core/instantiate/each_width.h"
 
 #endif

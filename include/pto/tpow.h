@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/pow.h"
+#include "ops/elementwise.h"
 
 /** pto_tpow(&dst, &a, &b): raise to a power, element by element.
  *
@@ -11,6 +12,6 @@
  *  Any dtype. Floats have the special cases of C's pow. Integers are exact and wrap; a negative
  *  exponent gives 0, unless the base is 1 or -1. All share dtype and valid region.
  */
-#define pto_tpow(dst, a, b) PTO_BINARY_("pto_tpow", (ANY_, pto_map_pow_, 0), dst, a, b)
+#define pto_tpow(dst, a, b) PTO_BINARY_("pto_tpow", ANY_, pto_map_pow_, 0, dst, a, b)
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/arithmetic.h"
+#include "ops/elementwise.h"
 
 /** pto_tprelu(&dst, &a, &b): scale the elements that are not positive.
  *
@@ -11,6 +12,6 @@
  *  Floats. All share dtype and valid region.
  */
 #define pto_tprelu(dst, a, b)                                                                      \
-    PTO_BINARY_("pto_tprelu", (FLOAT_, pto_map_arithmetic_, PTO_OP_PRELU_), dst, a, b)
+    PTO_BINARY_("pto_tprelu", FLOAT_, pto_map_arithmetic_, PTO_OP_PRELU_, dst, a, b)
 
 #endif

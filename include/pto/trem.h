@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/remainder.h"
+#include "ops/elementwise.h"
 
 /** pto_trem(&dst, &a, &b): take the remainder with the divisor's sign, element by element.
  *
@@ -12,6 +13,6 @@
  *  region.
  */
 #define pto_trem(dst, a, b)                                                                        \
-    PTO_BINARY_("pto_trem", (ANY_, pto_map_remainder_, PTO_OP_REM_), dst, a, b)
+    PTO_BINARY_("pto_trem", ANY_, pto_map_remainder_, PTO_OP_REM_, dst, a, b)
 
 #endif

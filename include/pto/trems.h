@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/remainder.h"
+#include "ops/elementwise.h"
 
 /** pto_trems(&dst, &a, s): as pto_trem, with a scalar.
  *
@@ -12,6 +13,6 @@
  *  region.
  */
 #define pto_trems(dst, a, s)                                                                       \
-    PTO_WITH_SCALAR_("pto_trems", (ANY_, pto_map_remainder_, PTO_OP_REM_), dst, a, s)
+    PTO_WITH_SCALAR_("pto_trems", ANY_, pto_map_remainder_, PTO_OP_REM_, dst, a, s)
 
 #endif

@@ -2,7 +2,7 @@
 #define PTO_TRESHAPE_H_
 
 #include "core.h"
-#include "ops/concat.h"
+#include "ops/reshape.h"
 
 /** pto_treshape(&dst, &a[, rows, cols]): copy the bytes of a tile into another shape or dtype.
  *

@@ -16,18 +16,17 @@
 
 #define PTO_TROWEXPAND_(op, given, dst, a, cols, ...)                                              \
     do {                                                                                           \
-        PTO_ASSERT_WRITABLE_(op, dst);                                                             \
-        PTO_ASSERT_POINTER_(op, a);                                                                \
-        PTO_ASSERT_SAME_DTYPE2_(op, dst, a);                                                       \
-        PTO_ASSERT_VECTOR2_(op, dst, a);                                                           \
+        PTO_ASSERT_UNARY_TYPES_(op, dst, a);                                                       \
         PTO_ASSERT_SAME_ROWS_(op, dst, a);                                                         \
         PTO_ASSERT_((given) > 0 || !(PTO_KIND_(dst) & PTO_DYNAMIC),                                \
                     op ": " #dst " is dynamic, and " #a                                            \
                        " does not imply its columns; pass the column count as the last argument"); \
         PTO_ASSERT_((given) <= 1 && PTO_IS_INTEGER_(cols),                                         \
                     op ": what follows " #a " is no column count; pass one integer");              \
-        PTO_SELECT_(                                                                               \
-            op, dst, PTO_TAKE_Y_,                                                                  \
+        pto_plan_ pto_op_ = PTO_START_PLAN_(op, dst);                                              \
+        pto_select_rule_ pto_rule_ = {PTO_TAKE_Y_, 0, 0};                                          \
+        PTO_RUN_SELECT_(                                                                           \
+            pto_op_, pto_rule_, dst,                                                               \
             pto_plan_row_copies_(&pto_op_, PTO_OPERAND_(a), (given) > 0, (int64_t)(cols)));        \
     } while (0)
 

@@ -13,6 +13,6 @@
  *  region; or a is the column, and dst takes b's.
  */
 #define pto_trowexpandadd(dst, a, b)                                                               \
-    PTO_ROW_EXPAND_("pto_trowexpandadd", (ANY_, pto_map_arithmetic_, PTO_OP_ADD_), dst, a, b)
+    PTO_ROW_EXPAND_("pto_trowexpandadd", ANY_, pto_map_arithmetic_, PTO_OP_ADD_, dst, a, b)
 
 #endif

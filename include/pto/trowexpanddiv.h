@@ -14,6 +14,6 @@
  *  dst takes b's.
  */
 #define pto_trowexpanddiv(dst, a, b)                                                               \
-    PTO_ROW_EXPAND_("pto_trowexpanddiv", (ANY_, pto_map_divide_, 0), dst, a, b)
+    PTO_ROW_EXPAND_("pto_trowexpanddiv", ANY_, pto_map_divide_, 0, dst, a, b)
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/expdif.h"
+#include "ops/broadcast.h"
 
 /** pto_trowexpandexpdif(&dst, &a, &b): exponentiate a difference, with one value for each row.
  *
@@ -12,6 +13,6 @@
  *  rows. b has one valid column and dst takes a's region; or a is the column, and dst takes b's.
  */
 #define pto_trowexpandexpdif(dst, a, b)                                                            \
-    PTO_ROW_EXPAND_("pto_trowexpandexpdif", (FLOAT_, pto_map_expdif_, 0), dst, a, b)
+    PTO_ROW_EXPAND_("pto_trowexpandexpdif", FLOAT_, pto_map_expdif_, 0, dst, a, b)
 
 #endif

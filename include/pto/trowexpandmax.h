@@ -13,6 +13,6 @@
  *  valid column and dst takes a's region; or a is the column, and dst takes b's.
  */
 #define pto_trowexpandmax(dst, a, b)                                                               \
-    PTO_ROW_EXPAND_("pto_trowexpandmax", (ANY_, pto_map_arithmetic_, PTO_OP_MAX_SCALAR_), dst, a, b)
+    PTO_ROW_EXPAND_("pto_trowexpandmax", ANY_, pto_map_arithmetic_, PTO_OP_MAX_SCALAR_, dst, a, b)
 
 #endif

@@ -13,6 +13,6 @@
  *  valid column and dst takes a's region; or a is the column, and dst takes b's.
  */
 #define pto_trowexpandmin(dst, a, b)                                                               \
-    PTO_ROW_EXPAND_("pto_trowexpandmin", (ANY_, pto_map_arithmetic_, PTO_OP_MIN_SCALAR_), dst, a, b)
+    PTO_ROW_EXPAND_("pto_trowexpandmin", ANY_, pto_map_arithmetic_, PTO_OP_MIN_SCALAR_, dst, a, b)
 
 #endif

@@ -2,7 +2,7 @@
 #define PTO_TROWSOFTMAX_H_
 
 #include "core.h"
-#include "kernel/cpu/softmax.h"
+#include "ops/softmax.h"
 
 /** pto_trowsoftmax(&dst, &a): take the softmax of each row, in one op.
  *
@@ -14,8 +14,9 @@
 #define pto_trowsoftmax(dst, a)                                                                    \
     do {                                                                                           \
         PTO_ASSERT_UNARY_("pto_trowsoftmax", FLOAT_, dst, a);                                      \
-        PTO_PLAN_AND_RUN_("pto_trowsoftmax", dst, PTO_LEAD_(x, a),                                 \
-                          PTO_BY_FLOAT_(pto_softmax_, PTO_DTYPE_(dst), (&pto_op_)));               \
+        pto_plan_ pto_op_ = PTO_START_PLAN_("pto_trowsoftmax", dst);                               \
+        PTO_RUN_PLAN_(pto_op_, pto_bind_first_(&pto_op_, &pto_op_.x, PTO_OPERAND_(a)),             \
+                      PTO_BY_FLOAT_(pto_softmax_, PTO_DTYPE_(dst), (&pto_op_)));                   \
     } while (0)
 
 #endif

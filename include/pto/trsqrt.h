@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/sqrt.h"
+#include "ops/elementwise.h"
 
 /** pto_trsqrt(&dst, &a): take the reciprocal square root.
  *
@@ -10,6 +11,6 @@
  *
  *  Floats. Within 2 ULP. Both share dtype and valid region.
  */
-#define pto_trsqrt(dst, a) PTO_UNARY_("pto_trsqrt", (FLOAT_, pto_map_sqrt_, PTO_OP_RSQRT_), dst, a)
+#define pto_trsqrt(dst, a) PTO_UNARY_("pto_trsqrt", FLOAT_, pto_map_sqrt_, PTO_OP_RSQRT_, dst, a)
 
 #endif

@@ -16,9 +16,12 @@
         PTO_ASSERT_BINARY_("pto_tsel", ANY_, dst, a, b);                                           \
         PTO_ASSERT_POINTER_("pto_tsel", m);                                                        \
         PTO_ASSERT_MASK_FOR_("pto_tsel", m, a);                                                    \
-        PTO_SELECT_("pto_tsel", dst, PTO_BY_MASK_,                                                 \
-                    PTO_LEAD_(x, a) && PTO_FOLLOW_(y, b) &&                                        \
-                        pto_plan_mask_(&pto_op_, PTO_OPERAND_(m)));                                \
+        pto_plan_ pto_op_ = PTO_START_PLAN_("pto_tsel", dst);                                      \
+        pto_select_rule_ pto_rule_ = {PTO_BY_MASK_, 0, 0};                                         \
+        PTO_RUN_SELECT_(pto_op_, pto_rule_, dst,                                                   \
+                        pto_bind_first_(&pto_op_, &pto_op_.x, PTO_OPERAND_(a)) &&                  \
+                            pto_bind_same_shape_(&pto_op_, &pto_op_.y, PTO_OPERAND_(b)) &&         \
+                            pto_plan_mask_(&pto_op_, PTO_OPERAND_(m)));                            \
     } while (0)
 
 #endif

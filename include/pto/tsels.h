@@ -17,9 +17,12 @@
         PTO_ASSERT_POINTER_("pto_tsels", m);                                                       \
         PTO_ASSERT_MASK_FOR_("pto_tsels", m, a);                                                   \
         PTO_ASSERT_SCALAR_("pto_tsels", a, s);                                                     \
-        PTO_SELECT_("pto_tsels", dst, PTO_BY_MASK_,                                                \
-                    PTO_LEAD_(x, a) && PTO_STORE_(y, a, s) &&                                      \
-                        pto_plan_mask_(&pto_op_, PTO_OPERAND_(m)));                                \
+        pto_plan_ pto_op_ = PTO_START_PLAN_("pto_tsels", dst);                                     \
+        pto_select_rule_ pto_rule_ = {PTO_BY_MASK_, 0, 0};                                         \
+        PTO_RUN_SELECT_(pto_op_, pto_rule_, dst,                                                   \
+                        pto_bind_first_(&pto_op_, &pto_op_.x, PTO_OPERAND_(a)) &&                  \
+                            pto_bind_scalar_(&pto_op_, &pto_op_.y, PTO_STORED_SCALAR_(a, s)) &&    \
+                            pto_plan_mask_(&pto_op_, PTO_OPERAND_(m)));                            \
     } while (0)
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/bitwise.h"
+#include "ops/elementwise.h"
 
 /** pto_tshl(&dst, &a, &b): shift left, element by element.
  *
@@ -12,6 +13,6 @@
  *  region.
  */
 #define pto_tshl(dst, a, b)                                                                        \
-    PTO_BINARY_("pto_tshl", (INTEGER_, pto_map_bitwise_, PTO_OP_SHL_), dst, a, b)
+    PTO_BINARY_("pto_tshl", INTEGER_, pto_map_bitwise_, PTO_OP_SHL_, dst, a, b)
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/bitwise.h"
+#include "ops/elementwise.h"
 
 /** pto_tshls(&dst, &a, s): as pto_tshl, with a scalar.
  *
@@ -12,6 +13,6 @@
  *  region.
  */
 #define pto_tshls(dst, a, s)                                                                       \
-    PTO_WITH_SCALAR_("pto_tshls", (INTEGER_, pto_map_bitwise_, PTO_OP_SHL_), dst, a, s)
+    PTO_WITH_SCALAR_("pto_tshls", INTEGER_, pto_map_bitwise_, PTO_OP_SHL_, dst, a, s)
 
 #endif

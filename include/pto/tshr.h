@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/bitwise.h"
+#include "ops/elementwise.h"
 
 /** pto_tshr(&dst, &a, &b): shift right, element by element.
  *
@@ -12,6 +13,6 @@
  *  or -1 for a negative element. All share dtype and valid region.
  */
 #define pto_tshr(dst, a, b)                                                                        \
-    PTO_BINARY_("pto_tshr", (INTEGER_, pto_map_bitwise_, PTO_OP_SHR_), dst, a, b)
+    PTO_BINARY_("pto_tshr", INTEGER_, pto_map_bitwise_, PTO_OP_SHR_, dst, a, b)
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/bitwise.h"
+#include "ops/elementwise.h"
 
 /** pto_tshrs(&dst, &a, s): as pto_tshr, with a scalar.
  *
@@ -12,6 +13,6 @@
  *  or -1 for a negative element. Both share dtype and valid region.
  */
 #define pto_tshrs(dst, a, s)                                                                       \
-    PTO_WITH_SCALAR_("pto_tshrs", (INTEGER_, pto_map_bitwise_, PTO_OP_SHR_), dst, a, s)
+    PTO_WITH_SCALAR_("pto_tshrs", INTEGER_, pto_map_bitwise_, PTO_OP_SHR_, dst, a, s)
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/sqrt.h"
+#include "ops/elementwise.h"
 
 /** pto_tsqrt(&dst, &a): take the square root.
  *
@@ -10,6 +11,6 @@
  *
  *  Floats. Correctly rounded. Both share dtype and valid region.
  */
-#define pto_tsqrt(dst, a) PTO_UNARY_("pto_tsqrt", (FLOAT_, pto_map_sqrt_, PTO_OP_SQRT_), dst, a)
+#define pto_tsqrt(dst, a) PTO_UNARY_("pto_tsqrt", FLOAT_, pto_map_sqrt_, PTO_OP_SQRT_, dst, a)
 
 #endif

@@ -16,6 +16,7 @@
         PTO_ASSERT_POINTER_("pto_tstore_add", src);                                                \
         PTO_ASSERT_WRITABLE_MEMORY_("pto_tstore_add", memory);                                     \
         PTO_ASSERT_POINTS_AT_DTYPE_("pto_tstore_add", PTO_GLOBAL, memory, src);                    \
+        PTO_ASSERT_ARITHMETIC_("pto_tstore_add", src);                                             \
         PTO_ASSERT_ROW_MAJOR_("pto_tstore_add", src);                                              \
         PTO_ASSERT_COORDINATES_("pto_tstore_add", #__VA_ARGS__, __VA_ARGS__);                      \
         PTO_RUN_(PTO_BY_DTYPE_(pto_tstore_add_, PTO_DTYPE_(src),                                   \

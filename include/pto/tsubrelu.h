@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/arithmetic.h"
+#include "ops/elementwise.h"
 
 /** pto_tsubrelu(&dst, &a, &b): subtract, and replace negative results by 0.
  *
@@ -11,6 +12,6 @@
  *  Floats. NaN propagates. All share dtype and valid region.
  */
 #define pto_tsubrelu(dst, a, b)                                                                    \
-    PTO_BINARY_("pto_tsubrelu", (FLOAT_, pto_map_arithmetic_, PTO_OP_SUBRELU_), dst, a, b)
+    PTO_BINARY_("pto_tsubrelu", FLOAT_, pto_map_arithmetic_, PTO_OP_SUBRELU_, dst, a, b)
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/arithmetic.h"
+#include "ops/elementwise.h"
 
 /** pto_tsubs(&dst, &a, s): as pto_tsub, with a scalar.
  *
@@ -11,6 +12,6 @@
  *  Any dtype. Integers wrap. Both share dtype and valid region.
  */
 #define pto_tsubs(dst, a, s)                                                                       \
-    PTO_WITH_SCALAR_("pto_tsubs", (ANY_, pto_map_arithmetic_, PTO_OP_SUB_), dst, a, s)
+    PTO_WITH_SCALAR_("pto_tsubs", ANY_, pto_map_arithmetic_, PTO_OP_SUB_, dst, a, s)
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/arithmetic.h"
+#include "ops/elementwise.h"
 
 /** pto_tsubsc(&dst, &a, s, &b): subtract a scalar, then add a tile.
  *
@@ -11,6 +12,6 @@
  *  Any dtype. Integers wrap. All share dtype and valid region.
  */
 #define pto_tsubsc(dst, a, s, b)                                                                   \
-    PTO_SCALAR_BETWEEN_("pto_tsubsc", (ANY_, pto_map_arithmetic_, PTO_OP_SUBC_), dst, a, s, b)
+    PTO_SCALAR_BETWEEN_("pto_tsubsc", ANY_, pto_map_arithmetic_, PTO_OP_SUBC_, dst, a, s, b)
 
 #endif

@@ -2,7 +2,6 @@
 #define PTO_TTRANS_H_
 
 #include "core.h"
-#include "core/tuning.h"
 #include "ops/transpose.h"
 
 /** pto_ttrans(&dst, &src): transpose a tile.
@@ -28,18 +27,5 @@
         PTO_ASSERT_TRANSPOSABLE_("pto_ttrans_with", dst, src);                                     \
         PTO_RUN_(PTO_TTRANS_WITH_("pto_ttrans_with", variant, dst, src));                          \
     } while (0)
-
-#define PTO_TTRANS_WITH_(op, variant, dst, src)                                                    \
-    PTO_BY_WIDTH_(pto_ttrans_with_, PTO_SIZE_(dst),                                                \
-                  (PTO_SITE_(op), variant, PTO_OPERAND_(dst), PTO_OPERAND_(src)))
-
-#define PTO_ASSERT_TRANSPOSABLE_(op, dst, src)                                                     \
-    PTO_ASSERT_WRITABLE_(op, dst);                                                                 \
-    PTO_ASSERT_POINTER_(op, src);                                                                  \
-    PTO_ASSERT_SAME_DTYPE2_(op, dst, src);                                                         \
-    PTO_ASSERT_VECTOR2_(op, dst, src);                                                             \
-    PTO_ASSERT_(PTO_CAN_MATCH_(dst, rows_, src, cols_) && PTO_CAN_MATCH_(dst, cols_, src, rows_),  \
-                op ": " #dst " lacks the transposed shape of " #src "; "                           \
-                   "declare it with the rows and columns exchanged")
 
 #endif

@@ -24,9 +24,12 @@
         PTO_ASSERT_UNARY_("pto_tmask_tri", ANY_, dst, a);                                          \
         PTO_ASSERT_INTEGER_ARGUMENT_("pto_tmask_tri", "diagonal", diagonal);                       \
         PTO_ASSERT_SCALAR_("pto_tmask_tri", a, fill);                                              \
-        PTO_SELECT_("pto_tmask_tri", dst, PTO_BELOW_DIAGONAL_,                                     \
-                    PTO_LEAD_(x, a) && PTO_STORE_(y, a, fill) &&                                   \
-                        pto_plan_triangle_(&pto_rule_, (int64_t)(diagonal), upper));               \
+        pto_plan_ pto_op_ = PTO_START_PLAN_("pto_tmask_tri", dst);                                 \
+        pto_select_rule_ pto_rule_ = {PTO_BELOW_DIAGONAL_, 0, 0};                                  \
+        PTO_RUN_SELECT_(pto_op_, pto_rule_, dst,                                                   \
+                        pto_bind_first_(&pto_op_, &pto_op_.x, PTO_OPERAND_(a)) &&                  \
+                            pto_bind_scalar_(&pto_op_, &pto_op_.y, PTO_STORED_SCALAR_(a, fill)) && \
+                            pto_plan_triangle_(&pto_rule_, (int64_t)(diagonal), upper));           \
     } while (0)
 
 #define PTO_TTRI_(op, given, dst, diagonal, upper, rows, cols, ...)                                \
@@ -35,9 +38,13 @@
         PTO_ASSERT_VECTOR1_(op, dst);                                                              \
         PTO_ASSERT_INTEGER_ARGUMENT_(op, "diagonal", diagonal);                                    \
         PTO_ASSERT_EXTENTS_(op, dst, given, rows, cols);                                           \
-        PTO_SELECT_(op, dst, PTO_BELOW_DIAGONAL_,                                                  \
-                    PTO_SIZED_(given, rows, cols) && PTO_STORE_(x, dst, 1) &&                      \
-                        pto_plan_triangle_(&pto_rule_, (int64_t)(diagonal), upper));               \
+        pto_plan_ pto_op_ = PTO_START_PLAN_(op, dst);                                              \
+        pto_select_rule_ pto_rule_ = {PTO_BELOW_DIAGONAL_, 0, 0};                                  \
+        PTO_RUN_SELECT_(                                                                           \
+            pto_op_, pto_rule_, dst,                                                               \
+            pto_bind_extents_(&pto_op_, (given) > 0, (int64_t)(rows), (int64_t)(cols)) &&          \
+                pto_bind_scalar_(&pto_op_, &pto_op_.x, PTO_STORED_SCALAR_(dst, 1)) &&              \
+                pto_plan_triangle_(&pto_rule_, (int64_t)(diagonal), upper));                       \
     } while (0)
 
 #endif

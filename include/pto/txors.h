@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "kernel/elementwise/family/bitwise.h"
+#include "ops/elementwise.h"
 
 /** pto_txors(&dst, &a, s): as pto_txor, with a scalar.
  *
@@ -11,6 +12,6 @@
  *  Integers. Both share dtype and valid region.
  */
 #define pto_txors(dst, a, s)                                                                       \
-    PTO_WITH_SCALAR_("pto_txors", (INTEGER_, pto_map_bitwise_, PTO_OP_XOR_), dst, a, s)
+    PTO_WITH_SCALAR_("pto_txors", INTEGER_, pto_map_bitwise_, PTO_OP_XOR_, dst, a, s)
 
 #endif

@@ -23,7 +23,9 @@
 #else
 #define PTO_INLINE_ static inline __attribute__((unused)) PTO_CALLABLE_
 #endif
-#if defined(__OPTIMIZE__) && !PTO_SIMT_ && !defined(__NVCC__) /* it answers before inlining */
+
+/* Whether a value is a constant after inlining. nvcc would answer before it inlines. */
+#if defined(__OPTIMIZE__) && !PTO_SIMT_ && !defined(__NVCC__)
 #define PTO_KNOWN_(value) __builtin_constant_p(value)
 #else
 #define PTO_KNOWN_(value) ((void)(value), false)
@@ -44,7 +46,8 @@
 #define PTO_NOINLINE_PRINTER_ PTO_NOINLINE_
 #endif
 
-/* And for a loop over tiles. A GPU's compiler must see which space each pointer is in. */
+/* The same for a loop over tiles. A GPU inlines it, as its compiler must see which address space
+ * each pointer is in. */
 #if PTO_SIMT_
 #define PTO_NOINLINE_ON_CPU_ PTO_INLINE_
 #else
@@ -96,8 +99,8 @@
 #endif
 #define PTO_WARNINGS_ON_ PTO_PRAGMA_(GCC diagnostic pop)
 
-/* A pointer with const taken off, as the static checks have dealt with that. The attribute and the
- * comma tell gcc and clang that an uninitialised object is not being read, and may be written. */
+/* Casts const away; the static checks have already refused a const destination. The attribute and
+ * the comma keep gcc and clang from warning that an uninitialised tile is being read. */
 #define PTO_IN_LOCAL_(pointer) pto_unconst_local_(((void)0, (pointer)))
 #define PTO_IN_GLOBAL_(pointer) pto_unconst_global_(((void)0, (pointer)))
 
@@ -157,8 +160,8 @@ template <class T> char (&pto_constness_(const T *))[2];
     __builtin_types_compatible_p(__typeof__(lvalue) *, const __typeof__(lvalue) *)
 #endif
 
-/* PTO_AS_POINTER_ makes a pointer of a tile that lacks its `&`, so that the assertion about that is
- * the only error. */
+/* PTO_AS_POINTER_ gives a pointer even for a tile passed without `&`, so that the assertion about
+ * the missing `&` is the only error. */
 #ifdef __cplusplus
 extern "C++" {
 template <class T> PTO_INLINE_ T *pto_as_pointer_(T *pointer)

@@ -6,7 +6,8 @@
 #include "dtype_table.h"
 #include "instantiate/names.h"
 
-/** X(name) for each dtype. A list of its own, as ops expand the table and X may call ops. */
+/** X(name) for each dtype that has arithmetic. It cannot come from the table: X may call ops, which
+ * expand the table, and a macro does not expand within itself. */
 #define PTO_DTYPES(X)                                                                              \
     X(i8) X(u8) X(i16) X(u16) X(i32) X(u32) X(i64) X(u64) X(f16) X(bf16) X(f32) X(f64)
 
@@ -29,7 +30,7 @@ enum { PTO_DTYPE_TABLE_(PTO_DTYPE_ID_, ~) pto_no_dtype_ = 31 };
 
 /* Each trait is a set of ids, one bit each, so that it is a constant expression for a constant id.
  * A size is kept as the two bits of its logarithm. */
-enum { PTO_CLASS_SIGNED_, PTO_CLASS_UNSIGNED_, PTO_CLASS_REAL_, PTO_CLASS_HALF_ };
+
 #define PTO_BIT_IF_CLASS_(wanted, name, id, type, bits, class, ...)                                \
     | (PTO_CLASS_##class##_ == (wanted)) << (id)
 #define PTO_BIT_IF_BITS_(wanted, name, id, type, bits, ...) | (((bits) & (wanted)) != 0) << (id)
@@ -39,12 +40,14 @@ enum {
     PTO_REAL_IDS_ = 0 PTO_DTYPE_TABLE_(PTO_BIT_IF_CLASS_, PTO_CLASS_REAL_),
     PTO_HALF_IDS_ = 0 PTO_DTYPE_TABLE_(PTO_BIT_IF_CLASS_, PTO_CLASS_HALF_),
     PTO_FLOAT_IDS_ = PTO_REAL_IDS_ | PTO_HALF_IDS_,
+    PTO_STORAGE_IDS_ = 0 PTO_DTYPE_TABLE_(PTO_BIT_IF_CLASS_, PTO_CLASS_STORAGE_),
     PTO_LOG_SIZE_LOW_ = 0 PTO_DTYPE_TABLE_(PTO_BIT_IF_BITS_, 16 | 64),
     PTO_LOG_SIZE_HIGH_ = 0 PTO_DTYPE_TABLE_(PTO_BIT_IF_BITS_, 32 | 64)
 };
 #define PTO_IS_IN_(set, id) ((int)(set) >> (id)&1)
 #define PTO_IS_FLOAT_ID_(id) PTO_IS_IN_(PTO_FLOAT_IDS_, id)
 #define PTO_IS_HALF_ID_(id) PTO_IS_IN_(PTO_HALF_IDS_, id)
+#define PTO_IS_STORAGE_ID_(id) PTO_IS_IN_(PTO_STORAGE_IDS_, id)
 #define PTO_IS_SIGNED_ID_(id) PTO_IS_IN_(PTO_SIGNED_IDS_, id)
 
 /* Unlike `sizeof *pointer`, this is no second error for a void pointer. */
@@ -107,6 +110,7 @@ char (&pto_pointee_(...))[pto_no_dtype_];
 
 /* A dtype outside the set has failed a static check, and must give no second error. */
 #define PTO_BY_DTYPE_(...) PTO_BY_TABLE_(PTO_ARITHMETIC_TABLE_, i8_, __VA_ARGS__)
+#define PTO_BY_ANY_ PTO_BY_DTYPE_
 #define PTO_BY_INTEGER_(...) PTO_BY_TABLE_(PTO_INTEGER_TABLE_, i8_, __VA_ARGS__)
 #define PTO_BY_FLOAT_(...) PTO_BY_TABLE_(PTO_FLOAT_TABLE_, f32_, __VA_ARGS__)
 

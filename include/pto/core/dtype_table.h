@@ -1,15 +1,22 @@
 /* The dtype table. The library, ptogen, the bench tool and the tests take their lists from it, so
  * it includes nothing and needs only the preprocessor.
  *
- *   id       what PTO_DTYPE_ID gives; a released id never changes, and 0 is not one
+ *   id       what PTO_DTYPE_ID gives; a released id never changes, and ids are from 1 to 30
  *   type     the C type of an element
  *   bits     the size of an element
- *   class    SIGNED or UNSIGNED integer, REAL (a float that C has), or HALF (one that it lacks)
+ *   class    SIGNED or UNSIGNED integer, REAL (a float that C has), HALF (one that it lacks),
+ *            or STORAGE (one that can be moved, but has no arithmetic)
  *   compute  the dtype whose registers hold it during arithmetic
  *   numpy    its name in NumPy
  */
 #ifndef PTO_CORE_DTYPE_TABLE_H_
 #define PTO_CORE_DTYPE_TABLE_H_
+
+#define PTO_CLASS_SIGNED_ 1
+#define PTO_CLASS_UNSIGNED_ 2
+#define PTO_CLASS_REAL_ 3
+#define PTO_CLASS_HALF_ 4
+#define PTO_CLASS_STORAGE_ 5
 
 /* clang-format off */
 /*                                     name  id  type             bits  class   compute  numpy */
@@ -35,7 +42,8 @@
     PTO_DTYPE_f16_(X, arg) PTO_DTYPE_bf16_(X, arg) PTO_DTYPE_f32_(X, arg)                          \
     PTO_IF_F64_(PTO_DTYPE_f64_(X, arg))
 #define PTO_ARITHMETIC_TABLE_(X, arg) PTO_INTEGER_TABLE_(X, arg) PTO_FLOAT_TABLE_(X, arg)
-#define PTO_DTYPE_TABLE_(X, arg) PTO_ARITHMETIC_TABLE_(X, arg)
+#define PTO_STORAGE_TABLE_(X, arg)
+#define PTO_DTYPE_TABLE_(X, arg) PTO_ARITHMETIC_TABLE_(X, arg) PTO_STORAGE_TABLE_(X, arg)
 /* clang-format on */
 
 /* An OpenCL device may have no doubles. */

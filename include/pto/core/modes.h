@@ -22,7 +22,7 @@ enum {
 /** What a gather or a scatter does with an index that is out of range. */
 enum { PTO_RANGE_CHECK = 0x1200, PTO_RANGE_CLAMP, PTO_RANGE_WRAP, PTO_RANGE_ZERO, PTO_RANGE_SKIP };
 
-/** How a value meets the one that is in memory. */
+/** How a stored value combines with the one that is in memory. */
 enum { PTO_SET = 0x1300, PTO_ADD, PTO_MAX, PTO_MIN };
 
 /** Which of each four columns pto_tgather_mask keeps, the lowest on the right; or rows, with

@@ -8,7 +8,7 @@
 typedef struct {
     PTO_LOCAL char *data;
     PTO_LOCAL int32_t *region;                    /* null for a fixed tile */
-    ptrdiff_t row_stride_bytes, col_stride_bytes; /* bytes; panel.h gives a boxed tile's */
+    ptrdiff_t row_stride_bytes, col_stride_bytes; /* for a boxed tile, see panel.h */
     int64_t rows, cols;                           /* the valid region, once it is read or set */
     int64_t max_rows, max_cols;
     ptrdiff_t size; /* of an element */
@@ -63,7 +63,8 @@ PTO_INLINE_ bool pto_is_full_(const pto_operand_ *t)
     return PTO_FOR_SPEED_ && t->rows >= t->max_rows && t->cols >= t->max_cols;
 }
 
-/* Whether to run contiguous rows as one. A run-time answer would cost a known width its constants.
+/* Whether to treat contiguous rows as one long row. If the width is a constant and contiguity is
+ * not, the answer is no, so that the loop keeps its constant width.
  */
 PTO_INLINE_ bool pto_flatten_rows_(int64_t row_bytes, bool contiguous)
 {
@@ -94,7 +95,8 @@ PTO_INLINE_ bool pto_read_region_(pto_site_ site, pto_operand_ *t)
     return true;
 }
 
-/* Reads the region of a destination that keeps it. A dynamic tile's may be uninitialised. */
+/* Reads the region of a fixed tile or a view that is to be written. A dynamic tile's is not read,
+ * as it may be uninitialised. */
 PTO_INLINE_ bool pto_read_dst_region_(pto_site_ site, pto_operand_ *dst)
 {
     if (dst->kind & PTO_DYNAMIC)
@@ -131,7 +133,7 @@ PTO_INLINE_ bool pto_prepare_dst_(pto_site_ site, pto_operand_ *dst, int64_t row
     return pto_read_dst_region_(site, dst) && pto_resize_dst_(site, dst, rows, cols);
 }
 
-/* The same for extents that the caller may have left out. */
+/* The same with extents from trailing arguments, if they are `given`. */
 PTO_INLINE_ bool pto_prepare_dst_extents_(pto_site_ site, pto_operand_ *dst, bool given,
                                           int64_t rows, int64_t cols)
 {

@@ -1,7 +1,7 @@
 /* Tile and view types.
  *
- * Shape, dtype and kind ride in the type as pointer members that overlay the storage and are only
- * ever given to sizeof, so they take no room and are constant expressions.
+ * Shape, dtype and kind (the flags) are encoded in the types of pointer members that overlay the
+ * storage. Those are only ever given to sizeof, so they take no room and are constant expressions.
  */
 #ifndef PTO_CORE_TILE_H_
 #define PTO_CORE_TILE_H_
@@ -70,8 +70,8 @@
 
 typedef struct {
     PTO_LOCAL char *data;
-    ptrdiff_t row_stride_bytes; /* bytes */
-    int32_t region[3];          /* rows, columns, and PTO_BOUND_ */
+    ptrdiff_t row_stride_bytes;
+    int32_t region[3]; /* rows, columns, and PTO_BOUND_ */
 } pto_view_state_;
 
 /* Tells a bound view from one that is zeroed or, most likely, uninitialised. */

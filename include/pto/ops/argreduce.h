@@ -1,13 +1,16 @@
-/* Arg-reductions: the extreme is found first, and then the first place that has it. */
+/* Argmax and argmin: their checks and dispatch. */
 #ifndef PTO_OPS_ARGREDUCE_H_
 #define PTO_OPS_ARGREDUCE_H_
 
+#include "../kernel/index/argreduce.h"
+#include "indices.h"
 #include "reduce.h"
 
 #define PTO_ARGREDUCE_(op, axis, fold, x, a)                                                       \
     do {                                                                                           \
         PTO_ASSERT_INDEX_RESULT_(op, x);                                                           \
         PTO_ASSERT_POINTER_(op, a);                                                                \
+        PTO_ASSERT_ARITHMETIC_(op, a);                                                             \
         PTO_ASSERT_VECTOR1_(op, a);                                                                \
         PTO_ASSERT_REDUCED_SHAPE_(op, axis, x, a);                                                 \
         pto_operand_ pto_indices_ = PTO_OPERAND_(x), pto_src_ = PTO_OPERAND_(a);                   \
@@ -44,10 +47,5 @@ PTO_INLINE_ bool pto_check_argreduce_(pto_site_ site, bool per_row, pto_operand_
            pto_check_reduction_(site, PTO_MAX_OF_, per_row, dst, src) &&
            pto_check_disjoint_(site, dst, x);
 }
-
-PTO_WARNINGS_OFF_
-#define PTO_BODY_ "../../kernel/index/argreduce.inc"
-#include "../core/instantiate/each_dtype.h"
-PTO_WARNINGS_ON_
 
 #endif

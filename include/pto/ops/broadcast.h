@@ -1,31 +1,35 @@
-/* Elementwise ops with a row or a column for one source. */
+/* Elementwise ops with a row or a column for one source. The arguments are as in elementwise.h. */
 #ifndef PTO_OPS_BROADCAST_H_
 #define PTO_OPS_BROADCAST_H_
 
-#include "elementwise.h"
+#include "plan.h"
 
-#define PTO_ROW_EXPAND_(op, what, dst, a, b)                                                       \
+#define PTO_ROW_EXPAND_(op, types, family, which, dst, a, b)                                       \
     do {                                                                                           \
-        PTO_CHECK_(PTO_ASSERT_BINARY_TYPES_, op, what, dst, a, b);                                 \
+        PTO_ASSERT_BINARY_TYPES_(op, types, dst, a, b);                                            \
         PTO_ASSERT_(PTO_TAKES_COLUMN_(dst, a, b) || PTO_TAKES_COLUMN_(dst, b, a), op               \
                     ": " #dst ", " #a " and " #b " do not fit; give one source the shape of " #dst \
                     ", and the other its rows and one column");                                    \
-        PTO_MAP_(op, what, dst, pto_plan_row_expand_(&pto_op_, PTO_OPERAND_(a), PTO_OPERAND_(b))); \
+        pto_plan_ pto_op_ = PTO_START_PLAN_(op, dst);                                              \
+        PTO_RUN_PLAN_(pto_op_, pto_plan_row_expand_(&pto_op_, PTO_OPERAND_(a), PTO_OPERAND_(b)),   \
+                      PTO_BY_##types(family, PTO_DTYPE_(dst), (which, &pto_op_)));                 \
     } while (0)
 #define PTO_TAKES_COLUMN_(dst, whole, column)                                                      \
     (PTO_SHAPES_MATCH_(dst, whole) && PTO_CAN_MATCH_(dst, rows_, column, rows_) &&                 \
      PTO_CAN_MATCH_(whole, rows_, column, rows_) && PTO_CAN_HAVE_(column, cols_, 1))
 
-#define PTO_COL_EXPAND_(op, what, dst, a, b)                                                       \
+#define PTO_COL_EXPAND_(op, types, family, which, dst, a, b)                                       \
     do {                                                                                           \
-        PTO_CHECK_(PTO_ASSERT_BINARY_TYPES_, op, what, dst, a, b);                                 \
+        PTO_ASSERT_BINARY_TYPES_(op, types, dst, a, b);                                            \
         PTO_ASSERT_(PTO_CAN_MATCH_(a, cols_, b, cols_) &&                                          \
                         (PTO_ROWS(a) == 1 && PTO_ROWS(b) > 1 ? PTO_SHAPES_MATCH_(dst, b)           \
                                                              : PTO_SHAPES_MATCH_(dst, a)),         \
                     op ": " #dst ", " #a " and " #b                                                \
                        " do not fit; give one source the shape of " #dst                           \
                        ", and the other its columns and one row");                                 \
-        PTO_MAP_(op, what, dst, pto_plan_col_expand_(&pto_op_, PTO_OPERAND_(a), PTO_OPERAND_(b))); \
+        pto_plan_ pto_op_ = PTO_START_PLAN_(op, dst);                                              \
+        PTO_RUN_PLAN_(pto_op_, pto_plan_col_expand_(&pto_op_, PTO_OPERAND_(a), PTO_OPERAND_(b)),   \
+                      PTO_BY_##types(family, PTO_DTYPE_(dst), (which, &pto_op_)));                 \
     } while (0)
 
 PTO_INLINE_ bool pto_plan_row_expand_(pto_plan_ *plan, pto_operand_ a, pto_operand_ b)

@@ -1,23 +1,13 @@
-/* Copies between parts of tiles, in any layouts: extract, insert and concat. */
+/* pto_textract and pto_tinsert: their checks and dispatch. */
 #ifndef PTO_OPS_EXTRACT_H_
 #define PTO_OPS_EXTRACT_H_
 
 #include "../core/check/footprint.h"
 #include "../core/check/static.h"
-#include "../core/panel.h"
-#include "../kernel/cpu/copy.h"
+#include "../kernel/copy_part.h"
 
-typedef struct {
-    int64_t row, col;
-} pto_position_;
-
-PTO_INLINE_ pto_position_ pto_position_at_(int64_t row, int64_t col)
-{
-    const pto_position_ spot = {row, col};
-    return spot;
-}
-
-/* The part that is copied, for the overlap test. That of a boxed tile is all of it. */
+/* `piece` must lie within `whole` at `at`, and not overlap that part of it. For a boxed tile, the
+ * part is taken to be all of it. */
 PTO_INLINE_ bool pto_check_part_(pto_site_ site, const pto_operand_ *whole, pto_position_ at,
                                  const pto_operand_ *piece)
 {

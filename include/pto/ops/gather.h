@@ -1,8 +1,9 @@
-/* Gather and scatter between tiles. An index counts elements over a tile's capacity, row by row. */
+/* Gather and scatter between tiles: their checks and dispatch. */
 #ifndef PTO_OPS_GATHER_H_
 #define PTO_OPS_GATHER_H_
 
 #include "../core/check/footprint.h"
+#include "../kernel/index/gather.h"
 #include "indices.h"
 
 /* `listed` is the tile that has an element for each index. */
@@ -19,25 +20,6 @@
             function, PTO_SIZE_(dst),                                                              \
             (PTO_SITE_(op), PTO_OPERAND_(dst), PTO_OPERAND_(src), PTO_INDEX_TILE_(x, range))));    \
     } while (0)
-
-PTO_INLINE_ bool pto_is_valid_index_(const pto_operand_ *t, int64_t index)
-{
-    return (uint64_t)index < (uint64_t)(t->rows * t->max_cols) &&
-           (t->cols == t->max_cols || index % t->max_cols < t->cols);
-}
-
-/* The element that an index names, or null if it may miss and does. */
-PTO_INLINE_ PTO_LOCAL char *pto_indexed_address_(const pto_operand_ *t, const pto_index_tile_ *x,
-                                                 ptrdiff_t row, ptrdiff_t col)
-{
-    const int64_t index = pto_ranged_index_(x, row, col, t->max_rows * t->max_cols);
-    if (pto_may_miss_(x) && !pto_is_valid_index_(t, index))
-        return 0;
-    if (!(t->kind & PTO_VIEW_KIND_))
-        return t->data + index * t->size;
-    return pto_address_(t, (ptrdiff_t)((uint64_t)index / (uint64_t)t->max_cols),
-                        (ptrdiff_t)((uint64_t)index % (uint64_t)t->max_cols));
-}
 
 PTO_INLINE_ bool pto_check_tile_indices_(pto_site_ site, const pto_operand_ *t,
                                          const pto_index_tile_ *x)
@@ -76,7 +58,7 @@ PTO_INLINE_ bool pto_check_scatter_(pto_site_ site, pto_operand_ *dst, pto_opera
 }
 
 PTO_WARNINGS_OFF_
-#define PTO_BODY_ "../../kernel/index/gather.inc"
+#define PTO_BODY_ "../../ops/gather.inc"
 #include "../core/instantiate/each_width.h"
 PTO_WARNINGS_ON_
 

@@ -1,26 +1,33 @@
-/* Checking indices before a gather or a scatter writes anything. */
+/* The checks of a tile of indices, made before a gather or a scatter writes anything. */
 #ifndef PTO_OPS_INDICES_H_
 #define PTO_OPS_INDICES_H_
 
-#include "../kernel/index/indices.h"
-#include "../simd/cross_lane.h"
+#include "../core/check/static.h"
+#include "../kernel/index/bounds.h"
 
-PTO_INLINE_ void pto_max_of_indices_(pto_reg_u32_ *highest, const pto_operand_ *x, ptrdiff_t row,
-                                     ptrdiff_t col, ptrdiff_t count)
-{
-    *highest = pto_minmax_u32_(true, *highest, pto_load_u32_(pto_address_(x, row, col), count));
-}
+#define PTO_HOLDS_32_BITS_(x)                                                                      \
+    ((int)PTO_DTYPE_(x) == pto_id_i32_ || (int)PTO_DTYPE_(x) == pto_id_u32_)
+#define PTO_ASSERT_INDEX_RESULT_(op, x)                                                            \
+    PTO_ASSERT_WRITABLE_(op, x);                                                                   \
+    PTO_ASSERT_(PTO_HOLDS_32_BITS_(x), op ": " #x " cannot take indices; declare it i32 or u32");  \
+    PTO_ASSERT_VECTOR1_(op, x)
+#define PTO_ASSERT_INDEX_SOURCE_(op, x)                                                            \
+    PTO_ASSERT_POINTER_(op, x);                                                                    \
+    PTO_ASSERT_(PTO_HOLDS_32_BITS_(x) || (int)PTO_DTYPE_(x) == pto_id_i64_,                        \
+                op ": " #x " holds no indices; declare it i32, u32 or i64");                       \
+    PTO_ASSERT_VECTOR1_(op, x)
 
-/* A quick test for the usual case. False only means that each index needs a look. */
-PTO_INLINE_ bool pto_all_below_(const pto_index_tile_ *x, int64_t limit)
+#define PTO_INDEX_TILE_(x, range)                                                                  \
+    pto_make_index_tile_(PTO_OPERAND_(x), (int)PTO_DTYPE_(x), (int)(range))
+
+/* `lenient` is PTO_RANGE_ZERO for a gather, and PTO_RANGE_SKIP for a scatter. */
+PTO_INLINE_ bool pto_read_indices_(pto_site_ site, pto_index_tile_ *x, int lenient)
 {
-    pto_reg_u32_ highest = pto_splat_u32_(0);
-    const bool quick = pto_lanes_u32_ > 1 && x->dtype != pto_id_i64_;
-    if (quick)
-        PTO_VISIT_(x->tile.rows, x->tile.cols, pto_lanes_u32_, pto_max_of_indices_, &highest,
-                   &x->tile);
-    return quick &&
-           pto_mask_bits_32_(highest >= pto_splat_u32_((uint32_t)pto_min_(limit, 0x7fffffff))) == 0;
+    PTO_REQUIRE_(site,
+                 (x->range >= PTO_RANGE_CHECK && x->range <= PTO_RANGE_WRAP) || x->range == lenient,
+                 "that is no range mode here; pass PTO_RANGE_CHECK, _CLAMP or _WRAP, or _ZERO to a "
+                 "gather and _SKIP to a scatter");
+    return pto_read_region_(site, &x->tile);
 }
 
 /* Each worker checks every index, so that all reach one verdict. */

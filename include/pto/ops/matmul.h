@@ -1,11 +1,11 @@
-/* Matrix products: their checks, and the choice of a loop. */
+/* Matrix products: their checks and dispatch. */
 #ifndef PTO_OPS_MATMUL_H_
 #define PTO_OPS_MATMUL_H_
 
 #include "../core/check/footprint.h"
 #include "../core/check/static.h"
-#include "../core/panel.h"
-#include "../kernel/math/arithmetic.h"
+#include "../kernel/backend.h"
+#include PTO_MATMUL_KERNELS_
 
 /* `b_depth` is the axis of b that is summed over, and `b_width` the other. */
 #define PTO_ASSERT_FACTORS_(op, dst, a, b, b_depth, b_width)                                       \
@@ -28,10 +28,10 @@
 #define PTO_SHAPE_OF_rows_ "KxN"
 #define PTO_SHAPE_OF_cols_ "NxK"
 #define PTO_PRODUCT_ID_(id)                                                                        \
-    ((int)(id) == pto_id_i8_   ? pto_id_i32_                                                       \
-     : !PTO_IS_FLOAT_ID_(id)   ? 0                                                                 \
-     : (int)(id) > pto_id_f32_ ? (int)(id)                                                         \
-                               : pto_id_f32_)
+    ((int)(id) == pto_id_i8_ ? pto_id_i32_                                                         \
+     : !PTO_IS_FLOAT_ID_(id) ? 0                                                                   \
+     : PTO_IS_HALF_ID_(id)   ? pto_id_f32_                                                         \
+                             : (int)(id))
 
 #define PTO_ASSERT_ADDEND_(op, dst, c)                                                             \
     PTO_ASSERT_POINTER_(op, c);                                                                    \
@@ -47,27 +47,20 @@
     PTO_ASSERT_(PTO_CAN_HAVE_(a, rows_, 1),                                                        \
                 op ": " #a " has more than one row; use the pto_tmatmul form")
 
-/* `addend` is true, PTO_ADD_TILE_(c) or PTO_ADD_ROW_(bias). */
-#define PTO_MULTIPLY_(op, form, dst, a, b, addend)                                                 \
+/* `bind` checks c and makes it the addend: pto_bind_addend_ for a tile, pto_bind_bias_ for a row.
+ */
+#define PTO_MULTIPLY_ADD_(op, form, dst, a, b, bind, c)                                            \
     const pto_site_ pto_here_ = PTO_SITE_(op);                                                     \
     pto_product_ pto_op_ =                                                                         \
         pto_start_product_(form, PTO_OPERAND_(dst), PTO_OPERAND_(a), PTO_OPERAND_(b));             \
-    PTO_RUN_(pto_finish_(&pto_op_.d, pto_check_product_(pto_here_, &pto_op_) && (addend) &&        \
+    PTO_RUN_(pto_finish_(&pto_op_.d, pto_check_product_(pto_here_, &pto_op_) &&                    \
+                                         bind(pto_here_, &pto_op_, PTO_OPERAND_(c)) &&             \
                                          PTO_BY_TABLE_(PTO_FACTOR_TABLE_, f32_, pto_multiply_,     \
                                                        PTO_DTYPE_(a), (&pto_op_))))
-#define PTO_FACTOR_TABLE_(X, extra) PTO_DTYPE_i8_(X, extra) PTO_FLOAT_TABLE_(X, extra)
-#define PTO_ADD_TILE_(c) pto_bind_addend_(pto_here_, &pto_op_, PTO_OPERAND_(c))
-#define PTO_ADD_ROW_(bias) pto_bind_bias_(pto_here_, &pto_op_, PTO_OPERAND_(bias))
-
-enum { PTO_BY_MATRIX_, PTO_BY_TRANSPOSE_, PTO_ROW_BY_MATRIX_ };
-
-typedef struct {
-    pto_operand_ d, a, b;
-    PTO_LOCAL char *c; /* not const, or gcc warns that d is read when there is no c */
-    ptrdiff_t c_stride_bytes;
-    bool adds;
-    int form;
-} pto_product_;
+#define PTO_MULTIPLY_(op, form, dst, a, b)                                                         \
+    PTO_MULTIPLY_ADD_(op, form, dst, a, b, PTO_BIND_NOTHING_, dst)
+#define PTO_BIND_NOTHING_(...) true
+#define PTO_FACTOR_TABLE_(X, arg) PTO_DTYPE_i8_(X, arg) PTO_FLOAT_TABLE_(X, arg)
 
 PTO_INLINE_ pto_product_ pto_start_product_(int form, pto_operand_ d, pto_operand_ a,
                                             pto_operand_ b)
@@ -114,12 +107,5 @@ PTO_INLINE_ bool pto_bind_bias_(pto_site_ site, pto_product_ *p, pto_operand_ bi
     p->adds = true;
     return pto_check_disjoint_(site, &p->d, &bias);
 }
-
-#if PTO_ONE_LANE_
-#define PTO_BODY_ "../../kernel/scalar/matmul.inc"
-#include "../core/instantiate/each_factor.h"
-#else
-#include "../kernel/cpu/matmul/blocked.h"
-#endif
 
 #endif

@@ -1,7 +1,8 @@
-/* Gathers from a tensor. */
+/* pto_mgather: its checks and dispatch. */
 #ifndef PTO_OPS_MGATHER_H_
 #define PTO_OPS_MGATHER_H_
 
+#include "../kernel/index/mgather.h"
 #include "table.h"
 
 #define PTO_MGATHER_(op, by_rows, dst, memory, layout, x, range)                                   \
@@ -28,7 +29,7 @@ PTO_INLINE_ bool pto_check_mgather_(pto_site_ site, bool by_rows, pto_operand_ *
 }
 
 PTO_WARNINGS_OFF_
-#define PTO_BODY_ "../../kernel/index/mgather.inc"
+#define PTO_BODY_ "../../ops/mgather.inc"
 #include "../core/instantiate/each_width.h"
 PTO_WARNINGS_ON_
 

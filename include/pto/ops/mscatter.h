@@ -1,8 +1,8 @@
-/* Writes into a tensor that may combine with what is there: scatters, and the adding store. */
+/* pto_mscatter and pto_tstore_add: their checks and dispatch. */
 #ifndef PTO_OPS_MSCATTER_H_
 #define PTO_OPS_MSCATTER_H_
 
-#include "../kernel/math/arithmetic.h"
+#include "../kernel/index/scatter_reduce.h"
 #include "table.h"
 #include "window.h"
 
@@ -12,6 +12,7 @@
     do {                                                                                           \
         PTO_ASSERT_POINTER_(op, src);                                                              \
         PTO_ASSERT_WRITABLE_MEMORY_(op, memory);                                                   \
+        PTO_ASSERT_ARITHMETIC_(op, src);                                                           \
         PTO_ASSERT_TABLE_(op, by_rows, src, memory, x, range);                                     \
         PTO_ASSERT_((given) <= 1 && PTO_IS_INTEGER_(combine),                                      \
                     op ": the last arguments are no way to combine; pass PTO_SET, PTO_ADD, "       \
@@ -43,7 +44,7 @@ PTO_INLINE_ bool pto_check_mscatter_(pto_site_ site, bool by_rows, int combine,
 }
 
 PTO_WARNINGS_OFF_
-#define PTO_BODY_ "../../kernel/index/scatter_reduce.inc"
+#define PTO_BODY_ "../../ops/mscatter.inc"
 #include "../core/instantiate/each_dtype.h"
 PTO_WARNINGS_ON_
 

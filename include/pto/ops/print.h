@@ -1,3 +1,4 @@
+/* pto_tprint. */
 #ifndef PTO_OPS_PRINT_H_
 #define PTO_OPS_PRINT_H_
 
@@ -41,6 +42,13 @@ PTO_INLINE_ void pto_print_unsigned_(pto_longest_unsigned_ value)
     printf(PTO_LONGEST_ "u", value);
 }
 
+/* For a dtype with no format of its own: its bytes, in memory's order. */
+PTO_INLINE_ void pto_print_bits_(PTO_LOCAL const uint8_t *bytes, ptrdiff_t size)
+{
+    for (ptrdiff_t k = 0; k < size; k++)
+        printf("%02x", (unsigned)bytes[k]);
+}
+
 #if !PTO_HAS_F64_ /* printf then takes a float, which clang does not expect */
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wformat"
@@ -64,6 +72,7 @@ PTO_INLINE_ void pto_print_element_(PTO_LOCAL const void *p, int dtype)
 #if PTO_HAS_F64_
     case pto_id_f64_: printf("%.17g", PTO_READ_(f64)); break;
 #endif
+    default: pto_print_bits_((PTO_LOCAL const uint8_t *)p, pto_size_of_(dtype));
     }
 #undef PTO_READ_
 }

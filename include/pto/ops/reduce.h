@@ -1,14 +1,13 @@
-/* Reductions along rows or columns: their checks, and the folds that they share. */
+/* Reductions along rows or columns: their checks and dispatch. */
 #ifndef PTO_OPS_REDUCE_H_
 #define PTO_OPS_REDUCE_H_
 
 #include "../core/check/footprint.h"
-#include "../kernel/index/indices.h"
-#include "../kernel/math/arithmetic.h"
-#include "../simd/cross_lane.h"
+#include "../core/check/static.h"
+#include "../kernel/backend.h"
+#include PTO_REDUCE_KERNELS_
 
-enum { PTO_SUM_OF_, PTO_PRODUCT_OF_, PTO_MAX_OF_, PTO_MIN_OF_, PTO_MAX_OF_NUMBERS_ /* no NaN */ };
-
+/* `axis` is rows_ or cols_: each row, or each column, gives one result. */
 #define PTO_PER_ROW_IS_rows_ true
 #define PTO_PER_ROW_IS_cols_ false
 
@@ -16,6 +15,7 @@ enum { PTO_SUM_OF_, PTO_PRODUCT_OF_, PTO_MAX_OF_, PTO_MIN_OF_, PTO_MAX_OF_NUMBER
     PTO_ASSERT_WRITABLE_(op, dst);                                                                 \
     PTO_ASSERT_POINTER_(op, a);                                                                    \
     PTO_ASSERT_SAME_OR_WIDER_(op, dst, a);                                                         \
+    PTO_ASSERT_ARITHMETIC_(op, a);                                                                 \
     PTO_ASSERT_VECTOR2_(op, dst, a);                                                               \
     PTO_ASSERT_REDUCED_SHAPE_(op, axis, dst, a)
 
@@ -41,35 +41,5 @@ PTO_INLINE_ bool pto_check_reduction_(pto_site_ site, int fold, bool per_row, pt
                  src->cols);
     return pto_check_disjoint_(site, dst, src);
 }
-
-/* So many rows share the work of folding their vectors' lanes. */
-#define PTO_ROWS_TOGETHER_ 8
-
-/* Where a fold's results go. */
-typedef struct {
-    PTO_LOCAL char *data;
-    ptrdiff_t stride_bytes, size;
-} pto_results_;
-
-PTO_INLINE_ pto_results_ pto_results_in_(const pto_operand_ *dst, bool per_row)
-{
-    const pto_results_ results = {dst->data, per_row ? dst->row_stride_bytes : dst->size,
-                                  dst->size};
-    return results;
-}
-
-/* Calls function(fold, ...) with a constant for `fold`. */
-#define PTO_BY_FOLD_(function, fold, ...)                                                          \
-    ((fold) == PTO_SUM_OF_       ? function(PTO_SUM_OF_, __VA_ARGS__)                              \
-     : (fold) == PTO_PRODUCT_OF_ ? function(PTO_PRODUCT_OF_, __VA_ARGS__)                          \
-     : (fold) == PTO_MAX_OF_     ? function(PTO_MAX_OF_, __VA_ARGS__)                              \
-                                 : function(PTO_MIN_OF_, __VA_ARGS__))
-
-PTO_WARNINGS_OFF_
-#define PTO_BODY_ "../../kernel/math/fold.inc"
-#include "../core/instantiate/each_dtype.h"
-#define PTO_BODY_ "../../kernel/cpu/reduce/reduce.inc"
-#include "../core/instantiate/each_dtype.h"
-PTO_WARNINGS_ON_
 
 #endif

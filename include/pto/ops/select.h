@@ -1,33 +1,19 @@
-/* Ops that choose or count, and so need only the width of an element: their checks. x and y of the
- * plan are what they choose between. */
+/* Fills, selections, triangles and padding: their checks and dispatch. */
 #ifndef PTO_OPS_SELECT_H_
 #define PTO_OPS_SELECT_H_
 
-#include "../kernel/elementwise/mask.h"
+#include "../kernel/elementwise/select.h"
+#include "mask.h"
+#include "plan.h"
 
-enum {
-    PTO_TAKE_Y_,
-    PTO_BY_MASK_,
-    PTO_BELOW_DIAGONAL_,
-    PTO_ABOVE_DIAGONAL_,
-    PTO_WITHIN_SOURCE_,
-    PTO_COUNT_UP_,
-    PTO_COUNT_DOWN_
-};
+#define PTO_RUN_SELECT_(plan, rule, result, binds)                                                 \
+    PTO_RUN_PLAN_(plan, binds,                                                                     \
+                  PTO_BY_WIDTH_(pto_select_by_rule_, PTO_SIZE_(result), (&(rule), &(plan))))
 
-typedef struct {
-    int op;
-    int64_t rows, cols; /* of the source, or in `cols` the diagonal */
-} pto_select_rule_;
-
-#define PTO_SELECT_(op, dst, which, steps)                                                         \
-    pto_select_rule_ pto_rule_ = {which, 0, 0};                                                    \
-    PTO_PLAN_AND_RUN_(op, dst, steps,                                                              \
-                      PTO_BY_WIDTH_(pto_select_by_rule_, PTO_SIZE_(dst), (&pto_rule_, &pto_op_)))
-#define PTO_STORE_(slot, t, s) PTO_FIX_(slot, PTO_STORED_SCALAR_(t, s))
-#define PTO_SIZED_(given, rows, cols)                                                              \
-    pto_prepare_dst_extents_(pto_op_.site, &pto_op_.dst, (given) > 0, (int64_t)(rows),             \
-                             (int64_t)(cols))
+PTO_INLINE_ bool pto_bind_extents_(pto_plan_ *plan, bool given, int64_t rows, int64_t cols)
+{
+    return pto_prepare_dst_extents_(plan->site, &plan->dst, given, rows, cols);
+}
 
 PTO_INLINE_ bool pto_plan_mask_(pto_plan_ *plan, pto_operand_ mask)
 {
@@ -85,8 +71,5 @@ PTO_INLINE_ bool pto_plan_count_(const pto_plan_ *plan, pto_select_rule_ *rule, 
     rule->op = descending ? PTO_COUNT_DOWN_ : PTO_COUNT_UP_;
     return true;
 }
-
-#define PTO_BODY_ "../../kernel/elementwise/select.inc"
-#include "../core/instantiate/each_width.h"
 
 #endif

@@ -1,8 +1,9 @@
-/* A tensor that is read or written by index, as rows or as elements: the checks. */
+/* The checks of a tensor that is read or written by index. */
 #ifndef PTO_OPS_TABLE_H_
 #define PTO_OPS_TABLE_H_
 
 #include "../core/check/footprint.h"
+#include "../kernel/index/table.h"
 #include "indices.h"
 
 #define PTO_ASSERT_TABLE_(op, by_rows, t, memory, x, range)                                        \
@@ -16,14 +17,6 @@
                     (PTO_CAN_HAVE_(x, rows_, 1) && PTO_CAN_MATCH_(t, rows_, x, cols_)),            \
                 op ": " #x " does not have an index for each row of " #t                           \
                    "; make it one column or one row of as many")
-
-typedef struct {
-    PTO_GLOBAL char *data; /* the element whose coordinates are 0 */
-    const pto_layout *layout;
-    int64_t count, width; /* of what an index chooses: rows, or elements of width 1 */
-    ptrdiff_t stride_bytes, col_stride_bytes;
-    bool regular; /* whether index * step finds it */
-} pto_table_;
 
 PTO_INLINE_ void pto_count_elements_(pto_table_ *table, ptrdiff_t size)
 {
@@ -60,22 +53,6 @@ PTO_INLINE_ bool pto_open_table_(pto_site_ site, pto_table_ *table, bool by_rows
     table->data =
         empty ? (PTO_GLOBAL char *)memory : (PTO_GLOBAL char *)memory + layout->offset * size;
     return true;
-}
-
-/* What an index names, or null if it may miss and does. */
-PTO_INLINE_ PTO_GLOBAL char *pto_table_address_(const pto_table_ *table, const pto_index_tile_ *x,
-                                                ptrdiff_t row, ptrdiff_t col)
-{
-    int64_t index = pto_ranged_index_(x, row, col, table->count), offset = 0;
-    if (pto_may_miss_(x) && (uint64_t)index >= (uint64_t)table->count)
-        return 0;
-    if (table->regular)
-        return table->data + index * table->stride_bytes;
-    for (int k = table->layout->rank - 1; k >= 0; k--) {
-        offset += index % table->layout->shape[k] * table->layout->stride[k];
-        index /= table->layout->shape[k];
-    }
-    return table->data + offset * table->stride_bytes;
 }
 
 /* Makes a row of indices a column. */

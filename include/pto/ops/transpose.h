@@ -1,17 +1,22 @@
-/* The run-time checks of pto_ttrans. */
+/* pto_ttrans: its checks and dispatch. */
 #ifndef PTO_OPS_TRANSPOSE_H_
 #define PTO_OPS_TRANSPOSE_H_
 
 #include "../core/check/footprint.h"
-#include "../core/variant.h"
+#include "../core/check/static.h"
+#include "../core/tuning.h"
+#include "../kernel/backend.h"
+#include PTO_TRANSPOSE_KERNELS_
 
-#if PTO_SIMT_
-#include "../kernel/simt/copy.h"
-#define PTO_BODY_ "../../kernel/simt/transpose/transpose.inc"
-#include "../core/instantiate/each_width.h"
-#else
-#include "../kernel/cpu/transpose.h"
-#endif
+#define PTO_TTRANS_WITH_(op, variant, dst, src)                                                    \
+    PTO_BY_WIDTH_(pto_ttrans_with_, PTO_SIZE_(dst),                                                \
+                  (PTO_SITE_(op), variant, PTO_OPERAND_(dst), PTO_OPERAND_(src)))
+
+#define PTO_ASSERT_TRANSPOSABLE_(op, dst, src)                                                     \
+    PTO_ASSERT_UNARY_TYPES_(op, dst, src);                                                         \
+    PTO_ASSERT_(PTO_CAN_MATCH_(dst, rows_, src, cols_) && PTO_CAN_MATCH_(dst, cols_, src, rows_),  \
+                op ": " #dst " lacks the transposed shape of " #src "; "                           \
+                   "declare it with the rows and columns exchanged")
 
 PTO_INLINE_ bool pto_transposes_in_place_(const pto_operand_ *dst, const pto_operand_ *src)
 {

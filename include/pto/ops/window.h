@@ -20,8 +20,9 @@ PTO_INLINE_ pto_point_ pto_make_point_(int count, int64_t a, int64_t b, int64_t 
 
 /* The part of a tensor's last two axes that starts at a point. */
 typedef struct {
-    ptrdiff_t offset, row_stride_bytes, col_stride_bytes; /* bytes */
-    int64_t rows, cols;                                   /* what is left before the edge */
+    ptrdiff_t offset, row_stride_bytes, col_stride_bytes;
+
+    int64_t rows, cols; /* what is left before the edge */
 } pto_corner_;
 
 PTO_INLINE_ ptrdiff_t pto_in_bytes_(int64_t elements, ptrdiff_t size)
@@ -95,7 +96,7 @@ PTO_INLINE_ bool pto_check_fits_(pto_site_ site, const pto_operand_ *t,
     return true;
 }
 
-/* What a load and a store both ask of a non-empty tile. */
+/* The checks that a load and a store share, for a tile that is not empty. */
 PTO_INLINE_ bool pto_check_transfer_(pto_site_ site, const pto_operand_ *t,
                                      PTO_GLOBAL const void *memory, const pto_corner_ *corner)
 {

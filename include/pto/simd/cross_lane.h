@@ -10,8 +10,8 @@
 #else
 #define PTO_EVEN_LANE_(lane, odd) (2 * (lane) + (odd))
 #define PTO_UNZIP_WITHIN_128_(lane, odd)                                                           \
-    ((lane) / piece * piece + 2 * (lane) % piece + 2 * (lane) / piece % 2 * lanes + (odd))
-#define PTO_UNZIP_BY_128_(lane, odd) ((lane) + ((lane) / piece + (odd)) * piece)
+    ((lane) / per_128 * per_128 + 2 * (lane) % per_128 + 2 * (lane) / per_128 % 2 * lanes + (odd))
+#define PTO_UNZIP_BY_128_(lane, odd) ((lane) + ((lane) / per_128 + (odd)) * per_128)
 #define PTO_BYTE_OF_LANE_(lane, unused) ((lane) / 8)
 #define PTO_BIT_OF_LANE_(lane, period) (1U << (lane) % (period))
 #define PTO_BODY_ "../../simd/common/cross_lane.inc"

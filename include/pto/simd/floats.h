@@ -1,4 +1,4 @@
-/* The parts of f32 and f64 lanes, and the primitives that only they have. */
+/* The bit fields of f32 and f64 lanes, and the primitives that only floats have. */
 #ifndef PTO_SIMD_FLOATS_H_
 #define PTO_SIMD_FLOATS_H_
 

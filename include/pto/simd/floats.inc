@@ -1,6 +1,6 @@
 /* Primitives of float lanes, once per precision. */
 
-/* Makes the compiler compute v as it is written, and fuse or rearrange nothing across this. */
+/* An optimisation barrier: the compiler must compute v as written, and fuse nothing across this. */
 PTO_INLINE_ PTO_REG_ pto_dtype_(opaque)(PTO_REG_ v)
 {
 #if PTO_SIMT_
@@ -14,7 +14,8 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(opaque)(PTO_REG_ v)
     return v;
 }
 
-/* The same, for a rounding that only fast or excess-precision arithmetic would lose. */
+/* The same, but only under -ffast-math or excess precision, which would reassociate a sum or skip
+ * its rounding. */
 PTO_INLINE_ PTO_REG_ pto_dtype_(assoc_barrier)(PTO_REG_ v)
 {
 #if defined(__FAST_RELAXED_MATH__) ||                                                              \
@@ -44,7 +45,7 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(fabs)(PTO_REG_ v)
     return pto_dtype_(of_bits)(pto_dtype_(bits)(v) & ~PTO_SIGN_BIT_);
 }
 
-/* `size` must be positive. */
+/* `size` must not be negative. */
 PTO_INLINE_ PTO_REG_ pto_dtype_(copysign)(PTO_REG_ size, PTO_REG_ sign)
 {
     return pto_dtype_(of_bits)(pto_dtype_(bits)(size) | (pto_dtype_(bits)(sign) & PTO_SIGN_BIT_));
@@ -114,7 +115,7 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(frexp)(PTO_REG_ v, PTO_REG_ start, PTO_REG_ *exp
                                pto_dtype_(bits)(start));
 }
 
-/* The upper half of the digits, so that the product of two heads is exact. */
+/* The upper half of the digits, so that the product of two such halves is exact. */
 PTO_INLINE_ PTO_REG_ pto_dtype_(high_digits)(PTO_REG_ v)
 {
     return pto_dtype_(of_bits)(pto_dtype_(bits)(v) &

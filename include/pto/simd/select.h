@@ -1,12 +1,10 @@
-/* Picks the back end from the compiler's target. Each defines PTO_BACKEND_NAME. */
+/* Picks a CPU's vector unit from the compiler's target. Each defines PTO_BACKEND_NAME. */
 #ifndef PTO_SIMD_SELECT_H_
 #define PTO_SIMD_SELECT_H_
 
 #include "../core/target.h"
 
-#if PTO_SIMT_
-#include "../kernel/simt/sweep.h"
-#else
+#if !PTO_SIMT_
 
 #if defined(PTO_BACKEND_GENERIC)
 #include "generic/vector.h"
@@ -20,12 +18,7 @@
 #include "generic/vector.h"
 #endif
 
-#include "../kernel/cpu/sweep.h"
+#include "common/memory.h"
 #endif
-
-/* A sweep whose steps are independent. */
-#define PTO_VISIT_(rows, cols, lanes, body, ...)                                                   \
-    PTO_SWEEP_ROWS_(NONE_, false, rows, cols, lanes, PTO_NO_START_, body, __VA_ARGS__)
-#define PTO_NO_START_(...) (void)0
 
 #endif

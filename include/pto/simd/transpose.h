@@ -1,4 +1,4 @@
-/* Transpose primitives. Apart from select.h, so that other ops do not parse them. */
+/* Transpose primitives. They are not in select.h, so that other ops do not parse them. */
 #ifndef PTO_SIMD_TRANSPOSE_H_
 #define PTO_SIMD_TRANSPOSE_H_
 

@@ -30,8 +30,9 @@ PTO_INLINE_ pto_range_ pto_range_of_(pto_footprint_ f)
     return pto_widen_range_(row, f.row_stride_bytes, f.rows);
 }
 
-/* Takes scalars, so that the callers' operands stay in registers. `distance` runs from the first
- * byte of a to the last of b, and `slack` is the two element sizes less one each. */
+/* The exact test. It takes scalars, so that the callers' operands stay in registers. `distance`
+ * runs from the first byte of a to the last of b, and `slack` is the two element sizes less one
+ * each. */
 PTO_NOINLINE_ bool pto_grids_overlap_(uint64_t distance, uint64_t slack, ptrdiff_t a_row_stride,
                                       int64_t a_rows, ptrdiff_t a_col_stride, int64_t a_cols,
                                       ptrdiff_t b_row_stride, int64_t b_rows,
@@ -93,7 +94,7 @@ PTO_INLINE_ bool pto_operands_overlap_(const pto_operand_ *a, const pto_operand_
     return a->data == b->data && !pto_is_empty_(a) && !pto_is_empty_(b);
 }
 
-/* The rule for every other op. */
+/* The rule for all other ops: no shared element. */
 PTO_INLINE_ bool pto_check_disjoint_(pto_site_ site, const pto_operand_ *dst,
                                      const pto_operand_ *src)
 {

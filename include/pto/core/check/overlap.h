@@ -1,6 +1,6 @@
 /* Whether two sets of strided elements share a byte, exactly: interleaved ranges do not count.
  *
- * The question is whether sum(step[k] * x[k]) = target has a solution with 0 <= x[k] <= most[k].
+ * The question is whether sum(stride[k] * x[k]) = target has a solution with 0 <= x[k] <= most[k].
  * Terms that continue one another are merged first, which leaves usual cases almost no search.
  */
 #ifndef PTO_CORE_CHECK_OVERLAP_H_
@@ -57,7 +57,7 @@ PTO_INLINE_ uint64_t pto_gcd_(uint64_t a, uint64_t b)
     return a;
 }
 
-/* Depth first from the largest step, with its own stack, as OpenCL has no recursion. */
+/* Depth first from the largest stride, with its own stack, as OpenCL has no recursion. */
 PTO_NOINLINE_ bool pto_terms_reach_(pto_terms_ *terms, uint64_t target)
 {
     if (terms->count == 0)

@@ -31,18 +31,25 @@
         op ": " #dst " and " #a                                                                    \
            " differ in dtype; declare them with one dtype, or f32 for a result of f16 or bf16")
 
-/* An op takes ANY_ dtype, FLOAT_ or INTEGER_: its macro pastes ONLY_ or CALL_ to
- * that. One right operand passes, as another check reports the mixture. */
-#define PTO_ASSERT_ANY_(op, a, b) (void)0
+#define PTO_ASSERT_ARITHMETIC_(op, t)                                                              \
+    PTO_ASSERT_(!PTO_IS_STORAGE_ID_(PTO_DTYPE_(t)),                                                \
+                op ": " #t " has a dtype that is only for storage; widen it with pto_tcvt")
+
+/* An op that computes takes ANY_, FLOAT_ or INTEGER_ dtypes. Its macro pastes that word to
+ * PTO_ASSERT_ for the check, and to PTO_BY_ for the call. If only one of a and b is wrong, the
+ * check that they share a dtype reports it. */
+#define PTO_ASSERT_ANY_(op, a, b) PTO_ASSERT_ARITHMETIC_(op, b)
 #define PTO_ASSERT_FLOAT_(op, a, b)                                                                \
-    PTO_ASSERT_(PTO_IS_FLOAT_ID_(PTO_DTYPE_(a)) || PTO_IS_FLOAT_ID_(PTO_DTYPE_(b)),                \
+    PTO_ASSERT_ARITHMETIC_(op, b);                                                                 \
+    PTO_ASSERT_(PTO_IS_FLOAT_ID_(PTO_DTYPE_(a)) ||                                                 \
+                    !PTO_IS_IN_(PTO_SIGNED_IDS_ | PTO_UNSIGNED_IDS_, PTO_DTYPE_(b)),               \
                 op ": " #b " holds integers, but this op takes f16, bf16, f32 or f64; "            \
                    "convert it with pto_tcvt")
 #define PTO_ASSERT_INTEGER_(op, a, b)                                                              \
+    PTO_ASSERT_ARITHMETIC_(op, b);                                                                 \
     PTO_ASSERT_(!PTO_IS_FLOAT_ID_(PTO_DTYPE_(a)) || !PTO_IS_FLOAT_ID_(PTO_DTYPE_(b)),              \
                 op ": " #b " holds floats, but this op takes integers; "                           \
                    "convert it with pto_tcvt, or take its bits with pto_treshape")
-#define PTO_BY_ANY_ PTO_BY_DTYPE_
 
 /* `kinds` is the union of the operands' kinds. */
 #define PTO_ASSERT_VECTOR_KINDS_(op, names, kinds)                                                 \
@@ -59,6 +66,13 @@
     PTO_ASSERT_VECTOR_KINDS_(op, #a " and " #b, PTO_KIND_(a) | PTO_KIND_(b))
 #define PTO_ASSERT_VECTOR3_(op, a, b, c)                                                           \
     PTO_ASSERT_VECTOR_KINDS_(op, #a ", " #b " and " #c, PTO_KIND_(a) | PTO_KIND_(b) | PTO_KIND_(c))
+
+/* The checks that most ops start with: the dtypes, locations and layouts of their tiles. */
+#define PTO_ASSERT_UNARY_TYPES_(op, dst, a)                                                        \
+    PTO_ASSERT_WRITABLE_(op, dst);                                                                 \
+    PTO_ASSERT_POINTER_(op, a);                                                                    \
+    PTO_ASSERT_SAME_DTYPE2_(op, dst, a);                                                           \
+    PTO_ASSERT_VECTOR2_(op, dst, a)
 
 /* Whether two valid extents can be equal: each that is fixed must fit the other's capacity. */
 #define PTO_CAN_MATCH_(a, a_extent, b, b_extent)                                                   \
@@ -103,11 +117,13 @@
 #define PTO_RESULT_OF_rows_(a) "one column, and the rows of " #a
 #define PTO_RESULT_OF_cols_(a) "one row, and the columns of " #a
 
-/* Numbers are not quoted: a PTO_AT among them would be expanded by now, to thousands of letters. */
+/* The message does not quote the value: a PTO_AT in it would have expanded to thousands of
+ * characters. */
 #define PTO_ASSERT_INTEGER_ARGUMENT_(op, what, value)                                              \
     PTO_ASSERT_(PTO_IS_INTEGER_(value), op ": the " what " is of the wrong type; pass an integer")
 
-/* The `given` trailing arguments of an op whose sources do not imply the region of its result. */
+/* For an op whose sources do not imply the result's region. `given` counts the trailing arguments
+ * that give it. */
 #define PTO_ASSERT_EXTENTS_(op, dst, given, rows, cols)                                            \
     PTO_ASSERT_((given) > 0 || !(PTO_KIND_(dst) & PTO_DYNAMIC),                                    \
                 op ": " #dst " is dynamic, and nothing implies its region; "                       \

@@ -1,4 +1,4 @@
-/* Includes PTO_BODY_ once per dtype. */
+/* Includes PTO_BODY_ once per dtype that has arithmetic. */
 #include "halves.inc"
 #include "integers.inc"
 #include "reals.inc"

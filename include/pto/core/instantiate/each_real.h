@@ -1,3 +1,3 @@
-/* Includes PTO_BODY_ once per real: f32 and f64. */
+/* Includes PTO_BODY_ for f32 and f64. */
 #include "reals.inc"
 #undef PTO_BODY_

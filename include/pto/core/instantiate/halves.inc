@@ -1,10 +1,7 @@
-#define PTO_FLOATING_ 1
+/* Includes PTO_BODY_ for each dtype of class HALF. */
 #define PTO_DT_ f16_
-#include PTO_BODY_
-#undef PTO_DT_
-#define PTO_DT_ bf16_
+#include "one.inc"
 #define PTO_IS_BF16_
-#include PTO_BODY_
+#define PTO_DT_ bf16_
+#include "one.inc"
 #undef PTO_IS_BF16_
-#undef PTO_DT_
-#undef PTO_FLOATING_

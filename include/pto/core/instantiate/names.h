@@ -1,21 +1,28 @@
-/* The names that a body uses when an each_*.h includes it once per type.
+/* C has no templates, so generic code is an .inc file that is included once per type:
  *
- * PTO_BODY_ is the body's path from this folder. PTO_DT_ is the type: a dtype, or a width in bits.
- * Its lanes are what it is computed in: f32 for the halves, and unsigned integers for a width.
+ *     #define PTO_BODY_ "../../kernel/math/exp.inc"   (the path from this folder)
+ *     #include "core/instantiate/each_real.h"
+ *
+ * In the body PTO_DT_ is the type: a dtype, or for each_width.h a width in bits. PTO_COMPUTE_ is
+ * the dtype of its registers, and PTO_LANE_BITS_ the width of their lanes. The examples below are
+ * for f16, which is computed in f32.
  */
 #ifndef PTO_CORE_INSTANTIATE_NAMES_H_
 #define PTO_CORE_INSTANTIATE_NAMES_H_
 
-#define pto_dtype_(name) PTO_PASTE_(pto_##name##_, PTO_DT_)
-#define pto_compute_(name) PTO_PASTE_(pto_##name##_, PTO_PASTE_(PTO_COMPUTE_OF_, PTO_DT_))
+#include "../compiler.h"
+
+#define pto_dtype_(name) PTO_PASTE_(pto_##name##_, PTO_DT_)         /* pto_load_f16_ */
+#define pto_compute_(name) PTO_PASTE_(pto_##name##_, PTO_COMPUTE_)  /* pto_add_f32_ */
+#define pto_width_(name) PTO_SUFFIX_(pto_##name##_, PTO_LANE_BITS_) /* pto_zip_32_ */
+#define pto_uint_(name) PTO_SUFFIX_(pto_##name##_u, PTO_LANE_BITS_) /* pto_select_u32_ */
+#define pto_sint_(name) PTO_SUFFIX_(pto_##name##_i, PTO_LANE_BITS_) /* pto_minmax_i32_ */
+#define PTO_SUFFIX_(stem, bits) PTO_SUFFIX_NOW_(stem, bits)
+#define PTO_SUFFIX_NOW_(stem, bits) stem##bits##_
+
 #define PTO_ELEM_BYTES_ ((ptrdiff_t)sizeof(pto_dtype_(element)))
 
-/* A lane's width, and the names for that width and for its integers. */
-#define PTO_LANE_BITS_ PTO_PASTE_(PTO_BITS_OF_, PTO_DT_)
-#define pto_width_(name) PTO_PASTE_(pto_##name##_, PTO_PASTE_(PTO_LANE_BITS_, _))
-#define pto_uint_(name) PTO_PASTE_(pto_##name##_u, PTO_PASTE_(PTO_LANE_BITS_, _))
-#define pto_sint_(name) PTO_PASTE_(pto_##name##_i, PTO_PASTE_(PTO_LANE_BITS_, _))
-
+/* A register, the same bits as unsigned or signed integers, and the result of a comparison. */
 #define PTO_REG_ pto_compute_(reg)
 #define PTO_UINT_ pto_uint_(reg)
 #define PTO_SINT_ pto_sint_(reg)
@@ -23,42 +30,20 @@
 #define PTO_SPLAT_(value) pto_compute_(splat)((pto_compute_(element))(value))
 #define PTO_SPLAT_BITS_(bits) pto_uint_(splat)((pto_uint_(element))(bits))
 
-/* For float lanes. The other choice is never parsed, so it may need doubles that a device lacks. */
-#define PTO_BY_PRECISION_(f32, f64) PTO_PASTE_(PTO_CHOICE_, PTO_PASTE_(PTO_LANE_BITS_, _))(f32, f64)
+/* The traits of PTO_DT_, from its row of the dtype table. They also work in #if. */
+#define PTO_TRAIT_(column) PTO_PASTE_(PTO_DTYPE_, PTO_DT_)(column, ~)
+#define PTO_BITS_COLUMN_(unused, name, id, type, bits, ...) bits
+#define PTO_CLASS_COLUMN_(unused, name, id, type, bits, class, ...) PTO_CLASS_##class##_
+#define PTO_COMPUTE_COLUMN_(unused, name, id, type, bits, class, compute, ...) compute##_
+#define PTO_SIGNED_ (PTO_TRAIT_(PTO_CLASS_COLUMN_) == PTO_CLASS_SIGNED_)
+#define PTO_REAL_ (PTO_TRAIT_(PTO_CLASS_COLUMN_) == PTO_CLASS_REAL_)
+#define PTO_HALF_ (PTO_TRAIT_(PTO_CLASS_COLUMN_) == PTO_CLASS_HALF_)
+#define PTO_FLOATING_ (PTO_REAL_ || PTO_HALF_)
+
+/* Picks by the lanes' float type. The other choice is never parsed, so it may use doubles on a
+ * device without them. */
+#define PTO_BY_PRECISION_(f32, f64) PTO_SUFFIX_(PTO_CHOICE_, PTO_LANE_BITS_)(f32, f64)
 #define PTO_CHOICE_32_(f32, f64) f32
 #define PTO_CHOICE_64_(f32, f64) f64
-
-#define PTO_COMPUTE_OF_i8_ i8_
-#define PTO_BITS_OF_i8_ 8
-#define PTO_COMPUTE_OF_u8_ u8_
-#define PTO_BITS_OF_u8_ 8
-#define PTO_COMPUTE_OF_i16_ i16_
-#define PTO_BITS_OF_i16_ 16
-#define PTO_COMPUTE_OF_u16_ u16_
-#define PTO_BITS_OF_u16_ 16
-#define PTO_COMPUTE_OF_i32_ i32_
-#define PTO_BITS_OF_i32_ 32
-#define PTO_COMPUTE_OF_u32_ u32_
-#define PTO_BITS_OF_u32_ 32
-#define PTO_COMPUTE_OF_i64_ i64_
-#define PTO_BITS_OF_i64_ 64
-#define PTO_COMPUTE_OF_u64_ u64_
-#define PTO_BITS_OF_u64_ 64
-#define PTO_COMPUTE_OF_f16_ f32_
-#define PTO_BITS_OF_f16_ 32
-#define PTO_COMPUTE_OF_bf16_ f32_
-#define PTO_BITS_OF_bf16_ 32
-#define PTO_COMPUTE_OF_f32_ f32_
-#define PTO_BITS_OF_f32_ 32
-#define PTO_COMPUTE_OF_f64_ f64_
-#define PTO_BITS_OF_f64_ 64
-#define PTO_COMPUTE_OF_8_ u8_
-#define PTO_BITS_OF_8_ 8
-#define PTO_COMPUTE_OF_16_ u16_
-#define PTO_BITS_OF_16_ 16
-#define PTO_COMPUTE_OF_32_ u32_
-#define PTO_BITS_OF_32_ 32
-#define PTO_COMPUTE_OF_64_ u64_
-#define PTO_BITS_OF_64_ 64
 
 #endif

@@ -1,4 +1,5 @@
-/* Which form a CPU gives col-expand by default. All of it folds in the compiler's front end. */
+/* Col-expand on a CPU, and the choice of its variant. The choice is made in macros, so that the
+ * compiler drops the other variants before it inlines them. */
 #ifndef PTO_KERNEL_CPU_COLEXPAND_H_
 #define PTO_KERNEL_CPU_COLEXPAND_H_
 
@@ -29,15 +30,19 @@
      : PTO_ROWS_PAY_(rows, bytes) ? PTO_TCOLEXPAND_NO_POST_UPDATE                                  \
                                   : PTO_TCOLEXPAND_WIDE_STRIP)
 
-#define PTO_COLEXPAND_BY_SHAPE_(dst)                                                               \
-    PTO_COLEXPAND_AS_(PTO_DEFAULT_COLEXPAND_(PTO_KIND_(dst), (int64_t)PTO_ROWS(dst),               \
-                                             (int64_t)(PTO_TAG_(dst, cols_) * PTO_SIZE_(dst)),     \
-                                             PTO_SIZE_(dst)),                                      \
-                      PTO_SIZE_(dst), (&pto_dst_, &pto_src_))
+/* `t` is the user's destination, for its type. dst and src point at the operands. */
+#define PTO_COLEXPAND_BY_SHAPE_(t, dst, src)                                                       \
+    PTO_COLEXPAND_AS_(PTO_DEFAULT_COLEXPAND_(PTO_KIND_(t), (int64_t)PTO_ROWS(t),                   \
+                                             (int64_t)(PTO_TAG_(t, cols_) * PTO_SIZE_(t)),         \
+                                             PTO_SIZE_(t)),                                        \
+                      PTO_SIZE_(t), (dst, src))
 #define PTO_COLEXPAND_AS_(variant, size, arguments)                                                \
     ((variant) == PTO_TCOLEXPAND_FLAT ? PTO_BY_WIDTH_(pto_colexpand_flat_, size, arguments)        \
      : (variant) == PTO_TCOLEXPAND_WIDE_STRIP                                                      \
          ? PTO_BY_WIDTH_(pto_colexpand_wide_, size, arguments)                                     \
          : PTO_BY_WIDTH_(pto_colexpand_rows_, size, arguments))
+
+#define PTO_BODY_ "../../kernel/cpu/copy/colexpand.inc"
+#include "../../core/instantiate/each_width.h"
 
 #endif

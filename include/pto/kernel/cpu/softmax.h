@@ -1,10 +1,11 @@
+/* Softmax on a CPU. */
 #ifndef PTO_KERNEL_CPU_SOFTMAX_H_
 #define PTO_KERNEL_CPU_SOFTMAX_H_
 
-#include "../../ops/plan.h"
-#include "../../ops/reduce.h"
 #include "../../simd/stream.h"
+#include "../elementwise/job.h"
 #include "../math/exp.h"
+#include "../math/fold.h"
 
 /* A streamed row waits on the stack for its sum, so that memory sees one write and no read. */
 #define PTO_ROW_BUFFER_BYTES_ 32768

@@ -2,38 +2,10 @@
 #ifndef PTO_KERNEL_CPU_SWEEP_H_
 #define PTO_KERNEL_CPU_SWEEP_H_
 
-#include "../../simd/common/types.h"
+#include "../../simd/select.h"
 
-PTO_WARNINGS_OFF_
-
-/* `bytes` is from 1 to PTO_VEC_BYTES_. No byte past it is touched; missing lanes load as 0. */
-PTO_INLINE_ pto_vec_ pto_load_bytes_(const char *p, ptrdiff_t bytes)
-{
-    return bytes == PTO_VEC_BYTES_ ? PTO_READ_UNALIGNED_(pto_vec_, p) : pto_load_partial_(p, bytes);
-}
-
-PTO_INLINE_ void pto_store_bytes_(char *p, pto_vec_ v, ptrdiff_t bytes)
-{
-    if (bytes == PTO_VEC_BYTES_)
-        PTO_WRITE_UNALIGNED_(pto_vec_, p) = v;
-    else
-        pto_store_partial_(p, v, bytes);
-}
-
-PTO_INLINE_ pto_vec_ pto_load_vec_(const char *p)
-{
-    return PTO_READ_UNALIGNED_(pto_vec_, p);
-}
-
-PTO_INLINE_ void pto_store_vec_(char *p, pto_vec_ v)
-{
-    PTO_WRITE_UNALIGNED_(pto_vec_, p) = v;
-}
-
-PTO_WARNINGS_ON_
-
-/* Calls step(..., row, col, count) for each run of up to `lanes` columns from `first`, which is a
- * multiple of that. `unroll` goes before the loop. */
+/* Calls body(..., row, col, count) for each run of up to `lanes` columns from `first`, which is a
+ * multiple of that. `unroll` is NONE_ or SOME_. */
 #define PTO_SWEEP_ROW_(unroll, row, first, cols, lanes, body, ...)                                 \
     do {                                                                                           \
         const ptrdiff_t tail_ = (ptrdiff_t)((size_t)(cols) % (size_t)(lanes));                     \
@@ -52,7 +24,7 @@ PTO_WARNINGS_ON_
             PTO_SWEEP_ROW_(SOME_, row_, 0, cols, lanes, body, __VA_ARGS__);                        \
     } while (0)
 
-/* The same with start(..., row) before each row's steps. */
+/* The same with start(..., row) before each row. `in_order` matters only on a GPU. */
 #define PTO_SWEEP_ROWS_(unroll, in_order, rows, cols, lanes, start, body, ...)                     \
     do {                                                                                           \
         for (ptrdiff_t row_ = 0; row_ < (rows) && (cols) > 0; row_++) {                            \
@@ -60,5 +32,29 @@ PTO_WARNINGS_ON_
             PTO_SWEEP_ROW_(unroll, row_, 0, cols, lanes, body, __VA_ARGS__);                       \
         }                                                                                          \
     } while (0)
+
+/* A batch reads several vectors before it writes any. A load can wait for an earlier store whose
+ * address ends in the same 12 bits. Where a result lies just past its source, modulo 4096, as
+ * neighbouring dynamic tiles do, each vector would otherwise wait for the one before. */
+#define PTO_BATCH_ ((ptrdiff_t)4)
+
+#if defined(PTO_NO_VECTOR_UNIT_) || !PTO_FOR_SPEED_
+#define PTO_SWEEP_BATCHES_(unroll, in_order, rows, cols, lanes, start, batch, ...)                 \
+    PTO_SWEEP_ROWS_(unroll, in_order, rows, cols, lanes, start, __VA_ARGS__)
+#else
+/* As PTO_SWEEP_ROWS_, but batch(..., row, col, lanes) does PTO_BATCH_ whole vectors where it can.
+ */
+#define PTO_SWEEP_BATCHES_(unroll, in_order, rows, cols, lanes, start, batch, body, ...)           \
+    do {                                                                                           \
+        const ptrdiff_t span_ = PTO_BATCH_ * (lanes);                                              \
+        const ptrdiff_t batched_ = (ptrdiff_t)((size_t)(cols) / (size_t)span_) * span_;            \
+        for (ptrdiff_t row_ = 0; row_ < (rows) && (cols) > 0; row_++) {                            \
+            start(__VA_ARGS__, row_);                                                              \
+            for (ptrdiff_t col_ = 0; col_ < batched_; col_ += span_)                               \
+                batch(__VA_ARGS__, row_, col_, lanes);                                             \
+            PTO_SWEEP_ROW_(unroll, row_, batched_, cols, lanes, body, __VA_ARGS__);                \
+        }                                                                                          \
+    } while (0)
+#endif
 
 #endif

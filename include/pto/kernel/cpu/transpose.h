@@ -21,7 +21,7 @@ PTO_INLINE_ bool pto_may_mask_rows_(ptrdiff_t rows)
     return PTO_HAS_MASKS_ && PTO_KNOWN_(rows);
 }
 
-/* The widest block that about fits the registers, unless shuffles across lanes are dear. Once a
+/* The widest block that about fits the registers, unless shuffles across lanes are slow. Once a
  * tile and its result outgrow the first-level cache, 16-bit elements do better writing 8 rows at a
  * time than 32; but source rows that share a few cache sets must be read in whole lines. */
 PTO_INLINE_ int pto_default_transpose_(ptrdiff_t rows, ptrdiff_t cols, ptrdiff_t size)

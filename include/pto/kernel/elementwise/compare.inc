@@ -29,8 +29,6 @@ PTO_INLINE_ void pto_dtype_(compare_step)(int mode, const pto_plan_ *plan, const
 PTO_INLINE_ bool pto_dtype_(compare)(int mode, const pto_plan_ *plan, const pto_operand_ *mask)
 {
     const int whole_bytes = (pto_dtype_(lanes) + 7) / 8 * 8;
-    if (!pto_check_comparison_(plan->site, mode))
-        return false;
     PTO_VISIT_(plan->dst.rows, plan->dst.cols, whole_bytes, pto_dtype_(compare_step), mode, plan,
                mask);
     return true;
@@ -40,8 +38,6 @@ PTO_INLINE_ bool pto_dtype_(list_matches)(int mode, const pto_plan_ *plan, const
                                           const pto_operand_ *counts)
 {
     const ptrdiff_t cols = (ptrdiff_t)plan->dst.cols;
-    if (!pto_check_comparison_(plan->site, mode))
-        return false;
     for (ptrdiff_t row = pto_worker(); row < plan->dst.rows; row += pto_workers()) {
         ptrdiff_t found = 0;
         for (ptrdiff_t col = 0; col < cols; col += pto_dtype_(lanes))

@@ -4,6 +4,7 @@
  * marked by PTO_LONG_FORMULA_, has one loop that the calls share.
  */
 
+/* A whole vector of bf16 is widened into two registers. */
 #if defined(PTO_IS_BF16_) && !PTO_ONE_LANE_
 #define PTO_RUN_LENGTH_ pto_lanes_u16_
 #else
@@ -14,14 +15,15 @@ PTO_INLINE_ void pto_family_(evaluate_)(int op, const pto_job_ *job, const PTO_R
                                         PTO_REG_ *result, ptrdiff_t row, ptrdiff_t col,
                                         ptrdiff_t count)
 {
+    (void)op;
 #if defined(PTO_IS_BF16_) && !PTO_ONE_LANE_
     if (count > pto_dtype_(lanes)) {
-        result[0] = PTO_EVALUATE_(pto_fetch_lower_);
-        result[1] = PTO_EVALUATE_(pto_fetch_upper_);
+        result[0] = PTO_EVALUATE_(pto_fetch_lower_, op, job, held, row, col, count);
+        result[1] = PTO_EVALUATE_(pto_fetch_upper_, op, job, held, row, col, count);
         return;
     }
 #endif
-    result[0] = PTO_EVALUATE_(pto_dtype_(fetch));
+    result[0] = PTO_EVALUATE_(pto_dtype_(fetch), op, job, held, row, col, count);
 }
 
 PTO_INLINE_ void pto_family_(step_)(int op, const pto_job_ *job, const PTO_REG_ *held,
@@ -44,13 +46,13 @@ PTO_INLINE_ void pto_family_(batch_)(int op, const pto_job_ *job, const PTO_REG_
         pto_dtype_(store_result)(job, results[k], row, col + k * count, count);
 }
 
-#ifdef PTO_LONG_FORMULA_
+#if PTO_LONG_FORMULA_
 
 PTO_NOINLINE_ON_CPU_ void pto_family_(loop_)(int op, const pto_job_ *given)
 {
-    pto_job_ job = *given; /* which no store can then alias */
+    pto_job_ job = *given; /* No store can alias a local copy. */
     PTO_REG_ held[3];
-    job.x.dtype = job.y.dtype = 0; /* which tells the compiler so */
+    job.x.dtype = job.y.dtype = 0; /* They are 0 already; a constant removes the branch on them. */
     pto_dtype_(hold_scalars)(&job, held);
     PTO_SWEEP_BATCHES_(NONE_, job.in_order, job.rows, job.cols, PTO_RUN_LENGTH_,
                        pto_dtype_(hold_row), pto_family_(batch_), pto_family_(step_), op, &job,

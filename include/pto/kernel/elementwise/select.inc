@@ -1,4 +1,4 @@
-/* The loop of the ops that choose or count, once per width. */
+/* The loop of select.h, once per element width. */
 
 PTO_INLINE_ PTO_REG_ pto_width_(select_source)(const pto_source_ *s, PTO_REG_ held, ptrdiff_t row,
                                                ptrdiff_t col, ptrdiff_t count)
@@ -49,7 +49,7 @@ PTO_INLINE_ void pto_width_(select_step)(const pto_select_rule_ *rule, const pto
 {
     PTO_REG_ v = pto_width_(select_lanes)(rule, job, *held, row, col, count);
 #if !PTO_ONE_LANE_
-    PTO_KEEP_IN_REGISTER_(v); /* or the loop may become a call to memset */
+    PTO_KEEP_IN_REGISTER_(v); /* This keeps the loop from becoming a call to memset. */
 #endif
     pto_compute_(store)(job->data + (row * job->row_stride_bytes + col * PTO_ELEM_BYTES_), v,
                         count);

@@ -1,5 +1,5 @@
-/* The sources of an elementwise op, once per dtype. `held` has the lanes of x, y and z while they
- * stay the same. */
+/* The sources of an elementwise op, once per dtype. `held` has the registers of x, y and z for
+ * those that are a scalar, or one value per row. */
 
 PTO_INLINE_ PTO_REG_ pto_dtype_(fetch)(const pto_source_ *s, PTO_REG_ held, ptrdiff_t row,
                                        ptrdiff_t col, ptrdiff_t count)

@@ -1,4 +1,4 @@
-/* Arg-reductions, once per dtype. Values go to `to` if it has a size. */
+/* Arg-reductions, once per dtype. The extremes themselves go to `to`, unless its size is 0. */
 
 /* If any element is NaN the extreme is too, and equals nothing. */
 PTO_INLINE_ uint64_t pto_dtype_(matches)(PTO_REG_ extreme, PTO_LOCAL const char *p, ptrdiff_t count)

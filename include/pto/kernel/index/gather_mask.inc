@@ -57,25 +57,3 @@ PTO_INLINE_ void pto_width_(spread_step)(pto_mask_pattern_ s, const pto_operand_
     }
     pto_compute_(store)(pto_address_(dst, row, col), v, count);
 }
-
-PTO_INLINE_ bool pto_width_(tgather_mask)(pto_site_ site, pto_operand_ dst, pto_operand_ src,
-                                          int pattern)
-{
-    pto_mask_pattern_ columns = {1, 0, false};
-    const bool ok = pto_check_gather_mask_(site, false, pattern, &columns, &dst, &src);
-    if (ok)
-        PTO_VISIT_(dst.rows, dst.cols, pto_compute_(lanes), pto_width_(keep_step), columns, &dst,
-                   &src);
-    return pto_finish_(&dst, ok);
-}
-
-PTO_INLINE_ bool pto_width_(tscatter_mask)(pto_site_ site, pto_operand_ dst, pto_operand_ src,
-                                           int pattern)
-{
-    pto_mask_pattern_ columns = {1, 0, false};
-    const bool ok = pto_check_gather_mask_(site, true, pattern, &columns, &dst, &src);
-    if (ok)
-        PTO_VISIT_(dst.rows, dst.cols, pto_compute_(lanes), pto_width_(spread_step), columns, &dst,
-                   &src);
-    return pto_finish_(&dst, ok);
-}

@@ -2,29 +2,13 @@
 #ifndef PTO_KERNEL_INDEX_INDICES_H_
 #define PTO_KERNEL_INDEX_INDICES_H_
 
-#include "../../core/check/static.h"
 #include "../../core/modes.h"
 #include "../../core/operand.h"
-
-#define PTO_HOLDS_32_BITS_(x)                                                                      \
-    ((int)PTO_DTYPE_(x) == pto_id_i32_ || (int)PTO_DTYPE_(x) == pto_id_u32_)
-#define PTO_ASSERT_INDEX_RESULT_(op, x)                                                            \
-    PTO_ASSERT_WRITABLE_(op, x);                                                                   \
-    PTO_ASSERT_(PTO_HOLDS_32_BITS_(x), op ": " #x " cannot take indices; declare it i32 or u32");  \
-    PTO_ASSERT_VECTOR1_(op, x)
-#define PTO_ASSERT_INDEX_SOURCE_(op, x)                                                            \
-    PTO_ASSERT_POINTER_(op, x);                                                                    \
-    PTO_ASSERT_(PTO_HOLDS_32_BITS_(x) || (int)PTO_DTYPE_(x) == pto_id_i64_,                        \
-                op ": " #x " holds no indices; declare it i32, u32 or i64");                       \
-    PTO_ASSERT_VECTOR1_(op, x)
 
 typedef struct {
     pto_operand_ tile;
     int dtype, range;
 } pto_index_tile_;
-
-#define PTO_INDEX_TILE_(x, range)                                                                  \
-    pto_make_index_tile_(PTO_OPERAND_(x), (int)PTO_DTYPE_(x), (int)(range))
 
 PTO_WARNINGS_OFF_
 
@@ -50,16 +34,6 @@ PTO_INLINE_ int64_t pto_index_at_(const pto_index_tile_ *x, ptrdiff_t row, ptrdi
 }
 
 PTO_WARNINGS_ON_
-
-/* `lenient` is PTO_RANGE_ZERO for a gather, and PTO_RANGE_SKIP for a scatter. */
-PTO_INLINE_ bool pto_read_indices_(pto_site_ site, pto_index_tile_ *x, int lenient)
-{
-    PTO_REQUIRE_(site,
-                 (x->range >= PTO_RANGE_CHECK && x->range <= PTO_RANGE_WRAP) || x->range == lenient,
-                 "that is no range mode here; pass PTO_RANGE_CHECK, _CLAMP or _WRAP, or _ZERO to a "
-                 "gather and _SKIP to a scatter");
-    return pto_read_region_(site, &x->tile);
-}
 
 /* Whether an index may name nothing. */
 PTO_INLINE_ bool pto_may_miss_(const pto_index_tile_ *x)

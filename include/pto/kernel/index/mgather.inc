@@ -33,21 +33,13 @@ PTO_INLINE_ void pto_width_(fetch_one)(const pto_operand_ *dst, const pto_table_
                                                      (by_rows ? col * table->col_stride_bytes : 0));
 }
 
-PTO_INLINE_ bool pto_width_(mgather)(pto_site_ site, bool by_rows, pto_operand_ dst,
-                                     PTO_GLOBAL void *memory, const pto_layout *layout,
-                                     pto_index_tile_ x)
+PTO_INLINE_ void pto_width_(gather_from_table)(bool by_rows, const pto_operand_ *dst,
+                                               const pto_table_ *table, const pto_index_tile_ *x)
 {
-    pto_table_ table;
     PTO_GLOBAL char *from = 0;
-    const bool ok = pto_open_table_(site, &table, by_rows, memory, layout, PTO_ELEM_BYTES_) &&
-                    pto_check_mgather_(site, by_rows, &dst, &table, &x);
-    const bool in_runs =
-        ok && by_rows &&
-        (table.col_stride_bytes == PTO_ELEM_BYTES_ ? true : pto_compute_(lanes) == 1);
-    if (in_runs)
-        PTO_SWEEP_ROWS_(NONE_, false, dst.rows, dst.cols, pto_compute_(lanes), pto_width_(find_row),
-                        pto_width_(fetch_run), &dst, &table, &x, &from);
-    else if (ok)
-        PTO_VISIT_(dst.rows, dst.cols, 1, pto_width_(fetch_one), &dst, &table, &x, by_rows);
-    return pto_finish_(&dst, ok);
+    if (by_rows && (table->col_stride_bytes == PTO_ELEM_BYTES_ ? true : pto_compute_(lanes) == 1))
+        PTO_SWEEP_ROWS_(NONE_, false, dst->rows, dst->cols, pto_compute_(lanes),
+                        pto_width_(find_row), pto_width_(fetch_run), dst, table, x, &from);
+    else
+        PTO_VISIT_(dst->rows, dst->cols, 1, pto_width_(fetch_one), dst, table, x, by_rows);
 }

@@ -50,36 +50,16 @@ PTO_INLINE_ void pto_dtype_(scatter_reduce_one)(int combine, const pto_table_ *t
         pto_dtype_(scatter_reduce)(combine, to, pto_address_(src, row, col), 1);
 }
 
-PTO_INLINE_ bool pto_dtype_(mscatter)(pto_site_ site, bool by_rows, int combine,
-                                      PTO_GLOBAL void *memory, const pto_layout *layout,
-                                      pto_operand_ src, pto_index_tile_ x)
+PTO_INLINE_ void pto_dtype_(scatter_to_table)(bool by_rows, int combine, const pto_table_ *table,
+                                              const pto_operand_ *src, const pto_index_tile_ *x)
 {
-    pto_table_ table;
-    const bool ok = pto_open_table_(site, &table, by_rows, memory, layout, PTO_ELEM_BYTES_) &&
-                    pto_check_mscatter_(site, by_rows, combine, &table, &src, &x);
-    for (ptrdiff_t row = 0; ok && by_rows && src.cols > 0 && row < src.rows; row++) {
-        PTO_GLOBAL char *to = pto_table_address_(&table, &x, row, 0);
+    for (ptrdiff_t row = 0; by_rows && src->cols > 0 && row < src->rows; row++) {
+        PTO_GLOBAL char *to = pto_table_address_(table, x, row, 0);
         if (to)
-            pto_dtype_(scatter_reduce_row)(combine, to, table.col_stride_bytes,
-                                           pto_address_(&src, row, 0), (ptrdiff_t)src.cols);
+            pto_dtype_(scatter_reduce_row)(combine, to, table->col_stride_bytes,
+                                           pto_address_(src, row, 0), (ptrdiff_t)src->cols);
     }
-    if (ok && !by_rows)
-        PTO_SWEEP_ROWS_(NONE_, true, src.rows, src.cols, 1, PTO_NO_START_,
-                        pto_dtype_(scatter_reduce_one), combine, &table, &src, &x);
-    pto_sync();
-    return ok;
-}
-
-PTO_INLINE_ bool pto_dtype_(tstore_add)(pto_site_ site, PTO_GLOBAL void *memory,
-                                        const pto_layout *layout, pto_operand_ src,
-                                        pto_point_ point)
-{
-    pto_corner_ to = {0, 0, 0, 0, 0};
-    const bool ok = pto_check_store_(site, &src, memory, layout, &point, &to);
-    for (ptrdiff_t row = 0; ok && src.cols > 0 && row < src.rows; row++)
-        pto_dtype_(scatter_reduce_row)(
-            PTO_ADD, (PTO_GLOBAL char *)memory + (to.offset + row * to.row_stride_bytes),
-            to.col_stride_bytes, pto_address_(&src, row, 0), (ptrdiff_t)src.cols);
-    pto_sync();
-    return ok;
+    if (!by_rows)
+        PTO_SWEEP_ROWS_(NONE_, true, src->rows, src->cols, 1, PTO_NO_START_,
+                        pto_dtype_(scatter_reduce_one), combine, table, src, x);
 }

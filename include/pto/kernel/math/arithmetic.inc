@@ -1,7 +1,8 @@
 #if PTO_FLOATING_
 #define PTO_WRAPPING_(v) (v)
 #else
-#define PTO_WRAPPING_(v) (1U * (PTO_UINT_)(v)) /* or a narrow scalar would become an int */
+#define PTO_WRAPPING_(v)                                                                           \
+    (1U * (PTO_UINT_)(v)) /* 1U keeps a narrow scalar from being promoted to int */
 #endif
 
 PTO_INLINE_ PTO_REG_ pto_dtype_(add)(PTO_REG_ a, PTO_REG_ b)

@@ -19,12 +19,12 @@ PTO_INLINE_ uint64_t pto_max_integer_(int dtype)
 
 #define PTO_BODY_ "../../kernel/math/rounding.inc"
 #include "../../core/instantiate/each_real.h"
-#define PTO_DT_ 32_
-#include "saturate.inc"
-#undef PTO_DT_
-#define PTO_DT_ 64_
-#include "saturate.inc"
-#undef PTO_DT_
+#define PTO_BODY_ "../../kernel/math/saturate.inc"
+#define PTO_DT_ u32_
+#include "../../core/instantiate/one.inc"
+#define PTO_DT_ u64_
+#include "../../core/instantiate/one.inc"
+#undef PTO_BODY_
 
 /* The last step of a conversion to f16, bf16 or f32. */
 PTO_INLINE_ void pto_store_rounded_(pto_cast_ cast, PTO_LOCAL char *p, pto_reg_f32_ x,
@@ -50,40 +50,46 @@ PTO_INLINE_ void pto_store_rounded_(pto_cast_ cast, PTO_LOCAL char *p, pto_reg_f
     }
 }
 
-#define PTO_CONVERSION_STEP_(kind)                                                                 \
-    PTO_INLINE_ void pto_convert_step_##kind(pto_cast_ cast, PTO_LOCAL char *dst,                  \
-                                             PTO_LOCAL const char *src, ptrdiff_t count)
-#define PTO_LOAD_EXTENDED_                                                                         \
-    pto_load_extended_(src, count, pto_size_of_(cast.from), PTO_IS_SIGNED_ID_(cast.from))
+/* Each step converts `count` elements, at most a vector, for one kind of pair of dtypes. */
 
-PTO_CONVERSION_STEP_(floats_)
+PTO_INLINE_ void pto_convert_step_floats_(pto_cast_ cast, PTO_LOCAL char *dst,
+                                          PTO_LOCAL const char *src, ptrdiff_t count)
 {
     pto_store_rounded_(cast, dst, pto_load_as_f32_(cast.from, src, count), count);
 }
 
-PTO_CONVERSION_STEP_(to_integers_)
+PTO_INLINE_ void pto_convert_step_to_integers_(pto_cast_ cast, PTO_LOCAL char *dst,
+                                               PTO_LOCAL const char *src, ptrdiff_t count)
 {
     pto_store_truncated_(
         dst, pto_to_integer_f32_(cast.mode, cast.to, pto_load_as_f32_(cast.from, src, count)),
         count, pto_size_of_(cast.to));
 }
 
-PTO_CONVERSION_STEP_(to_floats_)
+PTO_INLINE_ void pto_convert_step_to_floats_(pto_cast_ cast, PTO_LOCAL char *dst,
+                                             PTO_LOCAL const char *src, ptrdiff_t count)
 {
     pto_store_rounded_(cast, dst,
                        pto_of_integer_f32_(cast.to == pto_id_f32_ ? cast.mode : PTO_CAST_ODD,
-                                           cast.from, PTO_LOAD_EXTENDED_),
+                                           cast.from,
+                                           pto_load_extended_(src, count, pto_size_of_(cast.from),
+                                                              PTO_IS_SIGNED_ID_(cast.from))),
                        count);
 }
 
-PTO_CONVERSION_STEP_(integers_)
+PTO_INLINE_ void pto_convert_step_integers_(pto_cast_ cast, PTO_LOCAL char *dst,
+                                            PTO_LOCAL const char *src, ptrdiff_t count)
 {
-    pto_store_truncated_(dst, pto_saturate_32_(cast, PTO_LOAD_EXTENDED_), count,
-                         pto_size_of_(cast.to));
+    pto_store_truncated_(
+        dst,
+        pto_saturate_u32_(cast, pto_load_extended_(src, count, pto_size_of_(cast.from),
+                                                   PTO_IS_SIGNED_ID_(cast.from))),
+        count, pto_size_of_(cast.to));
 }
 
 /* From f32, two vectors at a time, as one instruction narrows both. */
-PTO_CONVERSION_STEP_(to_bf16_)
+PTO_INLINE_ void pto_convert_step_to_bf16_(pto_cast_ cast, PTO_LOCAL char *dst,
+                                           PTO_LOCAL const char *src, ptrdiff_t count)
 {
     const ptrdiff_t lanes = pto_lanes_f32_;
     cast.from = pto_id_f32_;
@@ -128,7 +134,8 @@ PTO_INLINE_ pto_reg_f32_ pto_round_to_f32_(int mode, pto_reg_f64_ x)
                                     pto_widen_f32_(near), pto_widen_f32_(next))));
 }
 
-PTO_CONVERSION_STEP_(by_f64_)
+PTO_INLINE_ void pto_convert_step_by_f64_(pto_cast_ cast, PTO_LOCAL char *dst,
+                                          PTO_LOCAL const char *src, ptrdiff_t count)
 {
     const pto_reg_f64_ x =
         cast.from == pto_id_f64_ ? pto_load_f64_(src, count)
@@ -148,10 +155,11 @@ PTO_CONVERSION_STEP_(by_f64_)
 
 #endif
 
-PTO_CONVERSION_STEP_(wide_integers_)
+PTO_INLINE_ void pto_convert_step_wide_integers_(pto_cast_ cast, PTO_LOCAL char *dst,
+                                                 PTO_LOCAL const char *src, ptrdiff_t count)
 {
     pto_store_integers_(cast.to, dst,
-                        pto_saturate_64_(cast, pto_load_integers_(cast.from, src, count)), count);
+                        pto_saturate_u64_(cast, pto_load_integers_(cast.from, src, count)), count);
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* Integer division, which no vector unit has. */
+/* Division. No vector unit divides integers, so those go through floats where that is exact. */
 #ifndef PTO_KERNEL_MATH_DIVIDE_H_
 #define PTO_KERNEL_MATH_DIVIDE_H_
 
@@ -10,6 +10,6 @@
 #endif
 
 #define PTO_BODY_ "../../kernel/math/divide.inc"
-#include "../../core/instantiate/each_integer.h"
+#include "../../core/instantiate/each_compute.h"
 
 #endif

@@ -1,3 +1,12 @@
+#if PTO_FLOATING_
+
+PTO_INLINE_ PTO_REG_ pto_dtype_(divide)(PTO_REG_ x, PTO_REG_ y)
+{
+    return x / y;
+}
+
+#else
+
 /* Truncates. x / 0 is 0, and MIN / -1 is MIN. */
 PTO_INLINE_ PTO_REG_ pto_dtype_(divide)(PTO_REG_ x, PTO_REG_ y)
 {
@@ -16,3 +25,5 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(divide)(PTO_REG_ x, PTO_REG_ y)
 #endif
     return pto_dtype_(select)(y == zero, zero, q);
 }
+
+#endif

@@ -10,8 +10,8 @@
 
 #define PTO_SQRT_HALF_ PTO_SPLAT_(PTO_BY_PRECISION_(0.707106781F, 0.7071067811865476))
 
-/* One step of Horner's rule on the locals `sum` and `at`. */
-#define PTO_HORNER_(coefficient) sum = pto_dtype_(fma)(sum, at, PTO_SPLAT_(coefficient))
+/* One step of Horner's rule. */
+#define PTO_HORNER_(sum, at, coefficient) sum = pto_dtype_(fma)(sum, at, PTO_SPLAT_(coefficient))
 
 #define PTO_BODY_ "../../kernel/math/exp.inc"
 #include "../../core/instantiate/each_real.h"

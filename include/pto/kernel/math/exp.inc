@@ -3,23 +3,23 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(expm1_over_x)(PTO_REG_ at)
 {
 #if PTO_LANE_BITS_ == 32
     PTO_REG_ sum = PTO_SPLAT_(0.00138147385F);
-    PTO_HORNER_(0.00836877804F);
-    PTO_HORNER_(0.041668389F);
-    PTO_HORNER_(0.166665196F);
-    PTO_HORNER_(0.49999994F);
+    PTO_HORNER_(sum, at, 0.00836877804F);
+    PTO_HORNER_(sum, at, 0.041668389F);
+    PTO_HORNER_(sum, at, 0.166665196F);
+    PTO_HORNER_(sum, at, 0.49999994F);
 #else
     PTO_REG_ sum = PTO_SPLAT_(2.500026892296868e-08);
-    PTO_HORNER_(2.7630351554893876e-07);
-    PTO_HORNER_(2.755758641388806e-06);
-    PTO_HORNER_(2.4801492850746575e-05);
-    PTO_HORNER_(0.00019841269505821183);
-    PTO_HORNER_(0.0013888888943822792);
-    PTO_HORNER_(0.008333333333495091);
-    PTO_HORNER_(0.04166666666652965);
-    PTO_HORNER_(0.1666666666666641);
-    PTO_HORNER_(0.5000000000000011);
+    PTO_HORNER_(sum, at, 2.7630351554893876e-07);
+    PTO_HORNER_(sum, at, 2.755758641388806e-06);
+    PTO_HORNER_(sum, at, 2.4801492850746575e-05);
+    PTO_HORNER_(sum, at, 0.00019841269505821183);
+    PTO_HORNER_(sum, at, 0.0013888888943822792);
+    PTO_HORNER_(sum, at, 0.008333333333495091);
+    PTO_HORNER_(sum, at, 0.04166666666652965);
+    PTO_HORNER_(sum, at, 0.1666666666666641);
+    PTO_HORNER_(sum, at, 0.5000000000000011);
 #endif
-    PTO_HORNER_(1);
+    PTO_HORNER_(sum, at, 1);
     return sum;
 }
 
@@ -40,4 +40,10 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(bounded_exp)(PTO_REG_ x, const PTO_REG_ *more)
 PTO_INLINE_ PTO_REG_ pto_dtype_(exp)(PTO_REG_ x, const PTO_REG_ *more)
 {
     return pto_dtype_(bounded_exp)(PTO_AT_MOST_(PTO_SPLAT_(PTO_BY_PRECISION_(89, 710)), x), more);
+}
+
+/* e^(x - y), but 0 where x is -infinity, so that a masked row gives no NaN. */
+PTO_INLINE_ PTO_REG_ pto_dtype_(expdif)(PTO_REG_ x, PTO_REG_ y)
+{
+    return pto_dtype_(exp)(pto_dtype_(select)(x == -PTO_INFINITY_, x, x - y), 0);
 }

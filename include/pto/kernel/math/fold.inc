@@ -9,7 +9,7 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(fold)(int fold, PTO_REG_ so_far, PTO_REG_ next)
                                      : pto_compute_(minmax_nan)(fold == PTO_MAX_OF_, next, so_far);
 }
 
-/* Up to a vector's elements, with something harmless in the other lanes. */
+/* Up to a vector's elements, with a value in the other lanes that does not change the result. */
 PTO_INLINE_ PTO_REG_ pto_dtype_(load_for_fold)(int fold, PTO_LOCAL const char *p, ptrdiff_t count)
 {
     const PTO_REG_ v = pto_dtype_(load)(p, count);
@@ -20,7 +20,7 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(load_for_fold)(int fold, PTO_LOCAL const char *p
                                                         : pto_dtype_(load_splat)(p));
 }
 
-/* Folds n > 0 runs of `count` elements, `step` bytes apart, in four independent chains. */
+/* Folds n > 0 runs of `count` elements, `stride_bytes` apart, in four independent chains. */
 PTO_INLINE_ PTO_REG_ pto_dtype_(fold_runs)(int fold, PTO_LOCAL const char *p,
                                            ptrdiff_t stride_bytes, ptrdiff_t n, ptrdiff_t count)
 {

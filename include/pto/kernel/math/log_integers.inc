@@ -1,5 +1,5 @@
-/* Counts the powers of e, rounded up, that x reaches. */
-PTO_INLINE_ PTO_REG_ pto_dtype_(map_log_formula)(int op, PTO_REG_ x, PTO_REG_ y, PTO_REG_ z)
+/* floor(ln x): the number of powers of e that x reaches. The table has them rounded up. */
+PTO_INLINE_ PTO_REG_ pto_dtype_(log)(PTO_REG_ x)
 {
     const uint64_t powers[] = {3U,
                                8U,
@@ -49,6 +49,5 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(map_log_formula)(int op, PTO_REG_ x, PTO_REG_ y,
     PTO_REG_ log = PTO_SPLAT_(0);
     for (int k = 0; k < count && PTO_ANY_LANE_(x >= PTO_SPLAT_(powers[k])); k++)
         log = pto_dtype_(select)(x >= PTO_SPLAT_(powers[k]), PTO_SPLAT_(k + 1), log);
-    (void)op, (void)y, (void)z;
     return log;
 }

@@ -14,7 +14,7 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(pow_finite)(PTO_REG_ size, PTO_REG_ y)
     return pto_dtype_(exp)(sum.high, &more);
 }
 
-PTO_INLINE_ PTO_REG_ pto_dtype_(map_pow_formula)(int op, PTO_REG_ x, PTO_REG_ y, PTO_REG_ z)
+PTO_INLINE_ PTO_REG_ pto_dtype_(pow)(PTO_REG_ x, PTO_REG_ y)
 {
     const PTO_REG_ zero = PTO_SPLAT_(0), one = PTO_SPLAT_(1), size = pto_dtype_(fabs)(x),
                    halved = y * PTO_SPLAT_(0.5F);
@@ -25,14 +25,13 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(map_pow_formula)(int op, PTO_REG_ x, PTO_REG_ y,
     const PTO_REG_ limit = pto_dtype_(select)((size > one) ^ (y > zero), zero, PTO_INFINITY_);
     PTO_REG_ power = pto_dtype_(select)(plain, pto_dtype_(pow_finite)(size, y), limit);
     power = pto_dtype_(select)(odd, pto_dtype_(copysign)(power, x), power);
-    (void)op, (void)z;
     return pto_dtype_(select)((y == zero) | (x == one), one,
                               pto_dtype_(select)(undefined, PTO_NAN_, power));
 }
 
 #else
 
-PTO_INLINE_ PTO_REG_ pto_dtype_(map_pow_formula)(int op, PTO_REG_ x, PTO_REG_ y, PTO_REG_ z)
+PTO_INLINE_ PTO_REG_ pto_dtype_(pow)(PTO_REG_ x, PTO_REG_ y)
 {
     const PTO_REG_ zero = PTO_SPLAT_(0), one = PTO_SPLAT_(1);
     PTO_REG_ power = one;
@@ -44,7 +43,6 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(map_pow_formula)(int op, PTO_REG_ x, PTO_REG_ y,
         power = pto_dtype_(select)((y & one) == one, pto_dtype_(mul)(power, x), power);
         x = pto_dtype_(mul)(x, x);
     }
-    (void)op, (void)z;
     return power;
 }
 

@@ -1,4 +1,5 @@
-/* A logarithm with half as many digits again, as a power multiplies its error by up to 700. */
+/* A logarithm in double-word arithmetic, with 1.5 times the digits, as a power multiplies its error
+ * by up to 700. */
 
 typedef struct {
     PTO_REG_ high, low;
@@ -14,7 +15,7 @@ PTO_INLINE_ pto_dtype_(pair) pto_dtype_(pair_plus)(pto_dtype_(pair) a, pto_dtype
     return sum;
 }
 
-/* Heads multiply exactly, whether or not the compiler fuses. */
+/* High halves multiply exactly, whether or not the compiler fuses. */
 PTO_INLINE_ pto_dtype_(pair) pto_dtype_(pair_times)(pto_dtype_(pair) a, pto_dtype_(pair) b)
 {
     const PTO_REG_ a_head = pto_dtype_(high_digits)(a.high),
@@ -31,16 +32,16 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(log_series)(PTO_REG_ at)
 {
 #if PTO_LANE_BITS_ == 32
     PTO_REG_ sum = PTO_SPLAT_(0.234187022F);
-    PTO_HORNER_(0.28547129F);
-    PTO_HORNER_(0.400001526F);
+    PTO_HORNER_(sum, at, 0.28547129F);
+    PTO_HORNER_(sum, at, 0.400001526F);
 #else
     PTO_REG_ sum = PTO_SPLAT_(0.13196367473930534);
-    PTO_HORNER_(0.13256813461978248);
-    PTO_HORNER_(0.15386757521109223);
-    PTO_HORNER_(0.18181784362837342);
-    PTO_HORNER_(0.22222222519974288);
-    PTO_HORNER_(0.28571428570099267);
-    PTO_HORNER_(0.40000000000002256);
+    PTO_HORNER_(sum, at, 0.13256813461978248);
+    PTO_HORNER_(sum, at, 0.15386757521109223);
+    PTO_HORNER_(sum, at, 0.18181784362837342);
+    PTO_HORNER_(sum, at, 0.22222222519974288);
+    PTO_HORNER_(sum, at, 0.28571428570099267);
+    PTO_HORNER_(sum, at, 0.40000000000002256);
 #endif
     return sum * at;
 }

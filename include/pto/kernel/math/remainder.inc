@@ -26,9 +26,9 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(fmod)(PTO_REG_ x, PTO_REG_ y)
 
 #endif
 
-PTO_INLINE_ PTO_REG_ pto_dtype_(map_remainder_formula)(int op, PTO_REG_ x, PTO_REG_ y, PTO_REG_ z)
+PTO_INLINE_ PTO_REG_ pto_dtype_(remainder)(int op, PTO_REG_ x, PTO_REG_ y)
 {
-    (void)op, (void)z;
+    (void)op;
 #if PTO_FLOATING_
     const PTO_REG_ rest = pto_dtype_(fmod)(x, y),
                    like_divisor = pto_dtype_(copysign)(pto_dtype_(fabs)(rest), y);

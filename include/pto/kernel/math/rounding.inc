@@ -6,7 +6,7 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(clamp)(PTO_REG_ x, pto_dtype_(element) most)
 }
 
 /* Turns a float's bits that were rounded to nearest even into those that `mode` asks for. `excess`
- * is what that rounding took off the size, and `gap` the distance to the next larger size. */
+ * is what that rounding took off the magnitude, and `gap` the distance to the next larger one. */
 PTO_INLINE_ PTO_UINT_ pto_dtype_(round_again)(int mode, PTO_UINT_ bits, PTO_MASK_ negative,
                                               PTO_REG_ excess, PTO_REG_ gap)
 {
@@ -21,7 +21,8 @@ PTO_INLINE_ PTO_UINT_ pto_dtype_(round_again)(int mode, PTO_UINT_ bits, PTO_MASK
     }
 }
 
-/* The same for x, which became `near`; bits + 1 is `next`. */
+/* The same, given the exact value x, the value `near` of `bits`, and the value `next` of bits + 1.
+ */
 PTO_INLINE_ PTO_UINT_ pto_dtype_(round_from_nearest)(int mode, PTO_UINT_ bits, PTO_REG_ x,
                                                      PTO_REG_ near, PTO_REG_ next)
 {

@@ -1,4 +1,4 @@
-/* A product without vectors: each worker sums the elements that are its own. */
+/* Once per dtype of factor. Each worker sums whole elements of the result. */
 
 PTO_INLINE_ PTO_REG_ pto_dtype_(factor_at)(const pto_operand_ *t, ptrdiff_t row, ptrdiff_t col)
 {

@@ -1,10 +1,10 @@
-/* How a work-group covers a region: consecutive workers take consecutive places along a row. */
+/* How a work-group covers a region: consecutive workers take consecutive elements along a row. */
 #ifndef PTO_KERNEL_SIMT_SWEEP_H_
 #define PTO_KERNEL_SIMT_SWEEP_H_
 
 #include "../../core/dtype.h"
 
-/* Steps without dividing. Rows and columns are below 2^31. */
+/* A worker's position, which advances without a division. Rows and columns are below 2^31. */
 typedef struct {
     uint32_t row, col, cols, down, across;
 } pto_cursor_;
@@ -30,7 +30,7 @@ PTO_INLINE_ pto_cursor_ pto_serial_cursor_(uint32_t rows, uint32_t cols)
     return at;
 }
 
-/* Calls step(..., row, col, count) for this worker's runs of up to `lanes` columns, and
+/* Calls body(..., row, col, count) for this worker's runs of up to `lanes` columns, and
  * start(..., row) when it enters a row. If the order matters, one worker does it all. */
 #define PTO_SWEEP_ROWS_(unroll, in_order, rows, cols, lanes, start, body, ...)                     \
     do {                                                                                           \
@@ -47,5 +47,10 @@ PTO_INLINE_ pto_cursor_ pto_serial_cursor_(uint32_t rows, uint32_t cols)
                      (lanes) == 1 ? 1 : (ptrdiff_t)pto_min_(lanes, (cols)-col_));                  \
             }                                                                                      \
     } while (0)
+
+/* Batches help only a CPU. */
+#define PTO_BATCH_ 1
+#define PTO_SWEEP_BATCHES_(unroll, in_order, rows, cols, lanes, start, batch, ...)                 \
+    PTO_SWEEP_ROWS_(unroll, in_order, rows, cols, lanes, start, __VA_ARGS__)
 
 #endif

@@ -66,12 +66,12 @@ PTO_INLINE_ PTO_REG_ pto_width_(zip)(bool second, PTO_REG_ a, PTO_REG_ b)
                : PTO_SHUFFLE_(PTO_REG_, a, b, PTO_EACH_LANE_(PTO_LANE_BITS_, PTO_ZIP_LOW_, lanes));
 }
 
-/* As unzip, but in the cheaper shuffles: the first levels take every other lane within each 16
- * bytes, and the later ones every other 16 bytes. */
+/* As unzip, but with the cheaper shuffles, for one level of a reduction tree: the first levels take
+ * every other lane within each 16 bytes, and the later ones every other 16 bytes. */
 PTO_INLINE_ PTO_REG_ pto_width_(unzip_fast)(int level, bool odd, PTO_REG_ a, PTO_REG_ b)
 {
-    enum { lanes = pto_compute_(lanes), piece = 128 / PTO_LANE_BITS_ };
-    if (1 << level < piece)
+    enum { lanes = pto_compute_(lanes), per_128 = 128 / PTO_LANE_BITS_ };
+    if (1 << level < per_128)
         return odd ? PTO_SHUFFLE_(PTO_REG_, a, b,
                                   PTO_EACH_LANE_(PTO_LANE_BITS_, PTO_UNZIP_WITHIN_128_, 1))
                    : PTO_SHUFFLE_(PTO_REG_, a, b,

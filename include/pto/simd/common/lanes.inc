@@ -1,4 +1,4 @@
-/* What C's operators lack, once per type of lane. */
+/* The operations that C has no operator for, once per type of lane. */
 
 PTO_INLINE_ PTO_REG_ pto_dtype_(splat)(pto_dtype_(element) value)
 {
@@ -48,7 +48,8 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(minmax)(bool larger, PTO_REG_ a, PTO_REG_ b)
 #endif
 }
 
-/* The same, but NaN if either is. In a chain, b is the operand that waits least. */
+/* The same, but NaN if either is. The latency from b is the shorter, so pass a running result
+ * there. */
 PTO_INLINE_ PTO_REG_ pto_dtype_(minmax_nan)(bool larger, PTO_REG_ a, PTO_REG_ b)
 {
 #if !PTO_FLOATING_

@@ -31,13 +31,13 @@ PTO_INLINE_ pto_vec128_ pto_load_partial128_(const char *p, ptrdiff_t bytes)
         low = byte[0] | (uint32_t)byte[bytes / 2] << 8 * (bytes / 2) |
               (uint32_t)byte[bytes - 1] << 8 * (bytes - 1);
     }
-    const pto_vec128_ piece = {low, high};
-    return piece;
+    const pto_vec128_ v128 = {low, high};
+    return v128;
 }
 
-PTO_INLINE_ void pto_store_partial128_(char *p, pto_vec128_ piece, ptrdiff_t bytes)
+PTO_INLINE_ void pto_store_partial128_(char *p, pto_vec128_ v128, ptrdiff_t bytes)
 {
-    const uint64_t low = piece[0], high = piece[1];
+    const uint64_t low = v128[0], high = v128[1];
     if (bytes >= 8) {
         if (bytes > 8) /* the store of `low` mends the bytes that this one gets wrong */
             PTO_WRITE_UNALIGNED_(pto_eight_bytes_, p + bytes - 8) = high << 8 * (16 - bytes);
@@ -56,16 +56,16 @@ PTO_INLINE_ void pto_store_partial128_(char *p, pto_vec128_ piece, ptrdiff_t byt
 
 PTO_INLINE_ pto_vec128_ pto_load_partial128_(const char *p, ptrdiff_t bytes)
 {
-    pto_vec_ piece = {0};
+    pto_vec_ v128 = {0};
     for (ptrdiff_t k = 0; k < bytes; k++)
-        piece[k] = (uint8_t)p[k];
-    return (pto_vec128_)piece;
+        v128[k] = (uint8_t)p[k];
+    return (pto_vec128_)v128;
 }
 
-PTO_INLINE_ void pto_store_partial128_(char *p, pto_vec128_ piece, ptrdiff_t bytes)
+PTO_INLINE_ void pto_store_partial128_(char *p, pto_vec128_ v128, ptrdiff_t bytes)
 {
     for (ptrdiff_t k = 0; k < bytes; k++)
-        p[k] = (char)((pto_vec_)piece)[k];
+        p[k] = (char)((pto_vec_)v128)[k];
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* The instructions that C's operators do not reach, for bodies that are stamped per type. */
+/* The instructions that C's operators do not reach, for bodies that are instantiated per type. */
 #ifndef PTO_SIMD_NEON_LANES_H_
 #define PTO_SIMD_NEON_LANES_H_
 

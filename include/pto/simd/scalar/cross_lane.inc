@@ -1,4 +1,4 @@
-/* What simd/across.inc has, for one lane. */
+/* What common/cross_lane.inc has, for one lane. */
 
 PTO_INLINE_ PTO_REG_ pto_width_(lane_numbers)(void)
 {

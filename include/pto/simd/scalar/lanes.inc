@@ -1,4 +1,4 @@
-/* What simd/lanes.inc has, for one lane. */
+/* What common/lanes.inc has, for one lane. */
 
 PTO_INLINE_ PTO_REG_ pto_dtype_(splat)(pto_dtype_(element) value)
 {

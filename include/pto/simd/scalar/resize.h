@@ -1,4 +1,4 @@
-/* What simd/resize.h has, for one lane. */
+/* What common/resize.h has, for one lane. */
 #ifndef PTO_SIMD_SCALAR_RESIZE_H_
 #define PTO_SIMD_SCALAR_RESIZE_H_
 

@@ -56,13 +56,13 @@ PTO_INLINE_ pto_vec_ pto_load_partial_(const char *p, ptrdiff_t bytes)
 
 PTO_INLINE_ void pto_store_partial_(char *p, pto_vec_ v, ptrdiff_t bytes)
 {
-    const pto_vec128_ piece = {((pto_vec_64_)v)[0], ((pto_vec_64_)v)[1]};
+    const pto_vec128_ v128 = {((pto_vec_64_)v)[0], ((pto_vec_64_)v)[1]};
     if (PTO_KNOWN_(bytes) && bytes == 32)
         PTO_WRITE_UNALIGNED_(pto_halves_, p) = pto_half_of_(v, 0);
     else if (PTO_KNOWN_(bytes) && bytes == 16)
-        PTO_WRITE_UNALIGNED_(pto_vec128_, p) = piece;
+        PTO_WRITE_UNALIGNED_(pto_vec128_, p) = v128;
     else if (PTO_KNOWN_(bytes) && (bytes == 8 || bytes == 4 || bytes == 1))
-        pto_store_partial128_(p, piece, bytes);
+        pto_store_partial128_(p, v128, bytes);
     else
         __builtin_ia32_storedquqi512_mask(PTO_ANY_POINTER_(p), (pto_x86_chars_)v,
                                           pto_first_bytes_(bytes));

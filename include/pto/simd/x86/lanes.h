@@ -1,5 +1,5 @@
 /* The instructions of AVX2 and AVX-512 that C's operators do not reach. Each is optional for a
- * back end, and expands in a body that is stamped per type. */
+ * back end, and expands in a body that is instantiated per type. */
 #ifndef PTO_SIMD_X86_LANES_H_
 #define PTO_SIMD_X86_LANES_H_
 

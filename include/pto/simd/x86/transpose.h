@@ -1,5 +1,6 @@
-/* The transpose primitives of blocks.h, for AVX2 and AVX-512. In assembly, so that no compiler
- * trades these cheap shuffles for a general permute, or an insert from memory for a shuffle. */
+/* The transpose primitives of common/transpose.h, for AVX2 and AVX-512. In assembly, so that no
+ * compiler trades these cheap shuffles for a general permute, or an insert from memory for a
+ * shuffle. */
 #ifndef PTO_SIMD_X86_TRANSPOSE_H_
 #define PTO_SIMD_X86_TRANSPOSE_H_
 

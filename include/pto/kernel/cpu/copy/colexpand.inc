@@ -34,13 +34,11 @@ PTO_INLINE_ bool pto_width_(colexpand_flat)(const pto_operand_ *dst, const pto_o
     return true;
 }
 
-PTO_INLINE_ bool pto_width_(colexpand_with)(pto_site_ site, int variant, const pto_operand_ *dst,
+PTO_INLINE_ bool pto_width_(colexpand_with)(int variant, const pto_operand_ *dst,
                                             const pto_operand_ *src)
 {
     const ptrdiff_t bytes = (ptrdiff_t)dst->cols * PTO_ELEM_BYTES_;
     const ptrdiff_t full = (ptrdiff_t)dst->max_cols * PTO_ELEM_BYTES_;
-    if (!pto_check_variant_(site, variant, PTO_TCOLEXPAND_DEFAULT, PTO_TCOLEXPAND_END_))
-        return false;
     if (pto_is_empty_(dst))
         return true;
     if (variant == PTO_TCOLEXPAND_DEFAULT)

@@ -11,7 +11,7 @@
 /* The most places that the flat loop stores one vector to. */
 #define PTO_FLAT_COPIES_ 4
 
-/* The most distinct vectors that the flat form spells out, at about 16 bytes of code each. */
+/* The most distinct vectors that the flat form unrolls, at about 16 bytes of code each. */
 #define PTO_UNROLLED_VECTORS_ 256
 
 /* A strip of columns, held in registers while the pointer moves down: `whole` vectors, which is a

@@ -3,7 +3,7 @@
 #define PTO_KERNEL_CPU_COPY_ROWS_H_
 
 #include "../../../core/operand.h"
-#include "../../../simd/select.h"
+#include "../sweep.h"
 
 PTO_INLINE_ void pto_copy_step_(char *dst, ptrdiff_t dst_stride_bytes, const char *src,
                                 ptrdiff_t src_stride_bytes, ptrdiff_t row, ptrdiff_t at,
@@ -15,7 +15,8 @@ PTO_INLINE_ void pto_copy_step_(char *dst, ptrdiff_t dst_stride_bytes, const cha
         bytes = PTO_VEC_BYTES_;
     }
     pto_vec_ v = pto_load_bytes_(src + (row * src_stride_bytes + at), bytes);
-    PTO_KEEP_IN_REGISTER_(v); /* or the loop becomes a call to memcpy, which is slower on tiles */
+    PTO_KEEP_IN_REGISTER_(
+        v); /* Otherwise the loop becomes a call to memcpy, which is slower on tiles. */
     pto_store_bytes_(dst + (row * dst_stride_bytes + at), v, bytes);
 }
 

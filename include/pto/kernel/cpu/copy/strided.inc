@@ -1,4 +1,4 @@
-/* Picks the copy for a pair of steps, once per element width. Steps are in bytes. */
+/* Picks the copy for a pair of strides, once per element width. Strides are in bytes. */
 
 PTO_NOINLINE_ void pto_width_(move_strided)(char *dst, ptrdiff_t dst_row, ptrdiff_t dst_col,
                                             const char *src, ptrdiff_t src_row, ptrdiff_t src_col,

@@ -1,13 +1,16 @@
-/* Products on a vector unit. A strip is a few vectors of the result's columns, and a block is the
- * rows of a strip whose sums fit the registers.
+/* Matrix products on a vector unit, in the manner of BLIS.
  *
- * Factors are read in units, one per lane: an f32, an f64, or two or four narrow numbers that
- * are neighbours along K. Factors that do not lie so are packed first, a chunk at a time. */
+ * A panel is NR columns of the result, a few vectors wide. The microkernel sums as many of its rows
+ * as fit the registers. Each lane reads a k-group: one f32 or f64, or the two or four narrow
+ * numbers, neighbours along K, that a dot-product instruction takes. Factors that are not stored as
+ * k-groups are packed on the stack, KC of K and MC rows at a time.
+ */
 #ifndef PTO_KERNEL_CPU_MATMUL_BLOCKED_H_
 #define PTO_KERNEL_CPU_MATMUL_BLOCKED_H_
 
-#include "../../../ops/extract.h"
 #include "../../../simd/cross_lane.h"
+#include "../../copy_part.h"
+#include "../../product.h"
 
 #define PTO_ACCUMULATORS_ (PTO_REGISTERS_ * 3 / 4)
 #define PTO_NR_VECTORS_ (PTO_REGISTERS_ / 8)
@@ -18,7 +21,7 @@
 typedef struct {
     char *d, *c;
     const char *a, *b;
-    ptrdiff_t d_row, c_row, a_row, a_group, b_group, b_vector; /* steps */
+    ptrdiff_t d_row, c_row, a_row, a_group, b_group, b_vector; /* strides in bytes */
     ptrdiff_t rows, cols, groups;
     bool adds;
 } pto_gemm_panel_;
@@ -43,7 +46,8 @@ PTO_INLINE_ pto_gemm_panel_ pto_result_panel_(const pto_product_ *p, int64_t row
     return s;
 }
 
-/* The same for factors that are units as they lie. The strip stops short of a narrower panel. */
+/* The same for factors that need no packing. It stops before a boxed tile's last, narrower panel.
+ */
 PTO_INLINE_ pto_gemm_panel_ pto_unpacked_panel_(const pto_product_ *p, int64_t rows, int64_t col,
                                                 int64_t cols, int64_t depth)
 {
@@ -90,21 +94,20 @@ PTO_INLINE_ pto_reg_u32_ pto_multiply_add_u32_(pto_reg_u32_ a, pto_reg_u32_ b, p
 
 PTO_WARNINGS_OFF_
 
+#define PTO_BODY_ "../../kernel/cpu/matmul/microkernel.inc"
 #define PTO_DT_ f32_
-#include "microkernel.inc"
-#undef PTO_DT_
+#include "../../../core/instantiate/one.inc"
 #define PTO_DT_ f64_
-#include "microkernel.inc"
-#undef PTO_DT_
+#include "../../../core/instantiate/one.inc"
 #define PTO_DT_ u32_
 #ifdef PTO_NATIVE_DOT_8_
 #define PTO_IS_VNNI_
 #endif
-#include "microkernel.inc"
+#include "../../../core/instantiate/one.inc"
 #undef PTO_IS_VNNI_
-#undef PTO_DT_
 
-/* For each dtype of factor: the elements in a unit, a vector of units, and the loop that sums them.
+/* For each dtype of factor: the length of a k-group, the load of a vector of them, and the loop
+ * over a panel.
  */
 
 #define pto_k_group_f32_ 1
@@ -142,8 +145,7 @@ PTO_INLINE_ pto_reg_f32_ pto_multiply_add_bf16_(pto_reg_f32_ a, pto_reg_f32_ b, 
 }
 
 #define PTO_DT_ bf16_
-#include "microkernel.inc"
-#undef PTO_DT_
+#include "../../../core/instantiate/one.inc"
 
 #define pto_k_group_bf16_ 2
 #define pto_load_groups_bf16_ pto_load_u16_
@@ -153,6 +155,8 @@ PTO_INLINE_ pto_reg_f32_ pto_multiply_add_bf16_(pto_reg_f32_ a, pto_reg_f32_ b, 
 #define pto_load_groups_bf16_ pto_load_bf16_
 #define pto_multiply_panel_bf16_ pto_panel_f32_
 #endif
+
+#undef PTO_BODY_
 
 #define PTO_BODY_ "../../kernel/cpu/matmul/pack.inc"
 #include "../../../core/instantiate/each_factor.h"

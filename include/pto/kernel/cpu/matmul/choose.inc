@@ -16,7 +16,7 @@ PTO_NOINLINE_ void pto_dtype_(multiply_packed)(const pto_product_ *given)
     }
 }
 
-#ifdef PTO_IS_F32_OR_F64_
+#if PTO_REAL_
 
 /* For f32 and f64 in full tiles: the extents are constants, as in code made for the shape. */
 PTO_INLINE_ void pto_dtype_(multiply_known)(const pto_product_ *p, int64_t cols)
@@ -51,7 +51,7 @@ PTO_INLINE_ void pto_dtype_(multiply_direct)(const pto_product_ *p)
 
 #else
 
-/* For narrow factors in full row-major tiles, one chunk deep: the extents are constants. */
+/* For narrow factors in full row-major tiles, one KC block deep: the extents are constants. */
 PTO_INLINE_ bool pto_dtype_(is_known)(const pto_product_ *p)
 {
     return pto_is_full_(&p->a) && pto_is_full_(&p->b) && PTO_KNOWN_(p->b.max_cols) &&
@@ -79,7 +79,7 @@ PTO_INLINE_ bool pto_dtype_(multiply)(const pto_product_ *p)
 {
     if (pto_is_empty_(&p->d))
         return true;
-#ifdef PTO_IS_F32_OR_F64_
+#if PTO_REAL_
     if (pto_needs_no_packing_(p)) {
         pto_dtype_(multiply_direct)(p);
         return true;

@@ -1,4 +1,4 @@
-/* The sums of one strip, once per kind of unit. */
+/* The microkernel and the loops over one panel, once per kind of k-group. */
 
 /* `rows` and `vectors` are constants, so that the sums are registers. */
 PTO_INLINE_ void pto_dtype_(microkernel)(const pto_gemm_panel_ *s, ptrdiff_t row, int rows,
@@ -9,12 +9,12 @@ PTO_INLINE_ void pto_dtype_(microkernel)(const pto_gemm_panel_ *s, ptrdiff_t row
     PTO_REG_ sum[PTO_ACCUMULATORS_], b_row[PTO_NR_VECTORS_];
     PTO_UNROLL_ALL_
     for (int k = 0; k < PTO_ACCUMULATORS_; k++)
-#ifdef PTO_IS_VNNI_ /* see quads.h */
+#ifdef PTO_IS_VNNI_ /* see vnni.h */
         sum[k] = pto_compute_(load)(b - s->b_group + k % vectors * s->b_vector, lanes);
 #else
         sum[k] = PTO_SPLAT_(0);
 #endif
-#ifdef __clang__ /* which would unroll it, and spill the sums */
+#ifdef __clang__ /* clang would unroll this loop and spill the sums. */
 #pragma clang loop unroll(disable)
 #endif
     for (ptrdiff_t group = 0; group < s->groups; group++, a += s->a_group, b += s->b_group) {
@@ -41,7 +41,7 @@ PTO_INLINE_ void pto_dtype_(microkernel)(const pto_gemm_panel_ *s, ptrdiff_t row
     }
 }
 
-/* For constant extents: as few blocks as can be, of nearly one height. */
+/* For constant extents: the fewest calls of the microkernel, with nearly equal numbers of rows. */
 PTO_INLINE_ void pto_dtype_(constant_panel)(const pto_gemm_panel_ *s)
 {
     const int vectors = (int)((s->cols + pto_compute_(lanes) - 1) / pto_compute_(lanes));

@@ -1,7 +1,7 @@
-/* Packing a chunk and summing it, once per dtype of factor. */
+/* Packs and multiplies one KC block, once per dtype of factor. */
 
-/* Row-major rows x cols elements from (row, col) of t or of its transpose: in place if they lie so,
- * and otherwise copied to `room`. */
+/* Row-major rows x cols elements from (row, col) of t or of its transpose: in place if they are
+ * stored so, and otherwise copied to `buffer`. */
 PTO_INLINE_ pto_operand_ pto_dtype_(as_rows)(char *buffer, const pto_operand_ *t, bool transposed,
                                              ptrdiff_t row, ptrdiff_t col, ptrdiff_t rows,
                                              ptrdiff_t cols)
@@ -19,7 +19,7 @@ PTO_INLINE_ pto_operand_ pto_dtype_(as_rows)(char *buffer, const pto_operand_ *t
     part.kind = 0;
     part.rows = transposed ? cols : rows;
     part.cols = transposed ? rows : cols;
-    part.max_rows = part.rows + 1; /* not a constant, so not to be taken for full */
+    part.max_rows = part.rows + 1; /* so that pto_is_full_ is false */
     part.row_stride_bytes = transposed ? PTO_ELEM_BYTES_ : stride_bytes;
     part.col_stride_bytes = transposed ? stride_bytes : PTO_ELEM_BYTES_;
     PTO_BY_WIDTH_(pto_copy_part_, sizeof(pto_dtype_(element)),
@@ -28,7 +28,7 @@ PTO_INLINE_ pto_operand_ pto_dtype_(as_rows)(char *buffer, const pto_operand_ *t
     return part;
 }
 
-/* Rows of elements become rows of units, padded with zeros to whole vectors. */
+/* Rows of elements become rows of k-groups, padded with zeros to whole vectors. */
 PTO_INLINE_ void pto_dtype_(pack_rows)(char *groups, ptrdiff_t stride_bytes,
                                        const pto_operand_ *from, ptrdiff_t rows, ptrdiff_t cols)
 {
@@ -66,7 +66,7 @@ enum {
     pto_dtype_(kc) = pto_dtype_(k_group) > 1 ? 2 * PTO_KC_GROUPS_ : PTO_KC_GROUPS_
 };
 
-/* Sums `rows` of a strip whose b is packed. `plain` is room for a's elements in rows. */
+/* Multiplies `rows` of a panel whose b is packed. `plain` is a buffer for a row-major copy of a. */
 PTO_INLINE_ void pto_dtype_(multiply_mc_block)(bool known, const pto_product_ *p, pto_gemm_panel_ s,
                                                char *plain, ptrdiff_t row, ptrdiff_t rows,
                                                ptrdiff_t k, ptrdiff_t depth)
@@ -85,7 +85,7 @@ PTO_INLINE_ void pto_dtype_(multiply_mc_block)(bool known, const pto_product_ *p
     pto_dtype_(multiply_panel)(known, &s);
 }
 
-/* Whether a's rows are pairs as they lie, and whole and aligned ones. */
+/* Whether a's rows can be read in place, as whole and aligned pairs. */
 PTO_INLINE_ bool pto_dtype_(is_in_k_pairs)(const pto_operand_ *a)
 {
     const bool aligned =
@@ -95,7 +95,7 @@ PTO_INLINE_ bool pto_dtype_(is_in_k_pairs)(const pto_operand_ *a)
            a->cols % 2 == 0;
 }
 
-/* Adds the products over `depth` of K from `k` to a strip at `col`. */
+/* Adds the products over `depth` of K from `k` to the panel at `col`. */
 PTO_INLINE_ void pto_dtype_(multiply_kc_block)(bool known, const pto_product_ *p, pto_gemm_panel_ s,
                                                ptrdiff_t col, ptrdiff_t k, ptrdiff_t depth)
 {

@@ -1,6 +1,5 @@
-/* i8 factors in units of four, for an instruction that takes one of them as unsigned. So a is
- * raised by 128, and each sum starts 128 times its column of b below zero. Sums wrap, so this is
- * exact. */
+/* i8 factors in k-groups of four, for VNNI. Its instruction takes a as unsigned, so 128 is added to
+ * a, and each sum starts at -128 times the sum of its column of b. Sums wrap, so this is exact. */
 #ifndef PTO_KERNEL_CPU_MATMUL_VNNI_H_
 #define PTO_KERNEL_CPU_MATMUL_VNNI_H_
 
@@ -11,7 +10,7 @@ PTO_INLINE_ pto_reg_u8_ pto_load_groups_i8_(const char *p, ptrdiff_t count)
     return pto_load_u8_(p, count) ^ 0x80;
 }
 
-/* Each four rows of b become one row of units. Where the sums start goes in the row before them. */
+/* Each four rows of b become one row of k-groups. The start values go in the row before them. */
 PTO_INLINE_ void pto_pack_vnni_(char *groups, const pto_operand_ *b, ptrdiff_t rows, ptrdiff_t cols)
 {
     pto_reg_u32_ excess[4] = {{0}};

@@ -50,7 +50,7 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(fold_rows)(int fold, const char *p, ptrdiff_t st
 PTO_INLINE_ void pto_dtype_(rows_loop)(int fold, pto_results_ to, PTO_LOCAL const char *src,
                                        ptrdiff_t stride_bytes, ptrdiff_t rows, ptrdiff_t cols)
 {
-    ptrdiff_t row = pto_worker();
+    ptrdiff_t row = 0;
 #if !PTO_ONE_LANE_
     const int together = (int)pto_min_(PTO_ROWS_TOGETHER_, pto_dtype_(lanes));
     for (; rows >= together && rows - row > 1 && cols > 0; row += together) {
@@ -64,7 +64,7 @@ PTO_INLINE_ void pto_dtype_(rows_loop)(int fold, pto_results_ to, PTO_LOCAL cons
                 pto_dtype_(store_results)(to, row + k, PTO_SPLAT_(v[k]), 1);
     }
 #endif
-    for (; row < rows; row += pto_workers())
+    for (; row < rows; row++)
         pto_dtype_(store_results)(
             to, row,
             cols ? pto_dtype_(fold_row)(fold, src + row * stride_bytes, cols) : PTO_SPLAT_(0), 1);
@@ -125,16 +125,14 @@ PTO_INLINE_ void pto_dtype_(cols_loop)(int fold, pto_results_ to, PTO_LOCAL cons
                rows);
 }
 
-PTO_NOINLINE_ON_CPU_ void pto_dtype_(any_rows)(int fold, pto_results_ to, PTO_LOCAL const char *src,
-                                               ptrdiff_t stride_bytes, ptrdiff_t rows,
-                                               ptrdiff_t cols)
+PTO_NOINLINE_ void pto_dtype_(any_rows)(int fold, pto_results_ to, PTO_LOCAL const char *src,
+                                        ptrdiff_t stride_bytes, ptrdiff_t rows, ptrdiff_t cols)
 {
     PTO_BY_FOLD_(pto_dtype_(rows_loop), fold, to, src, stride_bytes, rows, cols);
 }
 
-PTO_NOINLINE_ON_CPU_ void pto_dtype_(any_cols)(int fold, pto_results_ to, PTO_LOCAL const char *src,
-                                               ptrdiff_t stride_bytes, ptrdiff_t rows,
-                                               ptrdiff_t cols)
+PTO_NOINLINE_ void pto_dtype_(any_cols)(int fold, pto_results_ to, PTO_LOCAL const char *src,
+                                        ptrdiff_t stride_bytes, ptrdiff_t rows, ptrdiff_t cols)
 {
     PTO_BY_FOLD_(pto_dtype_(cols_loop), fold, to, src, stride_bytes, rows, cols);
 }

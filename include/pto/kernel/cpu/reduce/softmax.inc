@@ -123,11 +123,10 @@ PTO_INLINE_ void pto_dtype_(streaming_pass)(pto_dtype_(soft_row) * next, pto_dty
 PTO_INLINE_ void pto_dtype_(soft_rows)(pto_job_ job, PTO_LOCAL char *waiting)
 {
     const PTO_REG_ lowest = -pto_compute_(of_bits)(pto_compute_(bits)(PTO_INFINITY_) - 1);
-    const ptrdiff_t stride = pto_workers(), rows = job.rows, cols = job.cols;
+    const ptrdiff_t rows = job.rows, cols = job.cols;
     pto_dtype_(soft_row) next = {job.data, job.data, job.x.data, lowest, PTO_SPLAT_(0)}, now = next;
-    for (ptrdiff_t row = pto_worker(), turn = 0; cols > 0 && row < rows + 2 * stride;
-         row += stride, turn++) {
-        const bool has_next = row<rows, has_now = turn> 0 && row<rows + stride, has_last = turn> 1;
+    for (ptrdiff_t row = 0; cols > 0 && row < rows + 2; row++) {
+        const bool has_next = rows > row, has_now = row > 0 && rows >= row, has_last = row > 1;
         const pto_dtype_(soft_row) last = now;
         now = next;
         next.dst = job.data + (has_next ? row * job.row_stride_bytes : 0);
@@ -153,7 +152,7 @@ PTO_INLINE_ void pto_dtype_(soft_rows)(pto_job_ job, PTO_LOCAL char *waiting)
     }
 }
 
-PTO_NOINLINE_ON_CPU_ void pto_dtype_(softmax_in_cache)(const pto_job_ *job)
+PTO_NOINLINE_ void pto_dtype_(softmax_in_cache)(const pto_job_ *job)
 {
     pto_dtype_(soft_rows)(*job, 0);
 }

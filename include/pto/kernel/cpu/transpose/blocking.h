@@ -1,6 +1,6 @@
-/* Cuts a permutation into boxes that stay in cache while they are copied.
+/* Cuts a permutation into blocks that stay in cache while they are copied.
  *
- * Memory is fast only in long runs, and the two sides run along different axes. So a box takes in
+ * Memory is fast only in long runs, and the two sides run along different axes. So a block takes in
  * the innermost axes of both, as many as it needs for long runs on each.
  */
 #ifndef PTO_KERNEL_CPU_TRANSPOSE_BLOCKING_H_
@@ -13,9 +13,9 @@
 #define PTO_LONG_RUN_ 2048
 
 typedef struct {
-    int64_t side[PTO_MAX_RANK];  /* of a whole box */
-    int64_t shift[PTO_MAX_RANK]; /* how far before the tensor the first box starts */
-    int by_src[PTO_MAX_RANK];    /* the axes, ascending by source step */
+    int64_t side[PTO_MAX_RANK];  /* of a whole block */
+    int64_t shift[PTO_MAX_RANK]; /* how far before the tensor the first block starts */
+    int by_src[PTO_MAX_RANK];    /* the axes, ascending by source stride */
     int64_t count;
     bool ragged; /* the destination's rows start at varying places in a cache line */
 } pto_blocking_;
@@ -38,7 +38,7 @@ PTO_INLINE_ void pto_sort_by_source_(const pto_permutation_ *p, int *order)
     }
 }
 
-/* Lengthens the box's runs on one side to `bytes`, unless it would then outgrow `room`. */
+/* Lengthens the block's runs on one side to `bytes`, unless it would then outgrow `room`. */
 PTO_INLINE_ bool pto_lengthen_runs_(const pto_permutation_ *p, pto_blocking_ *blocks,
                                     bool of_source, int64_t bytes, int64_t room)
 {
@@ -60,7 +60,7 @@ PTO_INLINE_ int64_t pto_blocks_along_(const pto_permutation_ *p, const pto_block
     return (blocks->shift[k] + p->axis[k].extent + blocks->side[k] - 1) / blocks->side[k];
 }
 
-/* Shortens the first box along axis k, so that the others start on a cache line of one side. */
+/* Shortens the first block along axis k, so that the others start on a cache line of one side. */
 PTO_INLINE_ void pto_align_blocks_(const pto_permutation_ *p, pto_blocking_ *blocks, int k,
                                    uintptr_t address, ptrdiff_t stride_bytes)
 {
@@ -81,7 +81,7 @@ PTO_NOINLINE_ void pto_choose_blocking_(const pto_permutation_ *p, uintptr_t dst
     blocks->ragged = p->axis[1].dst % PTO_LINE_BYTES_ && p->axis[1].dst > PTO_LONG_RUN_;
     if (fits)
         return;
-    /* The smallest box that gives the destination long runs: prefetches then run least ahead. */
+    /* The smallest block that gives the destination long runs: prefetches then run least ahead. */
     for (int64_t room = PTO_BLOCK_BYTES_ / 4; room <= PTO_BLOCK_BYTES_; room *= 2) {
         for (int64_t bytes = PTO_LINE_BYTES_; bytes <= room; bytes *= 2) {
             pto_lengthen_runs_(p, blocks, false,
@@ -97,7 +97,7 @@ PTO_NOINLINE_ void pto_choose_blocking_(const pto_permutation_ *p, uintptr_t dst
         blocks->count *= pto_blocks_along_(p, blocks, k);
 }
 
-/* Boxes are numbered in the source's order, so that the hardware can prefetch across them. Ragged
+/* Blocks are numbered in the source's order, so that the hardware can prefetch across them. Ragged
  * ones share cache lines of the destination, so they follow its order instead. */
 PTO_NOINLINE_ void pto_find_block_(const pto_permutation_ *p, const pto_blocking_ *blocks,
                                    int64_t number, pto_cache_block_ *block)

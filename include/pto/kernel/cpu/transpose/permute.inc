@@ -1,4 +1,4 @@
-/* A CPU permutes a tensor box by box, once per element width. */
+/* A CPU permutes a tensor block by block, once per element width. */
 
 /* Runs the tile kernels over the innermost axis of each side, under loops over the others. */
 PTO_NOINLINE_ void pto_width_(copy_block)(char *dst, const char *src, int rank,

@@ -1,6 +1,6 @@
 /* Large permutations go slice by slice through a buffer, and from there past the caches.
  *
- * Whole destination lines then need not be read first. The next box's source is prefetched
+ * Whole destination lines then need not be read first. The next block's source is prefetched
  * between the stores, which keeps reads and writes in flight together.
  */
 #ifndef PTO_KERNEL_CPU_TRANSPOSE_STREAMING_H_
@@ -13,14 +13,14 @@
 #if PTO_STREAMS_
 
 #define PTO_MAX_PREFETCHES_ (PTO_BLOCK_BYTES_ / 32)
-#define PTO_SLICE_BYTES_ 2048                    /* at least, where the box allows */
-#define PTO_BUFFER_BYTES_ (PTO_BLOCK_BYTES_ / 2) /* any box splits in two */
+#define PTO_SLICE_BYTES_ 2048                    /* at least, where the block allows */
+#define PTO_BUFFER_BYTES_ (PTO_BLOCK_BYTES_ / 2) /* any block splits in two */
 
-/* A box's source lines, as offsets from its corner. */
+/* A block's source lines, as offsets from its corner. */
 typedef struct {
     ptrdiff_t offset[PTO_MAX_PREFETCHES_];
     int count, fetched;
-    uintptr_t corner; /* of the box that is being fetched */
+    uintptr_t corner; /* of the block that is being fetched */
 } pto_source_lines_;
 
 PTO_NOINLINE_ void pto_list_source_lines_(const pto_permutation_ *p, const pto_blocking_ *blocks,
@@ -51,7 +51,8 @@ PTO_NOINLINE_ void pto_list_source_lines_(const pto_permutation_ *p, const pto_b
     } while (pto_walk_next_(&walk, p->rank, axis, held));
 }
 
-/* An edge box has fewer lines than the list, so this works on numbers: a prefetch never faults. */
+/* An edge block has fewer lines than the list, so this works on numbers: a prefetch never faults.
+ */
 PTO_INLINE_ void pto_fetch_line_(const pto_source_lines_ *lines, int line)
 {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
@@ -120,7 +121,7 @@ typedef struct {
 } pto_slicing_;
 
 /* Thin slices let the stores of one drain while the next is transposed. They cut an axis that
- * neither the tile kernels nor the destination's runs go along, if the box has one. */
+ * neither the tile kernels nor the destination's runs go along, if the block has one. */
 PTO_INLINE_ pto_slicing_ pto_slice_blocks_(const pto_permutation_ *p, const pto_blocking_ *blocks)
 {
     pto_slicing_ slicing = {blocks->by_src[0] ? blocks->by_src[0] : 1, 1};

@@ -1,4 +1,4 @@
-/* dst[c][r] = src[r][c] for rows x cols of src, once per element width. Steps are in bytes. */
+/* dst[c][r] = src[r][c] for rows x cols of src, once per element width. Strides are in bytes. */
 
 #define PTO_SIDE_ (16 / PTO_ELEM_BYTES_)
 #define PTO_ZIP_ROUNDS_                                                                            \
@@ -95,7 +95,7 @@ PTO_INLINE_ void pto_width_(transpose_by)(int variant, char *dst, ptrdiff_t dst_
     }
 }
 
-/* For any extents and steps. Whole lines at a time, as far-apart rows may share a cache set. */
+/* For any extents and strides. Whole lines at a time, as far-apart rows may share a cache set. */
 PTO_NOINLINE_ void pto_width_(transpose)(char *dst, ptrdiff_t dst_stride_bytes, const char *src,
                                          ptrdiff_t src_stride_bytes, ptrdiff_t rows, ptrdiff_t cols)
 {

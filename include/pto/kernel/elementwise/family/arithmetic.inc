@@ -1,4 +1,7 @@
-PTO_INLINE_ PTO_REG_ pto_dtype_(map_arithmetic_formula)(int op, PTO_REG_ x, PTO_REG_ y, PTO_REG_ z)
+/* `op` is a constant, so the switch folds away. It has no default, so -Wswitch finds a missing op.
+ */
+PTO_INLINE_ PTO_REG_ pto_dtype_(arithmetic_op)(enum pto_arithmetic_op_ op, PTO_REG_ x, PTO_REG_ y,
+                                               PTO_REG_ z)
 {
     const PTO_REG_ zero = PTO_SPLAT_(0);
     switch (op) {
@@ -18,12 +21,18 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(map_arithmetic_formula)(int op, PTO_REG_ x, PTO_
     case PTO_OP_SUBC_: return pto_dtype_(add)(pto_dtype_(sub)(x, y), z);
     case PTO_OP_NEG_: return pto_dtype_(neg)(x);
     case PTO_OP_ABS_: return pto_dtype_(abs)(x);
+    case PTO_OP_RELU_: return PTO_AT_LEAST_(zero, x);
 #if PTO_FLOATING_
     case PTO_OP_SUBRELU_: return PTO_AT_LEAST_(zero, x - y);
     case PTO_OP_PRELU_: return pto_dtype_(select)(x > zero, x, x * y);
     case PTO_OP_FMA_: return pto_dtype_(fma)(x, y, z);
     case PTO_OP_FMA_RELU_: return PTO_AT_LEAST_(zero, pto_dtype_(fma)(x, y, z));
+#else /* The static checks keep integers from these. */
+    case PTO_OP_SUBRELU_:
+    case PTO_OP_PRELU_:
+    case PTO_OP_FMA_:
+    case PTO_OP_FMA_RELU_: break;
 #endif
-    default: return PTO_AT_LEAST_(zero, x);
     }
+    __builtin_unreachable();
 }

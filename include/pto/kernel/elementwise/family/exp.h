@@ -1,18 +1,17 @@
-/* The exponential. */
+/* The elementwise exponential. */
 #ifndef PTO_KERNEL_ELEMENTWISE_FAMILY_EXP_H_
 #define PTO_KERNEL_ELEMENTWISE_FAMILY_EXP_H_
 
-#include "../../../ops/elementwise.h"
 #include "../../math/exp.h"
-
-#define PTO_BODY_ "../../kernel/elementwise/family/exp.inc"
-#include "../../../core/instantiate/each_real.h"
+#include "../loop.h"
 
 #define PTO_FAMILY_ pto_map_exp_
-#define PTO_LONG_FORMULA_
+#define PTO_FORMULA_(op, x, y, z) pto_compute_(exp)(x, 0)
+#define PTO_LONG_FORMULA_ 1
 #define PTO_BODY_ "../../kernel/elementwise/loop.inc"
 #include "../../../core/instantiate/each_float.h"
 #undef PTO_LONG_FORMULA_
+#undef PTO_FORMULA_
 #undef PTO_FAMILY_
 
 #endif

@@ -1,4 +1,4 @@
-/* dst[r][c] = src[0][c], once per element width: a copy whose source has no row step. */
+/* dst[r][c] = src[0][c], once per element width: a copy whose source has no row stride. */
 PTO_INLINE_ bool pto_width_(colexpand)(const pto_operand_ *dst, const pto_operand_ *src)
 {
     const int64_t first = dst->data == src->data; /* leave a row that is being read */
@@ -9,10 +9,9 @@ PTO_INLINE_ bool pto_width_(colexpand)(const pto_operand_ *dst, const pto_operan
     return true;
 }
 
-/* The variants are forms for a CPU; here all are one. */
-PTO_INLINE_ bool pto_width_(colexpand_with)(pto_site_ site, int variant, const pto_operand_ *dst,
+PTO_INLINE_ bool pto_width_(colexpand_with)(int variant, const pto_operand_ *dst,
                                             const pto_operand_ *src)
 {
-    return pto_check_variant_(site, variant, PTO_TCOLEXPAND_DEFAULT, PTO_TCOLEXPAND_END_) &&
-           pto_width_(colexpand)(dst, src);
+    (void)variant;
+    return pto_width_(colexpand)(dst, src);
 }

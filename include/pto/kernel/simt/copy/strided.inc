@@ -1,4 +1,4 @@
-/* Picks the copy for a pair of steps, once per element width and pair of spaces. */
+/* Picks the copy for a pair of strides, once per element width and pair of spaces. */
 
 #define PTO_UNIT_ pto_width_(word)
 #define PTO_COPY_UNITS_ pto_width_(copy_units)

@@ -1,4 +1,5 @@
-/* Copies from the space PTO_FROM_ to the space PTO_TO_, in units of PTO_UNIT_. Steps are in bytes.
+/* Copies from the space PTO_FROM_ to the space PTO_TO_, in units of PTO_UNIT_. Strides are in
+ * bytes.
  *
  * A worker makes several loads before it stores any, as bandwidth comes from loads in flight.
  */

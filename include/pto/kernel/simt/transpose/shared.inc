@@ -1,4 +1,4 @@
-/* Transposes within shared memory, once per element width. Steps are in bytes. */
+/* Transposes within shared memory, once per element width. Strides are in bytes. */
 
 /* In place, the region is square, and each element above the diagonal swaps with its mirror. */
 PTO_INLINE_ void pto_width_(transpose_cell)(PTO_LOCAL char *dst, int dst_stride_bytes,

@@ -1,4 +1,4 @@
-/* dst[c][r] = src[r][c] for rows x cols of src, once per element width. Steps are in bytes. */
+/* dst[c][r] = src[r][c] for rows x cols of src, once per element width. Strides are in bytes. */
 
 PTO_INLINE_ void pto_width_(transpose)(PTO_LOCAL char *dst, ptrdiff_t dst_stride_bytes,
                                        PTO_LOCAL const char *src, ptrdiff_t src_stride_bytes,

@@ -1,0 +1,37 @@
+/* Chooses between the loops of a CPU and those of a GPU's work-group (SIMT).
+ *
+ * cpu/ and simt/ have headers of the same names, with the same entry points. An op includes only
+ * the one that it needs, as in `#include PTO_COPY_KERNELS_`. The paths resolve from ops/ and
+ * kernel/.
+ */
+#ifndef PTO_KERNEL_BACKEND_H_
+#define PTO_KERNEL_BACKEND_H_
+
+#include "../simd/select.h"
+
+#if PTO_SIMT_
+#include "simt/sweep.h"
+#define PTO_COPY_KERNELS_ "../kernel/simt/copy.h"
+#define PTO_COLEXPAND_KERNELS_ "../kernel/simt/colexpand.h"
+#define PTO_TRANSPOSE_KERNELS_ "../kernel/simt/transpose.h"
+#define PTO_PERMUTE_KERNELS_ "../kernel/simt/permute.h"
+#define PTO_REDUCE_KERNELS_ "../kernel/simt/reduce.h"
+#define PTO_SOFTMAX_KERNELS_ "../kernel/simt/softmax.h"
+#define PTO_MATMUL_KERNELS_ "../kernel/simt/matmul.h"
+#else
+#include "cpu/sweep.h"
+#define PTO_COPY_KERNELS_ "../kernel/cpu/copy.h"
+#define PTO_COLEXPAND_KERNELS_ "../kernel/cpu/colexpand.h"
+#define PTO_TRANSPOSE_KERNELS_ "../kernel/cpu/transpose.h"
+#define PTO_PERMUTE_KERNELS_ "../kernel/cpu/permute.h"
+#define PTO_REDUCE_KERNELS_ "../kernel/cpu/reduce.h"
+#define PTO_SOFTMAX_KERNELS_ "../kernel/cpu/softmax.h"
+#define PTO_MATMUL_KERNELS_ "../kernel/cpu/matmul.h"
+#endif
+
+/* Calls body(..., row, col, count) for each run of up to `lanes` columns, in any order. */
+#define PTO_VISIT_(rows, cols, lanes, body, ...)                                                   \
+    PTO_SWEEP_ROWS_(NONE_, false, rows, cols, lanes, PTO_NO_START_, body, __VA_ARGS__)
+#define PTO_NO_START_(...) (void)0
+
+#endif

@@ -1,0 +1,12 @@
+/* Softmax by a work-group. */
+#ifndef PTO_KERNEL_SIMT_SOFTMAX_H_
+#define PTO_KERNEL_SIMT_SOFTMAX_H_
+
+#include "../elementwise/job.h"
+#include "../math/exp.h"
+#include "../math/fold.h"
+
+#define PTO_BODY_ "../../kernel/simt/reduce/softmax.inc"
+#include "../../core/instantiate/each_float.h"
+
+#endif
