@@ -11,7 +11,10 @@
 #define PTO_DTYPES(X)                                                                              \
     X(i8) X(u8) X(i16) X(u16) X(i32) X(u32) X(i64) X(u64) X(f16) X(bf16) X(f32) X(f64)
 
-/** pto_i8 to pto_f64, the C types of the elements. */
+/** X(name) for each dtype that is only for storage. */
+#define PTO_STORAGE_DTYPES(X) X(e4m3) X(e5m2) X(e2m1x2) X(i4x2)
+
+/** pto_i8 to pto_i4x2, the C types of the elements. */
 #define PTO_ELEMENT_TYPE_(unused, name, id, type, ...)                                             \
     typedef type pto_##name, pto_element_##name##_;
 PTO_DTYPE_TABLE_(PTO_ELEMENT_TYPE_, ~)

@@ -7,7 +7,7 @@
  *   class    SIGNED or UNSIGNED integer, REAL (a float that C has), HALF (one that it lacks),
  *            or STORAGE (one that can be moved, but has no arithmetic)
  *   compute  the dtype whose registers hold it during arithmetic
- *   numpy    its name in NumPy
+ *   numpy    its name in NumPy or ml_dtypes; neither has packed pairs, so those are bytes
  */
 #ifndef PTO_CORE_DTYPE_TABLE_H_
 #define PTO_CORE_DTYPE_TABLE_H_
@@ -32,6 +32,10 @@
 #define PTO_DTYPE_bf16_(X, arg) X(arg, bf16, 10, struct pto_bf16, 16, HALF,     f32, "bfloat16")
 #define PTO_DTYPE_f32_(X, arg)  X(arg, f32,  11, float,           32, REAL,     f32, "float32")
 #define PTO_DTYPE_f64_(X, arg)  X(arg, f64,  12, double,          64, REAL,     f64, "float64")
+#define PTO_DTYPE_e4m3_(X, arg) X(arg, e4m3, 13, struct pto_e4m3,  8, STORAGE,  f32, "float8_e4m3fn")
+#define PTO_DTYPE_e5m2_(X, arg) X(arg, e5m2, 14, struct pto_e5m2,  8, STORAGE,  f32, "float8_e5m2")
+#define PTO_DTYPE_e2m1x2_(X, arg) X(arg, e2m1x2, 15, struct pto_e2m1x2, 8, STORAGE, f32, "uint8")
+#define PTO_DTYPE_i4x2_(X, arg) X(arg, i4x2, 16, struct pto_i4x2,  8, STORAGE,  i8,  "uint8")
 
 /* Each list expands X(arg, name, id, type, bits, class, compute, numpy) for its rows. An X should
  * end in `...`, so that a new column breaks nothing. */
@@ -42,7 +46,9 @@
     PTO_DTYPE_f16_(X, arg) PTO_DTYPE_bf16_(X, arg) PTO_DTYPE_f32_(X, arg)                          \
     PTO_IF_F64_(PTO_DTYPE_f64_(X, arg))
 #define PTO_ARITHMETIC_TABLE_(X, arg) PTO_INTEGER_TABLE_(X, arg) PTO_FLOAT_TABLE_(X, arg)
-#define PTO_STORAGE_TABLE_(X, arg)
+#define PTO_STORAGE_TABLE_(X, arg)                                                                 \
+    PTO_DTYPE_e4m3_(X, arg) PTO_DTYPE_e5m2_(X, arg)                                                \
+    PTO_DTYPE_e2m1x2_(X, arg) PTO_DTYPE_i4x2_(X, arg)
 #define PTO_DTYPE_TABLE_(X, arg) PTO_ARITHMETIC_TABLE_(X, arg) PTO_STORAGE_TABLE_(X, arg)
 /* clang-format on */
 

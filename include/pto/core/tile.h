@@ -7,6 +7,7 @@
 #define PTO_CORE_TILE_H_
 
 #include "half.h"
+#include "narrow.h"
 
 /** Flags for PTO_TILE_EX: PTO_DYNAMIC or not, at most one location, and at most one layout. */
 #define PTO_DYNAMIC 0x1
