@@ -4,6 +4,7 @@
 
 #include "core/access.h"
 #include "core/modes.h"
+#include "core/stack.h"
 #include "core/status.h"
 #include "core/version.h"
 #include "simd/select.h"

@@ -16,7 +16,7 @@
 #define PTO_NR_VECTORS_ (PTO_REGISTERS_ / 8)
 #define PTO_NR_BYTES_ ((ptrdiff_t)PTO_NR_VECTORS_ * PTO_VEC_BYTES_)
 #define PTO_MC_ 24
-#define PTO_KC_GROUPS_ 64
+#define PTO_KC_GROUPS_ (PTO_VEC_BYTES_ == 64 ? 32 : 64) /* within PTO_MATMUL_STACK_BYTES */
 
 typedef struct {
     char *d, *c;
