@@ -1,6 +1,7 @@
 /* Mixture-of-experts dispatch and combine, on any world. docs/moe.md has the order of rows.
  *
- * A token goes once to each rank that has an expert for it, and that rank makes the rows. */
+ * A token is sent once to each rank that has an expert for it. That rank copies it into one row of
+ * the batch for each such expert. */
 #ifndef PTO_MOE_H_
 #define PTO_MOE_H_
 

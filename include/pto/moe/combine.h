@@ -1,4 +1,4 @@
-/* Combine: rows go back to their tokens, which weigh and sum them. */
+/* Combine: each expert's row goes back to the rank of its token, which takes the weighted sum. */
 #ifndef PTO_MOE_COMBINE_H_
 #define PTO_MOE_COMBINE_H_
 
@@ -27,7 +27,8 @@ PTO_INLINE_ bool pto_moe_check_rows_(pto_site_ site, const pto_moe *plan, const 
     return true;
 }
 
-/* Unless `own_too`, this rank's rows for itself are left where they are. */
+/* Sends each row back to its source. Unless `own_too`, rows whose source is this rank are not
+ * copied, and the sum reads them in place. */
 PTO_NOINLINE_ pto_status pto_moe_return_rows_(pto_site_ site, pto_moe *plan, const void *rows,
                                               bool own_too)
 {
@@ -45,7 +46,8 @@ PTO_NOINLINE_ pto_status pto_moe_return_rows_(pto_site_ site, pto_moe *plan, con
     return pto_moe_raise_flag_(plan, PTO_MOE_COMBINE_FLAG_);
 }
 
-/* What came back by one of a token's ways, or null if it went nowhere. */
+/* The expert's row for a slot, or null if the slot is not routed. `own_rows` is the batch, if
+ * this rank's own rows were left in it. */
 PTO_INLINE_ const char *pto_moe_result_of_(const pto_moe *plan, int64_t slot, const char *own_rows)
 {
     const int32_t route = plan->routes_[1 + slot];

@@ -1,4 +1,7 @@
-/* A plan: its settings, its memory, and the order of its stages. */
+/* An MoE plan: its settings, its memory, and the order of its stages.
+ *
+ * A route is one destination of a token. A token has top_k of them, and one more if there is a
+ * shared expert. Its route number k is kept in the slot token * routes_per_token + k. */
 #ifndef PTO_MOE_PLAN_H_
 #define PTO_MOE_PLAN_H_
 
@@ -33,19 +36,20 @@ typedef struct pto_moe {
     pto_world *world_;
     pto_moe_config config_;
     size_t row_bytes_;
-    int routes_per_token_,
-        experts_per_rank_; /* a token's routes, the shared one included; experts on a routed rank */
-    char *block_;          /* in the heap; see pto_moe_heap_layout_ */
-    pto_signal_grid flags_;
-    int32_t
-        *routes_; /* the count of tokens, and then rank * per_rank + local expert, or -1, per way */
-    int32_t *own_rows_; /* for each way that this rank is the expert of itself, its row */
-    int32_t *cursors_;
-    int64_t *origins_; /* for each row, (source * max_tokens + token) * ways + k */
-    const char *tokens_;
-    int64_t total_;
+    int routes_per_token_;
+    int experts_per_rank_;  /* on a rank that is not shared */
+    char *block_;           /* in the heap; see pto_moe_heap_layout_ */
+    pto_signal_grid flags_; /* each holds the last round for which its source has sent */
+    /* The number of tokens, and then for each slot rank * experts_per_rank + local expert, or -1.
+     */
+    int32_t *routes_;
+    int32_t *own_rows_; /* for each slot that is routed to this rank itself, its row of the batch */
+    int32_t *cursors_;  /* for each local expert, its next row of the batch */
+    int64_t *origins_;  /* for each row, source * max_tokens * routes_per_token + slot */
+    const char *tokens_; /* the caller's rows, while they are being sent */
+    int64_t total_;      /* the rows of the batch */
     uint32_t round_;
-    unsigned done_;
+    unsigned done_; /* a bit for each stage that this round has done */
 } pto_moe;
 
 /** The heap that a plan takes, and the most rows that one rank can receive. 0 for a bad config. */
@@ -119,10 +123,14 @@ PTO_INLINE_ bool pto_moe_check_config_(pto_site_ site, const pto_moe_config *c, 
     return true;
 }
 
-/* The heap block has an inbox for each source in two sets, which rounds take in turn so that a fast
- * rank's next round spoils nothing; then a row for each way of each token, for combine. */
+/* A plan's heap block. It starts with two sets of inboxes, each with one inbox per source rank.
+ * Rounds alternate between the sets, so that a rank that is a round ahead overwrites nothing.
+ * After them comes a row for each slot, to which combine returns the results. */
 typedef struct {
-    size_t routes, inbox, returns, all;
+    size_t routes;  /* the size of the routes that start an inbox; the tokens follow */
+    size_t inbox;   /* the size of an inbox */
+    size_t returns; /* the offset of the returned rows */
+    size_t all;     /* the size of the block */
 } pto_moe_heap_layout_;
 
 PTO_INLINE_ pto_moe_heap_layout_ pto_moe_heap_layout_of_(const pto_moe_config *c, int ranks)
@@ -182,7 +190,7 @@ PTO_INLINE_ pto_status pto_moe_raise_flag_(const pto_moe *plan, int64_t flag)
                                  (int32_t)plan->round_);
 }
 
-/* A round that a rank has missed cannot be taken up again. */
+/* Waits for one flag of every rank. A round cannot be resumed, so any error ends the world. */
 PTO_INLINE_ pto_status pto_moe_await_flags_(pto_site_ site, const pto_moe *plan, int64_t flag)
 {
     const int64_t one = 1;
@@ -218,7 +226,7 @@ PTO_INLINE_ bool pto_moe_check_order_(pto_site_ site, const pto_moe *plan, unsig
 {
     if (!pto_moe_check_plan_(site, plan))
         return false;
-    if (pto_world_status(plan->world_)) /* which is the error to give */
+    if (pto_world_status(plan->world_)) /* the caller reports that failure instead */
         return true;
     PTO_REQUIRE_(site, !(plan->done_ & stage),
                  "this round has done that already; a round starts with a dispatch");
@@ -232,7 +240,7 @@ PTO_INLINE_ bool pto_moe_check_order_(pto_site_ site, const pto_moe *plan, unsig
     return true;
 }
 
-/* Begins a stage. Its result is an error, or PTO_OK to go on. */
+/* Checks that a stage may run now, and marks it as done. */
 PTO_NOINLINE_ pto_status pto_moe_enter_(pto_site_ site, pto_moe *plan, unsigned before,
                                         unsigned stage)
 {
@@ -251,6 +259,7 @@ PTO_INLINE_ void pto_moe_free_private_(pto_moe *plan)
     plan->block_ = NULL;
 }
 
+/* Ends the world unless every rank has the same config. */
 PTO_INLINE_ pto_status pto_moe_compare_configs_(pto_world *w, const pto_moe_config *c)
 {
     static const char *const names[] = {"experts", "top_k",      "hidden",

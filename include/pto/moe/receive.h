@@ -1,4 +1,5 @@
-/* The stages of dispatch that receive. The last two may come in either order. */
+/* The receiving stages of dispatch. pto_moe_batch_rows and pto_moe_write_info may come in either
+ * order. */
 #ifndef PTO_MOE_RECEIVE_H_
 #define PTO_MOE_RECEIVE_H_
 
@@ -21,8 +22,8 @@ PTO_INLINE_ pto_status pto_moe_wait_senders_(pto_site_ site, pto_moe *plan)
     return pto_moe_await_flags_(site, plan, plan->round_ % 2);
 }
 
-/* Goes through the routes that end here, in order. Each takes the row that its expert's cursor is
- * at, and is recorded there if `record`. */
+/* A pass of a counting sort over the routes that end on this rank. Each advances its expert's
+ * cursor. With `record`, it also takes the row that the cursor was at. */
 PTO_NOINLINE_ void pto_moe_assign_rows_(pto_moe *plan, bool record)
 {
     const int self = pto_rank(plan->world_);

@@ -1,4 +1,5 @@
-/* The stages of dispatch that send. The middle three may come in any order. */
+/* The sending stages of dispatch. The three between pto_moe_route and pto_moe_set_flags may come
+ * in any order. */
 #ifndef PTO_MOE_SEND_H_
 #define PTO_MOE_SEND_H_
 
@@ -82,7 +83,8 @@ PTO_INLINE_ bool pto_moe_goes_to_(const pto_moe *plan, int64_t token, int rank)
     return goes;
 }
 
-/* Each token keeps its number, so neighbours go in one put. */
+/* Puts the tokens that `rank` needs into its inbox. A token keeps its index there, so
+ * consecutive tokens go in one put. */
 PTO_NOINLINE_ pto_status pto_moe_send_to_(const pto_moe *plan, int rank)
 {
     const int64_t count = plan->routes_[0];

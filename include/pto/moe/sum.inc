@@ -1,5 +1,5 @@
-/* One token's weighted sum, once per float dtype. It stays in a register, as tile ops would pass
- * over it three times for each term. */
+/* The weighted sum of one token's rows. Included once per float dtype. The sum stays in a
+ * register, where tile ops would pass over it three times for each term. */
 
 PTO_INLINE_ void pto_dtype_(moe_sum_step)(char *out, const pto_moe_term_ *terms, int count_of_terms,
                                           ptrdiff_t row, ptrdiff_t col, ptrdiff_t count)

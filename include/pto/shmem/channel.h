@@ -1,5 +1,8 @@
-/* The messages that collectives are made of. Each peer has a few slots in a rank's region, and is
- * told as they are freed, so collectives can follow one another with no barrier. */
+/* Channels: the messages that collectives are made of, and the barrier.
+ *
+ * A rank's region has a ring of PTO_SLOTS_ slots for each sender. The receiver returns a credit
+ * for each message that it has read, and the sender waits when it has none. So one collective
+ * can follow another with no barrier between them. */
 #ifndef PTO_SHMEM_CHANNEL_H_
 #define PTO_SHMEM_CHANNEL_H_
 
@@ -61,7 +64,7 @@ PTO_INLINE_ char *pto_channel_area_(const pto_world *w, int sender)
            (size_t)sender * pto_channel_bytes_(w->settings_);
 }
 
-/* In a rank's region: how many of its messages to `peer` have been read. */
+/* The counter, in this rank's region, of how many of its messages `peer` has read. */
 PTO_INLINE_ int32_t *pto_credit_from_(const pto_world *w, int peer)
 {
     return (int32_t *)(void *)pto_channel_area_(w, peer);
@@ -109,7 +112,7 @@ PTO_NOINLINE_ pto_status pto_send_(pto_world *w, int peer, const pto_call_ *call
             return w->failure_;
         channel->freed = (uint32_t)__atomic_load_n(pto_credit_from_(w, peer), __ATOMIC_ACQUIRE);
     }
-    /* Over a long flow, memory is a quicker way to another core than its cache is. */
+    /* In a large collective, streaming stores reach another core sooner than cached ones do. */
     if (bytes && w->transport_->region_offset &&
         call->count * (uint64_t)pto_size_of_(call->dtype) >= PTO_STREAM_BYTES) {
         pto_copy_streaming_((char *)slot + PTO_LINE_ + w->transport_->region_offset(w, peer), data,
@@ -123,7 +126,8 @@ PTO_NOINLINE_ pto_status pto_send_(pto_world *w, int peer, const pto_call_ *call
     return w->transport_->signal(w, peer, PTO_SET, &slot->sequence, (int32_t)++channel->sent, true);
 }
 
-/* Leaves the data's address in the link's `input`, until pto_release_. */
+/* Waits for a peer's next message, and checks that it is for the same call. The channel's
+ * `input` points at its data until pto_release_. */
 PTO_NOINLINE_ pto_status pto_receive_(pto_world *w, int peer, const pto_call_ *call)
 {
     pto_channel_ *channel = &w->channels_[peer];
@@ -141,6 +145,7 @@ PTO_NOINLINE_ pto_status pto_receive_(pto_world *w, int peer, const pto_call_ *c
                            mine, peer, theirs);
 }
 
+/* Frees the slot of the message last received, and returns the credit. */
 PTO_INLINE_ pto_status pto_release_(pto_world *w, int peer)
 {
     return w->transport_->signal(w, peer, PTO_SET, pto_credit_from_(w, w->rank_),
@@ -152,7 +157,8 @@ PTO_INLINE_ pto_status pto_release_(pto_world *w, int peer)
     for (int peer = ((w)->rank_ + 1) % (w)->ranks_; peer != (w)->rank_;                            \
          peer = peer + 1 == (w)->ranks_ ? 0 : peer + 1)
 
-/* A barrier. With two ranks, each one's message follows all that it sent. */
+/* A barrier that also compares `call` between the ranks. Earlier puts must land first; with two
+ * ranks that needs no wait, as the barrier's own message follows them. */
 PTO_NOINLINE_ pto_status pto_run_barrier_(pto_world *w, pto_call_ call)
 {
     call.number = ++w->collectives_;

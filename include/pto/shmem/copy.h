@@ -66,6 +66,7 @@
                           PTO_SITE_(op), w, rank, puts, blocking, mode,                            \
                           PTO_SIDE_OF_(dst, dst_layout), PTO_SIDE_OF_(src, src_layout)))
 
+/* The source or the destination of a copy. */
 typedef struct {
     char *data;
     const pto_layout *layout;
@@ -88,6 +89,7 @@ PTO_INLINE_ bool pto_check_mode_(pto_site_ site, int mode)
     return true;
 }
 
+/* Whether the strides of the destination put two elements in one place. */
 PTO_INLINE_ bool pto_writes_twice_(const pto_transfer_ *t)
 {
     int64_t strides[PTO_MAX_RANK];
@@ -98,7 +100,7 @@ PTO_INLINE_ bool pto_writes_twice_(const pto_transfer_ *t)
     return pto_repeats_elements_(t->rank, t->shape, strides);
 }
 
-/* `remote` is the pointer that the remote side was reached from. */
+/* `remote` is the pointer that the user gave. It decides which heap block the window must be in. */
 PTO_INLINE_ bool pto_check_remote_transfer_(pto_site_ site, const pto_world *w, int rank, bool puts,
                                             const void *remote, const pto_transfer_ *t)
 {
@@ -111,7 +113,8 @@ PTO_INLINE_ bool pto_check_remote_transfer_(pto_site_ site, const pto_world *w, 
     return true;
 }
 
-/* Leaves `*empty` false if there is something to copy. */
+/* Adds the axes of two layouts to a transfer, and skips those of extent 1. Sets `*empty` if an
+ * extent is 0. */
 PTO_INLINE_ bool pto_pair_axes_(pto_site_ site, pto_transfer_ *t, const pto_layout *to,
                                 const pto_layout *from, bool *empty)
 {
@@ -165,6 +168,7 @@ PTO_NOINLINE_ pto_status pto_copy_window_(pto_site_ site, pto_world *w, int rank
                  : (puts ? w->transport_->put : w->transport_->get)(w, rank, &t, blocking);
 }
 
+/* A fill is a put from one element, with strides of 0. */
 PTO_NOINLINE_ pto_status pto_fill_remote_(pto_site_ site, pto_world *w, int rank, pto_side_ dst,
                                           pto_scalar_ value)
 {
@@ -180,7 +184,7 @@ PTO_NOINLINE_ pto_status pto_fill_remote_(pto_site_ site, pto_world *w, int rank
                             pto_make_side_(&element, &everywhere, dst.dtype));
 }
 
-/* Between a tile, or a panel of one, and the remote columns from `col`. */
+/* Makes the transfer between a tile, or one panel of it, and the remote columns from `col` on. */
 PTO_INLINE_ void pto_plan_panel_(pto_transfer_ *t, bool puts, int mode, pto_side_ remote,
                                  const pto_corner_ *corner, int64_t col, const pto_operand_ *tile,
                                  int dtype)

@@ -39,7 +39,8 @@ typedef struct pto_signal_grid {
 #define pto_shmem_grid_clear(...)                                                                  \
     pto_must_use_(pto_grid_clear_(PTO_SITE_("pto_shmem_grid_clear"), __VA_ARGS__))
 
-/* The signals of a window, for a range of sources. */
+/* The signals that a call acts on: those of the tiles that a window touches, for each of a run
+ * of source ranks. `first` and `extent` are in tiles, and `count` is tiles times sources. */
 typedef struct {
     const pto_signal_grid *grid;
     int64_t first[PTO_MAX_RANK], extent[PTO_MAX_RANK], tiles, count;
@@ -71,6 +72,7 @@ PTO_INLINE_ bool pto_plan_grid_(pto_site_ site, pto_signal_grid *grid, const pto
     return true;
 }
 
+/* Ranks compare this hash, as grids of one size can still differ in shape. */
 PTO_INLINE_ int32_t pto_hash_shapes_(const pto_signal_grid *grid)
 {
     const uint64_t odd = 0x9e3779b97f4a7c15U;
@@ -124,7 +126,7 @@ PTO_INLINE_ int pto_source_of_(const pto_grid_range_ *range, int64_t which)
     return range->first_source + (int)(which / range->tiles);
 }
 
-/* Also gives the tile's coordinates. */
+/* Returns signal number `which` of a range, and writes the coordinates of its tile to `tile`. */
 PTO_INLINE_ pto_signal *pto_signal_in_range_(const pto_grid_range_ *range, int64_t which,
                                              int64_t *tile)
 {
@@ -162,7 +164,7 @@ PTO_INLINE_ void pto_name_tile_(char *name, size_t room, int rank, const int64_t
                                  k + 1 < rank ? "" : ")");
 }
 
-/* Nothing is consumed unless all have come, so that a wait can be tried again. */
+/* Consumes only after every signal has come, so that a wait that timed out can be tried again. */
 PTO_NOINLINE_ pto_status pto_grid_wait_(pto_site_ site, bool consume, pto_world *w, int source,
                                         const pto_signal_grid *grid, const int64_t *start,
                                         const int64_t *shape, int comparison, int32_t value)

@@ -1,4 +1,5 @@
-/* The symmetric heap. Every rank makes the same choices, so a block is at one offset on all. */
+/* The symmetric heap. Every rank runs the same first-fit allocator on the same requests, so a
+ * block has the same offset on all of them. */
 #ifndef PTO_SHMEM_HEAP_H_
 #define PTO_SHMEM_HEAP_H_
 
@@ -33,7 +34,7 @@ PTO_INLINE_ const pto_heap_block_ *pto_block_at_(const pto_world *w, uintptr_t a
     return low ? &w->blocks_[low - 1] : NULL;
 }
 
-/* The bytes must be in the block that `pointer` is in. */
+/* Checks that `pointer` is in a heap block, and that `range` stays inside that block. */
 PTO_INLINE_ bool pto_check_remote_(pto_site_ site, const pto_world *w, const void *pointer,
                                    pto_range_ range)
 {
@@ -52,7 +53,7 @@ PTO_INLINE_ bool pto_check_remote_(pto_site_ site, const pto_world *w, const voi
     return true;
 }
 
-/* Takes the first gap that is large enough. */
+/* Takes the first gap that is large enough. Returns null, with the error set, if there is none. */
 PTO_INLINE_ char *pto_claim_block_(pto_world *w, size_t bytes)
 {
     pto_heap_block_ block = {0, bytes};
@@ -85,10 +86,11 @@ PTO_INLINE_ char *pto_claim_block_(pto_world *w, size_t bytes)
     return w->heap_ + block.start;
 }
 
+/* Allocates call.count bytes. The barrier also checks that every rank asked for the same. */
 PTO_NOINLINE_ void *pto_alloc_as_(pto_world *w, pto_call_ call)
 {
     char *block = pto_claim_block_(w, (size_t)call.count);
-    if (block) /* before the barrier, or it could wipe out an early signal */
+    if (block) /* zeroed before the barrier, as peers may write to it right after */
         memset(block, 0, (size_t)call.count);
     return pto_run_barrier_(w, call) ? NULL : block;
 }

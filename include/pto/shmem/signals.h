@@ -1,4 +1,4 @@
-/* Signals: counters in the heap that order what was put before them. */
+/* Signals: counters in the heap, with which a rank tells another that its puts have arrived. */
 #ifndef PTO_SHMEM_SIGNALS_H_
 #define PTO_SHMEM_SIGNALS_H_
 
@@ -10,7 +10,8 @@ typedef struct pto_signal {
 } __attribute__((aligned(PTO_LINE_))) pto_signal;
 
 /** pto_shmem_signal(w, rank, mode, signal, value): PTO_SET it or PTO_ADD to it, on one rank or on
- *  PTO_ALL_RANKS, this one included. Whoever sees that sees all that this rank put before. */
+ *  PTO_ALL_RANKS, this one included. A rank that sees the change also sees all that the
+ *  caller put before it. */
 #define pto_shmem_signal(...) pto_must_use_(pto_signal_(PTO_SITE_("pto_shmem_signal"), __VA_ARGS__))
 
 /** pto_shmem_wait_until(w, signal, comparison, value): for this rank's signal to be PTO_EQ, PTO_NE,
@@ -26,7 +27,8 @@ typedef struct pto_signal {
 /** pto_shmem_test(w, signal, comparison, value, &holds): looks once, and sets the bool `holds`. */
 #define pto_shmem_test(...) pto_must_use_(pto_test_(PTO_SITE_("pto_shmem_test"), __VA_ARGS__))
 
-/** pto_shmem_clear(w, signal): sets this rank's signal to 0. None may be on its way. */
+/** pto_shmem_clear(w, signal): sets this rank's signal to 0. No peer may be signalling it
+ * meanwhile. */
 #define pto_shmem_clear(w, signal)                                                                 \
     pto_must_use_(pto_clear_(PTO_SITE_("pto_shmem_clear"), w, signal))
 
@@ -90,7 +92,8 @@ PTO_INLINE_ pto_status pto_send_signal_(pto_world *w, int rank, int mode, pto_si
     return w->transport_->signal(w, w->rank_, mode, &signal->value_, value, true);
 }
 
-/* What was put on the signal's own way goes before it anyway; the rest must land first. */
+/* Waits until earlier puts have landed. Those to the rank that gets the signal need no wait, as
+ * the transport delivers them first. */
 PTO_INLINE_ pto_status pto_order_puts_before_signal_(pto_world *w, int rank)
 {
     return w->transport_->quiet(w, w->ranks_ == 2 ? 1 - w->rank_ : rank);

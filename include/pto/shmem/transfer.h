@@ -1,4 +1,5 @@
-/* A copy between two strided windows, and its division into pieces. */
+/* A transfer: a copy or an add between two strided windows of one shape. Transports carry
+ * transfers out, in chunks that fit the staging buffer. */
 #ifndef PTO_SHMEM_TRANSFER_H_
 #define PTO_SHMEM_TRANSFER_H_
 
@@ -10,13 +11,14 @@
 typedef struct {
     char *dst;
     const char *src;
-    int mode, to, from; /* the last two are dtypes */
-    int rank;           /* 1 or more, and no extent is 0 */
+    int mode;     /* PTO_SET or PTO_ADD */
+    int to, from; /* the dtypes of dst and src */
+    int rank;     /* the number of axes, 1 or more; no extent is 0 */
     int64_t shape[PTO_MAX_RANK];
     ptrdiff_t dst_stride_bytes[PTO_MAX_RANK], src_stride_bytes[PTO_MAX_RANK];
 } pto_transfer_;
 
-/* One element, to which axes can be added. */
+/* Makes a transfer of one element. pto_add_axis_ extends it. */
 PTO_INLINE_ void pto_start_transfer_(pto_transfer_ *t, int mode, void *dst, int to, const void *src,
                                      int from)
 {
@@ -56,7 +58,7 @@ PTO_INLINE_ int64_t pto_count_of_(const pto_transfer_ *t)
     return count;
 }
 
-/* The bytes of a transfer that is a plain copy of one run, or 0. */
+/* The size of a transfer that one memcpy can do, or 0 for any other. */
 PTO_INLINE_ size_t pto_contiguous_bytes_(const pto_transfer_ *t)
 {
     const ptrdiff_t size = pto_size_of_(t->to);
@@ -65,7 +67,8 @@ PTO_INLINE_ size_t pto_contiguous_bytes_(const pto_transfer_ *t)
     return contiguous ? (size_t)(t->shape[0] * size) : 0;
 }
 
-/* Makes `steps` those of the transfer's elements laid end to end, and returns their bytes. */
+/* Sets `strides` to those of a dense buffer with the shape of the transfer, and returns its
+ * size. */
 PTO_INLINE_ size_t pto_set_packed_strides_(const pto_transfer_ *t, ptrdiff_t *strides, int dtype)
 {
     ptrdiff_t bytes = pto_size_of_(dtype);
@@ -76,8 +79,8 @@ PTO_INLINE_ size_t pto_set_packed_strides_(const pto_transfer_ *t, ptrdiff_t *st
     return (size_t)bytes;
 }
 
-/* The piece after `done` elements, of at most `most` elements and `most_axes` axes. Returns its
- * count. */
+/* Sets `chunk` to the part of a transfer that follows its first `done` elements and has at most
+ * `most` elements and `max_axes` axes. Returns how many elements it has. */
 PTO_NOINLINE_ int64_t pto_next_chunk_(pto_transfer_ *chunk, const pto_transfer_ *t, int64_t done,
                                       int64_t most, int max_axes)
 {
@@ -103,6 +106,7 @@ PTO_NOINLINE_ int64_t pto_next_chunk_(pto_transfer_ *chunk, const pto_transfer_ 
     return chunk->shape[0] * inner;
 }
 
+/* The first and last byte that one side touches. */
 PTO_INLINE_ pto_range_ pto_side_range_(const pto_transfer_ *t, bool of_dst)
 {
     pto_range_ range = pto_element_range_((uintptr_t)(of_dst ? t->dst : t->src),
@@ -113,6 +117,7 @@ PTO_INLINE_ pto_range_ pto_side_range_(const pto_transfer_ *t, bool of_dst)
     return range;
 }
 
+/* Whether the two sides share a byte. Windows that only interleave do not. */
 PTO_NOINLINE_ bool pto_transfer_overlaps_(const pto_transfer_ *t)
 {
     const pto_range_ to = pto_side_range_(t, true), from = pto_side_range_(t, false);

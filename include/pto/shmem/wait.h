@@ -1,4 +1,5 @@
-/* Waiting: spin, then yield, then sleep, with a deadline and an eye on the peers. */
+/* How every wait passes time: it spins, then yields, then sleeps. Meanwhile it serves the peers,
+ * watches for their failure, and keeps a deadline. */
 #ifndef PTO_SHMEM_WAIT_H_
 #define PTO_SHMEM_WAIT_H_
 
@@ -20,6 +21,8 @@ PTO_INLINE_ pto_waiter_ pto_wait_for_(int peer)
     return waiter;
 }
 
+/* Polls the transport, with a liveness check every PTO_LIVENESS_SECONDS_. True if data is
+ * moving. */
 PTO_INLINE_ bool pto_progress_(pto_world *w, double now)
 {
     const bool check_liveness = now - w->last_liveness_check_ > PTO_LIVENESS_SECONDS_;
@@ -28,6 +31,7 @@ PTO_INLINE_ bool pto_progress_(pto_world *w, double now)
     return w->transport_->poll(w, check_liveness);
 }
 
+/* For PTO_ALL_RANKS, whether all the others have. */
 PTO_INLINE_ bool pto_peer_has_left_(const pto_world *w, int peer)
 {
     if (peer != PTO_ALL_RANKS)
@@ -38,14 +42,15 @@ PTO_INLINE_ bool pto_peer_has_left_(const pto_world *w, int peer)
     return w->ranks_ > 1;
 }
 
-/* Call it while a condition is false. PTO_OK means "look again"; pto_abort_wait_ explains the rest.
- */
+/* Call this in a loop while a condition is false. After PTO_OK, test the condition again. Any
+ * other result ends the wait, and goes to pto_set_wait_error_ or pto_abort_wait_. */
 PTO_NOINLINE_ pto_status pto_back_off_(pto_world *w, pto_waiter_ *waiter)
 {
     if (w->failure_)
         return w->failure_;
-    if (waiter->peer_left) {           /* and the condition was still false after that was seen */
-        w->transport_->poll(w, false); /* it may have said why just before it left */
+    /* The condition was still false after the peer had left. Look once for its reason. */
+    if (waiter->peer_left) {
+        w->transport_->poll(w, false);
         return w->failure_ ? w->failure_ : PTO_PEER_DIED;
     }
     if (waiter->turns < w->spins_) {
@@ -69,7 +74,7 @@ PTO_NOINLINE_ pto_status pto_back_off_(pto_world *w, pto_waiter_ *waiter)
     return PTO_OK;
 }
 
-/* `what` completes "waiting for". */
+/* Writes the message of a failed wait. `what` follows the words "waiting for". */
 PTO_NOINLINE_ pto_status pto_set_wait_error_(pto_world *w, pto_status status, int peer,
                                              const char *what)
 {
@@ -85,7 +90,7 @@ PTO_NOINLINE_ pto_status pto_set_wait_error_(pto_world *w, pto_status status, in
                           *who ? who : "; all the others have left");
 }
 
-/* For a wait inside an op, which is left half done, so the world cannot go on. */
+/* The same for a wait in the middle of an op. That op is left half done, so this ends the world. */
 PTO_NOINLINE_ pto_status pto_abort_wait_(pto_world *w, pto_status status, int peer,
                                          const char *what)
 {

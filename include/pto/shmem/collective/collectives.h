@@ -82,7 +82,8 @@ enum { PTO_ALLREDUCE_DEFAULT = 0x300, PTO_ALLREDUCE_VARIANTS(PTO_ENUMERATOR_) PT
                                          (uint64_t)(count), root, combine),                        \
                           PTO_IN_GLOBAL_(dst), src, pto_reducer_for_((int)PTO_DTYPE_AT_(, src))))
 
-/* Even with nothing to move there is one chunk, so that a disagreement shows. */
+/* A count of 0 still exchanges one empty chunk, so that ranks that disagree on the count find
+ * out. */
 PTO_NOINLINE_ pto_status pto_run_collective_(pto_site_ site, pto_world *w, pto_call_ call,
                                              void *dst, const void *src, pto_reducer_ *reducer)
 {
@@ -95,8 +96,8 @@ PTO_NOINLINE_ pto_status pto_run_collective_(pto_site_ site, pto_world *w, pto_c
     if (call.variant && reducer && w->transport_->region_offset &&
         pto_publish_buffers_(w, &call, &exchange)) {
         pto_reduce_in_heaps_(w, &call, &exchange, reducer);
-        return pto_exchange_chunk_(w, &call, &exchange, 0, 0,
-                                   NULL); /* until every share is in place */
+        /* An empty exchange waits until every rank has written its shard. */
+        return pto_exchange_chunk_(w, &call, &exchange, 0, 0, NULL);
     }
     for (size_t at = 0; (at == 0 || at < exchange.bytes) && !w->failure_; at += chunk) {
         const size_t bytes = exchange.bytes - at < chunk ? exchange.bytes - at : chunk;
@@ -117,7 +118,8 @@ PTO_INLINE_ bool pto_check_reduction_of_ranks_(pto_site_ site, const pto_world *
            pto_check_variant_(site, variant, PTO_ALLREDUCE_DEFAULT, PTO_ALLREDUCE_END_);
 }
 
-/* Two shots cost more waits, and save more moving the more ranks there are. */
+/* Two shots wait twice but move less. They are the default once one shot would send this many
+ * bytes from each rank. */
 #define PTO_TWO_SHOT_BYTES_ 16384
 
 PTO_INLINE_ pto_status pto_reduce_ranks_(pto_site_ site, pto_world *w, int variant, pto_call_ call,

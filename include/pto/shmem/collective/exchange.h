@@ -1,4 +1,5 @@
-/* Moving and combining the parts of a collective, a chunk at a time. */
+/* The direct algorithm, which can run every collective: each sender sends each receiver its
+ * part, a chunk at a time, and the receiver copies or reduces what it gets. */
 #ifndef PTO_SHMEM_COLLECTIVE_EXCHANGE_H_
 #define PTO_SHMEM_COLLECTIVE_EXCHANGE_H_
 
@@ -20,7 +21,9 @@ PTO_INLINE_ pto_reducer_ *pto_reducer_for_(int dtype)
     return PTO_ARITHMETIC_TABLE_(PTO_REDUCER_IF_, dtype) NULL;
 }
 
-/* Who sends and who receives, and how far apart the parts for or from each rank are. */
+/* A collective's pattern. `sender` and `receiver` are each one rank or PTO_ALL_RANKS. A part has
+ * `bytes` bytes, and a stride is the distance between the parts of two ranks, or 0 if the buffer
+ * holds only one. */
 typedef struct {
     int sender, receiver;
     char *dst;
@@ -73,11 +76,11 @@ PTO_INLINE_ bool pto_check_exchange_(pto_site_ site, const pto_world *w, const p
                  !sends || !receives || dst + rank * f->dst_stride == src + rank * f->src_stride ||
                      dst >= src + others * f->src_stride + f->bytes ||
                      src >= dst + others * f->dst_stride + f->bytes,
-                 "the buffers overlap, and this rank's own parts of them are not one");
+                 "the buffers overlap, and this rank's own parts of them are not at one address");
     return true;
 }
 
-/* One chunk: `bytes` from `at` of every part. */
+/* Exchanges the bytes from `at` to `at + bytes` of every part. With no `reducer` it copies them. */
 PTO_INLINE_ pto_status pto_exchange_chunk_(pto_world *w, const pto_call_ *call,
                                            const pto_exchange_ *f, size_t at, size_t bytes,
                                            pto_reducer_ *reducer)

@@ -1,4 +1,5 @@
-/* dst = the inputs of all ranks, folded in the order of the ranks. Once per dtype. */
+/* Reduces the `input` of every rank's channel into dst, in the order of the ranks. Included once
+ * per dtype. */
 
 PTO_INLINE_ void pto_dtype_(reduce_ranks_step)(int fold, const pto_channel_ *channels, int ranks,
                                                char *dst, ptrdiff_t row, ptrdiff_t col,
@@ -17,8 +18,8 @@ PTO_NOINLINE_ void pto_dtype_(reduce_inputs)(int combine, const pto_channel_ *ch
 {
     const ptrdiff_t count = (ptrdiff_t)bytes / PTO_ELEM_BYTES_;
     if (combine == PTO_ADD && ranks == 2) {
-        const pto_channel_ both[] = {channels[0],
-                                     channels[1]}; /* which the stores then cannot alias */
+        /* A store cannot alias a local copy, so the two pointers stay in registers. */
+        const pto_channel_ both[] = {channels[0], channels[1]};
         PTO_VISIT_(1, count, pto_dtype_(lanes), pto_dtype_(reduce_ranks_step), PTO_SUM_OF_, both, 2,
                    dst);
     } else if (combine == PTO_ADD) {

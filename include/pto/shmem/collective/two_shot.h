@@ -1,16 +1,19 @@
-/* All-reduce in two shots: each rank combines a share, and then all get every share. */
+/* Two-shot all-reduce: a reduce-scatter, in which each rank reduces one shard of the data, and
+ * then an all-gather of the shards. */
 #ifndef PTO_SHMEM_COLLECTIVE_TWO_SHOT_H_
 #define PTO_SHMEM_COLLECTIVE_TWO_SHOT_H_
 
 #include "exchange.h"
 
-/* What is combined and then copied to the peers while it is in the first-level cache. */
+/* Small enough to stay in the L1 cache between being reduced and being copied to the peers. */
 #define PTO_DIRECT_CHUNK_BYTES_ 8192
 
 typedef struct {
     size_t at, bytes;
 } pto_shard_;
 
+/* A rank's shard of the bytes from `at` on. Shards are whole cache lines, so the last may be
+ * short or empty. */
 PTO_INLINE_ pto_shard_ pto_shard_of_(const pto_world *w, int rank, size_t at, size_t bytes)
 {
     const size_t each =
@@ -20,7 +23,7 @@ PTO_INLINE_ pto_shard_ pto_shard_of_(const pto_world *w, int rank, size_t at, si
     return shard;
 }
 
-/* One chunk, through the links. */
+/* All-reduces one chunk through the channels. */
 PTO_INLINE_ pto_status pto_two_shot_chunk_(pto_world *w, const pto_call_ *call,
                                            const pto_exchange_ *f, size_t at, size_t bytes,
                                            pto_reducer_ *reducer)
@@ -49,7 +52,7 @@ PTO_INLINE_ pto_status pto_two_shot_chunk_(pto_world *w, const pto_call_ *call,
     return w->failure_;
 }
 
-/* SIZE_MAX unless it is all in the heap. */
+/* A buffer's offset in the heap, or SIZE_MAX if any of it is outside. */
 PTO_INLINE_ size_t pto_heap_offset_(const pto_world *w, const void *data, size_t bytes)
 {
     const size_t offset = (uintptr_t)data - (uintptr_t)w->heap_, heap = w->settings_.heap_bytes;
@@ -78,7 +81,8 @@ PTO_INLINE_ bool pto_publish_buffers_(pto_world *w, const pto_call_ *call, const
     return all_there && !w->failure_;
 }
 
-/* Only this rank touches its share of any buffer, so dst may be src. */
+/* Reduces this rank's shard straight from the peers' heaps, and writes the result to all of
+ * them. No other rank touches that shard of any buffer, so dst may be src. */
 PTO_INLINE_ void pto_reduce_in_heaps_(pto_world *w, const pto_call_ *call, const pto_exchange_ *f,
                                       pto_reducer_ *reducer)
 {

@@ -1,4 +1,5 @@
-/* Carrying out a transfer between addresses of this process, with the tile kernels. */
+/* Carries out a transfer between two addresses of this process, with the tile kernels. Every
+ * transport ends here. */
 #ifndef PTO_SHMEM_TRANSPORT_APPLY_H_
 #define PTO_SHMEM_TRANSPORT_APPLY_H_
 
@@ -7,9 +8,11 @@
 #include "../../ops/mscatter.h"
 #include "../wait.h"
 
-/* An add holds the lock of one such stretch of a region at a time. */
+/* Adds are made atomic by striped locks: a region is cut into stripes of this size, which share
+ * its PTO_LOCKS_ locks in turn. An add holds one lock at a time. */
 #define PTO_STRIPE_BYTES_ 16384
 
+/* One side of a transfer of one or two axes. */
 typedef struct {
     char *data;
     ptrdiff_t row_stride_bytes, col_stride_bytes;
@@ -33,7 +36,7 @@ PTO_NOINLINE_ void pto_move_plane_(pto_plane_ to, pto_plane_ from, ptrdiff_t siz
                                    ptrdiff_t cols)
 {
     if (from.col_stride_bytes == 0 && from.row_stride_bytes == 0 &&
-        to.col_stride_bytes == size) { /* one value */
+        to.col_stride_bytes == size) { /* a fill: double the first row, then repeat it */
         memcpy(to.data, from.data, (size_t)size);
         for (ptrdiff_t done = size; done < cols * size; done *= 2)
             memcpy(to.data + done, to.data, (size_t)pto_min_(done, cols * size - done));
@@ -50,19 +53,19 @@ PTO_NOINLINE_ void pto_move_plane_(pto_plane_ to, pto_plane_ from, ptrdiff_t siz
                                          rows, cols);
 }
 
-#define PTO_ADD_ROW_CASE_(unused, dt, id, ...)                                                     \
-    case id: pto_scatter_reduce_row_##dt##_(PTO_ADD, to, step, from, count); break;
+#define PTO_ADD_ROW_CASE_(arguments, dt, id, ...)                                                  \
+    case id: pto_scatter_reduce_row_##dt##_ arguments; break;
 
-PTO_NOINLINE_ void pto_add_row_(int dtype, char *to, ptrdiff_t step, const char *from,
+PTO_NOINLINE_ void pto_add_row_(int dtype, char *to, ptrdiff_t stride_bytes, const char *from,
                                 ptrdiff_t count)
 {
     switch (dtype) {
-        PTO_ARITHMETIC_TABLE_(PTO_ADD_ROW_CASE_, ~)
+        PTO_ARITHMETIC_TABLE_(PTO_ADD_ROW_CASE_, (PTO_ADD, to, stride_bytes, from, count))
     default: break;
     }
 }
 
-/* A lock holds its owner's rank plus 1. */
+/* A lock holds 0 when it is free, and otherwise its owner's rank plus 1. */
 PTO_INLINE_ pto_status pto_lock_(pto_world *w, int32_t *lock)
 {
     pto_waiter_ waiter = pto_wait_for_(w->rank_);
@@ -83,8 +86,8 @@ PTO_INLINE_ void pto_unlock_(int32_t *lock)
         __atomic_store_n(lock, 0, __ATOMIC_RELEASE);
 }
 
-/* `from` has adjacent columns. `region` is the one that `to` is in, if other ranks can add to it.
- */
+/* Adds `from`, whose columns are adjacent, to `to`. If other ranks can add to `to` meanwhile,
+ * `region` is the region that it is in and whose locks guard it; otherwise it is null. */
 PTO_NOINLINE_ pto_status pto_add_plane_(pto_world *w, char *region, int dtype, pto_plane_ to,
                                         pto_plane_ from, ptrdiff_t rows, ptrdiff_t cols)
 {
@@ -115,8 +118,9 @@ PTO_NOINLINE_ pto_status pto_add_plane_(pto_world *w, char *region, int dtype, p
     return PTO_OK;
 }
 
-/* A piece of one or two axes. Each half of the staging buffer must hold it, unless it only moves.
- */
+/* Carries out a chunk of one or two axes: gathers a strided source into the first half of the
+ * staging buffer, converts into the second half, and then sets or adds. Steps that are not
+ * needed are skipped. Unless the chunk is a plain copy, it must fit in each half. */
 PTO_INLINE_ pto_status pto_apply_chunk_(pto_world *w, char *region, const pto_transfer_ *t)
 {
     const ptrdiff_t rows = t->rank == 2 ? (ptrdiff_t)t->shape[0] : 1,
@@ -149,6 +153,7 @@ PTO_INLINE_ pto_status pto_apply_chunk_(pto_world *w, char *region, const pto_tr
     return PTO_OK;
 }
 
+/* Carries out a whole transfer. `region` is as for pto_add_plane_. */
 PTO_NOINLINE_ pto_status pto_apply_(pto_world *w, char *region, const pto_transfer_ *t)
 {
     const size_t contiguous = pto_contiguous_bytes_(t);
