@@ -4,8 +4,10 @@ scenarios = static_library('scenarios',
   dependencies: ranked,
 )
 
-test('shmem', executable('local', 'local.c', link_whole: scenarios, dependencies: [ranked, criterion]),
+test('shmem', executable('local', 'processes.c', 'threads.c', link_whole: scenarios, dependencies: [ranked, criterion]),
   args: '--jobs=1', suite: 'ranks', timeout: 600, is_parallel: false)
+
+test('shmem-small-systems', find_program('small_systems.sh'), suite: 'devices', timeout: 300)
 
 if mpi.found()
   on_mpi = executable('on-mpi', 'mpi.c', link_whole: scenarios, dependencies: [ranked, mpi])

@@ -20,6 +20,14 @@ void scenario_failed(const pto_world *w, const char *file, int line)
     _Exit(1);
 }
 
+int next_world_size(const scenario *s, int after)
+{
+    chosen_staging = s->staging;
+    if (s->ranks != ANY_RANKS)
+        return after ? 0 : s->ranks;
+    return after < 4 ? after + 1 : after == 4 ? 8 : 0;
+}
+
 void *shared_block(pto_world *w, size_t bytes)
 {
     void *block = pto_shmem_alloc(w, bytes);

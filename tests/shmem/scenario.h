@@ -1,5 +1,8 @@
-/* A scenario is one function that every rank runs. local.c runs each on threads and on processes,
- * and mpi.c under mpirun. */
+/* A scenario is one function that every rank runs. threads.c, processes.c and mpi.c each run all
+ * of them on one transport.
+ *
+ * CHECK, MUST, FAILS and REFUSED report the error of the world `w`, which every scenario and
+ * every function that uses them has as a parameter. */
 #ifndef TESTS_SHMEM_SCENARIO_H
 #define TESTS_SHMEM_SCENARIO_H
 
@@ -37,6 +40,12 @@ extern scenario *scenarios;
         scenarios = &entry;                                                                        \
     }                                                                                              \
     static void name(pto_world *w)
+
+/* Each scenario with each size of world that it suits. It also sets the staging for the run. */
+#define EACH_RUN(s, ranks)                                                                         \
+    for (scenario *s = scenarios; s; s = s->next)                                                  \
+        for (int ranks = next_world_size(s, 0); ranks; ranks = next_world_size(s, ranks))
+int next_world_size(const scenario *s, int after);
 
 /* Ends the process. */
 _Noreturn void scenario_failed(const pto_world *w, const char *file, int line);

@@ -24,9 +24,10 @@ typedef struct {
     int32_t kind, dtype, root, combine, variant; /* for a grid, the last is a hash of its shapes */
 } pto_call_;
 
+/* The call comes first, so that 32-bit and 64-bit processes agree on the layout. */
 typedef struct {
-    int32_t sequence; /* written last */
     pto_call_ call;
+    int32_t sequence; /* the number of the message, which is written last */
 } pto_slot_header_;
 
 PTO_INLINE_ pto_call_ pto_make_call_(int kind, int dtype, uint64_t count, int root, int combine)
@@ -151,11 +152,6 @@ PTO_INLINE_ pto_status pto_release_(pto_world *w, int peer)
     return w->transport_->signal(w, peer, PTO_SET, pto_credit_from_(w, w->rank_),
                                  (int32_t)++w->channels_[peer].received, false);
 }
-
-/* Every other rank, starting with the next, so that they do not all begin with one. */
-#define PTO_EACH_PEER_(w, peer)                                                                    \
-    for (int peer = ((w)->rank_ + 1) % (w)->ranks_; peer != (w)->rank_;                            \
-         peer = peer + 1 == (w)->ranks_ ? 0 : peer + 1)
 
 /* A barrier that also compares `call` between the ranks. Earlier puts must land first; with two
  * ranks that needs no wait, as the barrier's own message follows them. */

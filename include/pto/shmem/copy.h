@@ -236,10 +236,15 @@ PTO_NOINLINE_ pto_status pto_copy_tile_(pto_site_ site, pto_world *w, int rank, 
     return w->failure_;
 }
 
+/* A signal or a barrier needs only release order. Here the caller may go on to read without any
+ * acquire, so its stores must have left the CPU's store buffer. */
 PTO_INLINE_ pto_status pto_quiet_(pto_site_ site, pto_world *w)
 {
-    return pto_check_world_(site, w) ? w->transport_->quiet(w, PTO_ALL_RANKS)
-                                     : pto_bad_argument_(site, w);
+    if (!pto_check_world_(site, w))
+        return pto_bad_argument_(site, w);
+    const pto_status status = w->transport_->quiet(w, PTO_ALL_RANKS);
+    pto_full_fence_();
+    return status;
 }
 
 #endif

@@ -10,11 +10,12 @@
 
 typedef struct {
     int peer; /* the rank that can end the wait, or PTO_ALL_RANKS if any can */
-    unsigned turns;
-    double start, last_busy;
+    unsigned spins;
+    double start, last_busy; /* 0 while it spins, which reads no clock */
     bool peer_left;
 } pto_waiter_;
 
+/* A wait that does not depend on one peer staying passes the caller's own rank. */
 PTO_INLINE_ pto_waiter_ pto_wait_for_(int peer)
 {
     const pto_waiter_ waiter = {peer, 0, 0, 0, false};
@@ -53,8 +54,8 @@ PTO_NOINLINE_ pto_status pto_back_off_(pto_world *w, pto_waiter_ *waiter)
         w->transport_->poll(w, false);
         return w->failure_ ? w->failure_ : PTO_PEER_DIED;
     }
-    if (waiter->turns < w->spins_) {
-        waiter->turns++;
+    if (waiter->spins < w->spins_) {
+        waiter->spins++;
         w->transport_->poll(w, false);
         return PTO_OK;
     }
@@ -70,7 +71,7 @@ PTO_NOINLINE_ pto_status pto_back_off_(pto_world *w, pto_waiter_ *waiter)
     if (idle < PTO_YIELD_SECONDS_)
         sched_yield();
     else
-        pto_sleep_(idle < 0.1 ? idle / 100 : 0.001);
+        pto_sleep_((idle < 0.1 ? idle / 100 : 0.001) * w->sleep_scale_);
     return PTO_OK;
 }
 

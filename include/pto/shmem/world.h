@@ -1,4 +1,4 @@
-/* A rank's handle, its errors, and what it needs of a transport. */
+/* A rank's handle, its errors, and the interface of a transport. */
 #ifndef PTO_SHMEM_WORLD_H_
 #define PTO_SHMEM_WORLD_H_
 
@@ -16,33 +16,35 @@
 #define PTO_SHMEM_TIMEOUT 60
 #endif
 
-/** Far from any rank, so that one that is off by one is refused. */
+/** Far from every real rank, so that a rank of -1 is refused, not taken for all. */
 #define PTO_ALL_RANKS (-0x40000000)
 #define PTO_MAX_RANKS 1024
 
 #define PTO_ERROR_BYTES_ 384
+#define PTO_SPINS_ 256
 
 typedef struct pto_world pto_world;
 
-/* A transport. A remote place is given as the caller's own address for it. What is sent to one rank
- * arrives in order. */
+/* A transport. A place on another rank is named by the caller's own address for it. What is sent to
+ * one rank lands in the order in which it was sent. */
 typedef struct {
     /* Unless `blocking`, the local side is in use until `quiet`. */
     pto_status (*put)(pto_world *, int rank, const pto_transfer_ *, bool blocking);
     pto_status (*get)(pto_world *, int rank, const pto_transfer_ *, bool blocking);
-    /* One that is not `urgent` may stay behind until the caller next waits. */
+    /* A signal that is not `urgent` may be held back until the caller next waits. */
     pto_status (*signal)(pto_world *, int rank, int mode, int32_t *, int32_t value, bool urgent);
-    /* After `drain`, what was sent needs no more of the caller. After `quiet` it has landed, except
-     * on the rank `but`. */
+    /* Waits until what was sent will arrive with no further call by this rank. */
     pto_status (*flush)(pto_world *);
+    /* Waits until a signal sent next could overtake nothing that was sent before. The rank `except`
+     * is left out; PTO_ALL_RANKS leaves out none. */
     pto_status (*quiet)(pto_world *, int except);
-    /* Serves peers and notices failures; if `thorough`, also those that take a system call to see.
-     * True if data is under way. */
+    /* Serves peers and notices their failures. With `check_liveness`, which comes only now and
+     * then, it may do slow checks too. True if data is moving. */
     bool (*poll)(pto_world *, bool check_liveness);
     bool (*has_left)(const pto_world *, int rank);
-    /* What to add to an address in this rank's region for that of another. Null if none is mapped.
-     */
+    /* The distance from this rank's region to another's. Null if peers' memory is not mapped. */
     ptrdiff_t (*region_offset)(const pto_world *, int rank);
+    /* Passes this rank's failure_ and error_ on to the others. */
     void (*announce_failure)(pto_world *);
     void (*close)(pto_world *);
 } pto_transport_;
@@ -51,11 +53,12 @@ typedef struct {
     size_t start, bytes;
 } pto_heap_block_;
 
-/* The messages of collectives, to and from one peer. */
+/* This rank's end of the channel to one peer. See channel.h. */
 typedef struct {
-    uint32_t sent, received, freed;
-    const char *input;
-    size_t src, dst; /* its buffers' offsets in the heap, for an all-reduce in place there */
+    uint32_t sent, received; /* counts of messages, which wrap */
+    uint32_t freed;          /* how many of those sent the peer is known to have read */
+    const char *input;       /* the peer's data for the reduction or copy in hand */
+    size_t src, dst;         /* the heap offsets of its buffers, for an all-reduce in the heaps */
 } pto_channel_;
 
 typedef struct {
@@ -76,22 +79,35 @@ PTO_INLINE_ pto_settings_ pto_make_settings_(size_t heap_bytes, size_t staging_b
 /** One rank's handle. Its members are private, and one thread at a time may use it. */
 struct pto_world {
     const pto_transport_ *transport_; /* null when closed */
-    void *state_;
-    int rank_, ranks_, descriptor_;
-    unsigned spins_;
+    void *state_;                     /* the transport's own */
+    int rank_, ranks_;
     pto_settings_ settings_;
-    char *region_, *heap_; /* the heap is the end of the region, after the locks and the links */
+    char *region_, *heap_; /* the memory that peers can reach, and the heap at its end */
     char *staging_;
-    pto_channel_ *channels_;
-    pto_heap_block_ *blocks_; /* ascending */
+    pto_channel_ *channels_;  /* one per rank */
+    pto_heap_block_ *blocks_; /* in order of address */
     size_t block_count_;
     uint32_t collectives_;
+    unsigned spins_;     /* how often a wait spins before it yields */
+    double sleep_scale_; /* above 1 if ranks far outnumber cores */
     double last_liveness_check_;
+    struct { /* only for a world of processes */
+        int descriptor, last_checked_rank;
+        pid_t pid;
+        void *lock_page;
+    } segment_;
     pto_status failure_;
     char error_[PTO_ERROR_BYTES_];
 };
 
-/* The start of a region: locks, and then for each peer a line of credit and its slots. */
+/* Every other rank, starting with the next, so that the ranks do not all begin with the same one.
+ */
+#define PTO_EACH_PEER_(w, peer)                                                                    \
+    for (int peer = ((w)->rank_ + 1) % (w)->ranks_; peer != (w)->rank_;                            \
+         peer = peer + 1 == (w)->ranks_ ? 0 : peer + 1)
+
+/* A region holds the locks of adds, a line each; then for each rank a channel, which is a line of
+ * credit and the slots; and then the heap. A slot is a line of header and the data. */
 #define PTO_LOCKS_ 32
 #define PTO_SLOTS_ 2
 
@@ -109,6 +125,19 @@ PTO_INLINE_ size_t pto_heap_start_(pto_settings_ s, int ranks)
 PTO_INLINE_ size_t pto_region_bytes_(pto_settings_ s, int ranks)
 {
     return pto_heap_start_(s, ranks) + pto_round_up_(s.heap_bytes, 4096);
+}
+
+/* The bytes of channels in so many regions. They can exceed a 32-bit size_t. */
+PTO_INLINE_ uint64_t pto_all_channel_bytes_(pto_settings_ s, int ranks, int regions)
+{
+    return (uint64_t)regions * (uint64_t)ranks * pto_channel_bytes_(s);
+}
+
+/* Whether the sizes above can be added up without wrapping. */
+PTO_INLINE_ bool pto_fits_address_space_(pto_settings_ s, int ranks, int regions)
+{
+    return s.heap_bytes <= SIZE_MAX / 4 / (size_t)ranks &&
+           pto_all_channel_bytes_(s, ranks, regions) <= SIZE_MAX / 4;
 }
 
 PTO_INLINE_ int pto_rank(const pto_world *w)
@@ -136,7 +165,7 @@ PTO_INLINE_ pto_status pto_world_status(const pto_world *w)
 /* For pto_world_run, whose worlds are gone when it returns. */
 static __thread char pto_run_error_[PTO_ERROR_BYTES_] __attribute__((unused));
 
-/** The sentence for the last error. With NULL, that of this thread's last pto_world_run in this
+/** The message for the last error. With NULL, that of this thread's last pto_world_run in this
  *  source file. */
 PTO_INLINE_ const char *pto_world_error(const pto_world *w)
 {
@@ -145,7 +174,7 @@ PTO_INLINE_ const char *pto_world_error(const pto_world *w)
 
 #define PTO_PRINTF_LIKE_ static __attribute__((unused, cold, format(printf, 3, 4)))
 
-/* An error that leaves the world usable. */
+/* Records an error that leaves the world usable. A failure that has ended it takes precedence. */
 PTO_PRINTF_LIKE_ pto_status pto_set_error_(pto_world *w, pto_status status, const char *format, ...)
 {
     va_list arguments;
@@ -156,12 +185,12 @@ PTO_PRINTF_LIKE_ pto_status pto_set_error_(pto_world *w, pto_status status, cons
     return w->failure_ ? w->failure_ : status;
 }
 
-/** Ends the world: from now on, calls on every rank return an error with this sentence. Returns
+/** Ends the world: from now on, calls on every rank return an error with this message. Returns
  *  `status`, or the failure that came first. */
 PTO_PRINTF_LIKE_ pto_status pto_world_abort(pto_world *w, pto_status status, const char *format,
                                             ...)
 {
-    char message[PTO_ERROR_BYTES_]; /* an argument may be the last one */
+    char message[PTO_ERROR_BYTES_]; /* an argument may point at w->error_ */
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);
@@ -175,7 +204,7 @@ PTO_PRINTF_LIKE_ pto_status pto_world_abort(pto_world *w, pto_status status, con
     return w->failure_;
 }
 
-/* Takes on a peer's failure, without passing it on. */
+/* Ends the world on this rank because of a peer's failure, which that peer announces itself. */
 PTO_NOINLINE_ void pto_record_peer_failure_(pto_world *w, int rank, pto_status status,
                                             const char *message)
 {
@@ -193,14 +222,15 @@ PTO_NOINLINE_ pto_status pto_bad_argument_(pto_site_ site, pto_world *w)
              : PTO_BAD_ARGUMENT;
 }
 
-/* A macro's value, so that ignoring it draws a warning. */
+/* Macros pass their value through this, so that ignoring it draws a warning. */
 PTO_INLINE_ PTO_MUST_USE pto_status pto_must_use_(pto_status status)
 {
     return status;
 }
 #define PTO_CHECKED_CALL_(...) pto_must_use_(__extension__({ __VA_ARGS__; }))
 
-/* In a world that has failed, that is the error to give: a bad argument may only follow from it. */
+/* A world that has failed is refused with no report. The call then returns that failure, which
+ * may be the very reason for a bad argument, such as a null block. */
 PTO_INLINE_ bool pto_check_world_(pto_site_ site, const pto_world *w)
 {
     PTO_REQUIRE_(site, w && w->transport_, "the world is a null pointer, or is not open");
@@ -238,18 +268,23 @@ PTO_INLINE_ void pto_free_private_(pto_world *w)
     w->transport_ = NULL;
 }
 
-/* All but the region and the transport. */
-PTO_NOINLINE_ pto_status pto_start_world_(pto_world *w, int rank, int ranks, pto_settings_ s)
+/* Sets up all but the region and the transport. This process will hold `regions` regions' worth of
+ * channels. */
+PTO_NOINLINE_ pto_status pto_start_world_(pto_world *w, int rank, int ranks, int regions,
+                                          pto_settings_ s)
 {
+    const long cores = sysconf(_SC_NPROCESSORS_ONLN);
     memset(w, 0, sizeof *w);
     w->rank_ = rank;
     w->ranks_ = ranks;
     w->settings_ = s;
-    w->spins_ = ranks > sysconf(_SC_NPROCESSORS_ONLN) ? 4 : 256;
-    if (s.heap_bytes > SIZE_MAX / 4 / (size_t)ranks)
-        return pto_world_abort(w, PTO_OVER_CAPACITY,
-                               "%d heaps of %zu bytes do not fit the address space", ranks,
-                               s.heap_bytes);
+    w->spins_ = ranks > cores ? 4 : PTO_SPINS_;
+    w->sleep_scale_ = cores > 0 ? (double)pto_clamp_(1, ranks / cores / 4, 16) : 1;
+    if (!pto_fits_address_space_(s, ranks, regions))
+        return pto_world_abort(
+            w, PTO_OVER_CAPACITY,
+            "%d heaps of %zu bytes, and %llu bytes of staging, do not fit the address space", ranks,
+            s.heap_bytes, (unsigned long long)pto_all_channel_bytes_(s, ranks, regions));
     w->staging_ = (char *)aligned_alloc(PTO_LINE_, pto_round_up_(s.staging_bytes, PTO_LINE_));
     w->channels_ = (pto_channel_ *)calloc((size_t)ranks, sizeof *w->channels_);
     if (!w->staging_ || !w->channels_)

@@ -64,8 +64,12 @@ PTO_INLINE_ bool pto_check_exchange_(pto_site_ site, const pto_world *w, const p
                          kind != pto_call_broadcast_ && kind != pto_call_gather_ &&
                              kind != pto_call_scatter_ && kind != pto_call_reduce_))
         return false;
-    PTO_REQUIRE_(site, call->count < SIZE_MAX / 16 / PTO_MAX_RANKS, "%ld is no count of elements",
-                 (int64_t)call->count);
+    PTO_REQUIRE_(site,
+                 call->count < (uint64_t)1 << 50 &&
+                     call->count * (uint64_t)pto_size_of_(call->dtype) *
+                             (f->dst_stride || f->src_stride ? (uint64_t)w->ranks_ : 1) <=
+                         SIZE_MAX / 2,
+                 "%ld is no count of elements", (int64_t)call->count);
     const bool sends = pto_is_among_(w->rank_, f->sender) && f->bytes,
                receives = pto_is_among_(w->rank_, f->receiver) && f->bytes;
     PTO_REQUIRE_(site, (f->src || !sends) && (f->dst || !receives),

@@ -1,5 +1,5 @@
-/* The transport of threads and of processes: one mapping that holds a header and every rank's
- * region. It holds no pointers, as each process has it at another address. */
+/* What the transports of threads and of processes share: one mapping that holds a header and
+ * then every rank's region. It holds no pointers, as each process maps it at another address. */
 #ifndef PTO_SHMEM_TRANSPORT_MAPPING_H_
 #define PTO_SHMEM_TRANSPORT_MAPPING_H_
 
@@ -7,15 +7,17 @@
 
 enum { PTO_ABSENT_, PTO_PRESENT_, PTO_LEFT_ };
 
-#define PTO_MAPPING_FORMAT_ 0x70746f01
+#define PTO_MAPPING_FORMAT_ 0x70746f02
 #define PTO_HEADER_BYTES_ 8192
 
+/* The header. Only the first failure is recorded. */
 typedef struct {
     uint64_t format, ranks, heap_bytes, staging_bytes;
-    int32_t failure_claimed, failure; /* the second is set once the next two are */
+    int32_t failure_claimed; /* set by the rank that will write the next three */
+    int32_t failure;         /* a pto_status, which is written last */
     int32_t failed_rank;
     char message[PTO_ERROR_BYTES_];
-    int32_t members[PTO_MAX_RANKS];
+    int32_t members[PTO_MAX_RANKS]; /* PTO_ABSENT_, PTO_PRESENT_ or PTO_LEFT_ */
 } pto_mapping_;
 
 PTO_INLINE_ pto_mapping_ *pto_mapping_of_(const pto_world *w)
@@ -107,12 +109,13 @@ PTO_NOINLINE_ pto_status pto_mapped_signal_(pto_world *w, int rank, int mode, in
     return w->failure_;
 }
 
-/* Every op is done when it returns. */
+/* A put is done when it returns, so there is nothing to flush. */
 PTO_NOINLINE_ pto_status pto_mapped_flush_(pto_world *w)
 {
     return w->failure_;
 }
 
+/* Signals are release stores, so no put that came before can be overtaken. */
 PTO_NOINLINE_ pto_status pto_mapped_quiet_(pto_world *w, int except)
 {
     (void)except;
@@ -130,6 +133,11 @@ PTO_NOINLINE_ bool pto_mapped_poll_(pto_world *w, bool check_liveness)
 PTO_NOINLINE_ bool pto_mapped_has_left_(const pto_world *w, int rank)
 {
     return pto_member_state_(w, rank) == PTO_LEFT_;
+}
+
+PTO_NOINLINE_ void pto_leave_mapping_(pto_world *w)
+{
+    pto_set_member_state_(w, PTO_LEFT_);
 }
 
 #define PTO_MAPPED_TRANSPORT_(poll, close)                                                         \

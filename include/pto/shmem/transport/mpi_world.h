@@ -184,7 +184,7 @@ PTO_NOINLINE_ pto_status pto_world_from_mpi_(pto_site_ site, pto_world *w, MPI_C
         !pto_check_settings_(site, rank, ranks, settings))
         return pto_bad_argument_(site, w);
     pto_mpi_ *mpi = (pto_mpi_ *)calloc(1, sizeof *mpi);
-    if (!pto_start_world_(w, rank, ranks, settings) && (!mpi || !pto_make_buffers_(w, mpi)))
+    if (!pto_start_world_(w, rank, ranks, 3, settings) && (!mpi || !pto_make_buffers_(w, mpi)))
         pto_world_abort(w, PTO_OVER_CAPACITY, "rank %d has no memory for a heap of %zu bytes", rank,
                         settings.heap_bytes);
     w->state_ = mpi;

@@ -5,15 +5,15 @@
 #include "../channel.h"
 #include "mapping.h"
 
-#include <pthread.h>
-
 /** pto_world_run(ranks, heap_bytes, fn, arg): call `pto_status fn(pto_world *, void *arg)` once per
  *  rank, rank 0 on this thread. A rank that returns an error ends the world. The result is the
- *  first error, and pto_world_error(NULL) its sentence.
+ *  first error, and pto_world_error(NULL) its message.
  */
 #define pto_world_run(ranks, heap_bytes, fn, ...)                                                  \
     pto_must_use_(pto_world_run_(PTO_SITE_("pto_world_run"), ranks, PTO_SETTINGS_(heap_bytes), fn, \
                                  __VA_ARGS__))
+
+#define PTO_THREAD_STACK_BYTES_ ((size_t)8 << 20)
 
 typedef pto_status pto_rank_function_(pto_world *, void *);
 
@@ -24,28 +24,51 @@ typedef struct {
     pthread_t thread;
 } __attribute__((aligned(PTO_LINE_))) pto_thread_;
 
-PTO_NOINLINE_ void pto_leave_threads_(pto_world *w)
+PTO_NOINLINE_ void pto_call_rank_function_(pto_thread_ *self)
 {
-    pto_set_member_state_(w, PTO_LEFT_);
-}
-
-PTO_NOINLINE_ void *pto_run_rank_(void *argument)
-{
-    pto_thread_ *self = (pto_thread_ *)argument;
     pto_world *w = &self->world;
     const pto_status status = self->function(w, self->argument);
     if (status && w->transport_)
         pto_world_abort(w, status, "rank %d returned \"%s\"%s%s", w->rank_, pto_status_text(status),
                         *w->error_ ? ": " : "", w->error_);
-    pto_set_member_state_(w, PTO_LEFT_);
+}
+
+PTO_NOINLINE_ void pto_end_thread_(void *self)
+{
+    pto_leave_mapping_(&((pto_thread_ *)self)->world);
+}
+
+/* The cleanup handler also marks a rank as gone if its thread exits or is cancelled. */
+PTO_NOINLINE_ void *pto_run_rank_(void *self)
+{
+    pthread_cleanup_push(pto_end_thread_, self);
+    pto_call_rank_function_((pto_thread_ *)self);
+    pthread_cleanup_pop(1);
     return NULL;
+}
+
+/* Tiles live on the stack, and some C libraries give a thread as little as 128 KiB. A default that
+ * is larger than ours is kept. Returns an error number. */
+PTO_INLINE_ int pto_start_thread_(pto_thread_ *thread)
+{
+    pthread_attr_t attributes;
+    size_t bytes = 0;
+    int error = pthread_attr_init(&attributes);
+    if (error)
+        return error;
+    if (pthread_attr_getstacksize(&attributes, &bytes) != 0 || bytes < PTO_THREAD_STACK_BYTES_)
+        error = pthread_attr_setstacksize(&attributes, PTO_THREAD_STACK_BYTES_);
+    if (!error)
+        error = pthread_create(&thread->thread, &attributes, pto_run_rank_, thread);
+    pthread_attr_destroy(&attributes);
+    return error;
 }
 
 PTO_INLINE_ void pto_run_threads_(pto_thread_ *threads, int ranks)
 {
     int started = 1, error = 0;
     for (; started < ranks && !error; started += !error)
-        error = pthread_create(&threads[started].thread, NULL, pto_run_rank_, &threads[started]);
+        error = pto_start_thread_(&threads[started]);
     if (error)
         pto_world_abort(&threads->world, PTO_SYSTEM_ERROR,
                         "the thread of rank %d did not start: %s", started, strerror(error));
@@ -55,7 +78,8 @@ PTO_INLINE_ void pto_run_threads_(pto_thread_ *threads, int ranks)
         pthread_join(threads[started].thread, NULL);
 }
 
-/* A rank that only sends does not wait, so it cannot have seen a disagreement. */
+/* A rank that only sends does not wait, so it cannot notice that the receiver disagrees. Its
+ * message is then still unread when all the ranks have returned. */
 PTO_INLINE_ void pto_find_unread_message_(pto_thread_ *threads, int ranks)
 {
     for (int rank = 0; rank < ranks; rank++) {
@@ -77,13 +101,13 @@ PTO_NOINLINE_ pto_status pto_run_in_(char *mapping, pto_thread_ *threads, int ra
                                      pto_settings_ settings)
 {
     static const pto_transport_ transport =
-        PTO_MAPPED_TRANSPORT_(pto_mapped_poll_, pto_leave_threads_);
+        PTO_MAPPED_TRANSPORT_(pto_mapped_poll_, pto_leave_mapping_);
     const pto_mapping_ *header = (const pto_mapping_ *)(void *)mapping;
     pto_status status = PTO_OK;
     int made = 0;
     for (; made < ranks && !status; made++) {
         pto_world *w = &threads[made].world;
-        status = pto_start_world_(w, made, ranks, settings);
+        status = pto_start_world_(w, made, ranks, ranks, settings);
         memcpy(pto_run_error_, w->error_, sizeof w->error_);
         pto_enter_mapping_(w, mapping);
         w->transport_ = &transport;
@@ -115,8 +139,10 @@ PTO_NOINLINE_ pto_status pto_world_run_(pto_site_ site, int ranks, pto_settings_
     if (!pto_check_run_(site, ranks, settings, function))
         return PTO_BAD_ARGUMENT;
     (void)snprintf(pto_run_error_, sizeof pto_run_error_,
-                   "there is no memory for %d heaps of %zu bytes", ranks, settings.heap_bytes);
-    if (settings.heap_bytes > SIZE_MAX / 4 / (size_t)ranks)
+                   "there is no memory for %d heaps of %zu bytes, and %llu bytes of staging", ranks,
+                   settings.heap_bytes,
+                   (unsigned long long)pto_all_channel_bytes_(settings, ranks, ranks));
+    if (!pto_fits_address_space_(settings, ranks, ranks))
         return PTO_OVER_CAPACITY;
     char *mapping = pto_zeroed_pages_(pto_mapping_bytes_(settings, ranks), &block);
     pto_thread_ *threads = (pto_thread_ *)aligned_alloc(PTO_LINE_, (size_t)ranks * sizeof *threads);

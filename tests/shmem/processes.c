@@ -1,72 +1,13 @@
-/* The scenarios on threads and on processes, and what only those transports can suffer. */
+/* The scenarios on processes, and what only that transport has. */
 #define _DEFAULT_SOURCE
 
 #include "scenario.h"
 
 #include <criterion/criterion.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <sys/statvfs.h>
 #include <sys/wait.h>
-
-static const int world_sizes[] = {1, 2, 3, 4, 8};
-
-#define EACH_RUN(s, ranks)                                                                         \
-    for (scenario *s = scenarios; s; s = s->next)                                                  \
-        for (int k = 0, ranks = 0; k < 5 && (ranks = world_sizes[k], chosen_staging = s->staging); \
-             k++)                                                                                  \
-            if (s->ranks == ANY_RANKS || s->ranks == ranks)
-
-static pto_status as_thread(pto_world *w, void *s)
-{
-    run_scenario(s, w);
-    return PTO_OK;
-}
-
-/* A scenario checks its own errors, and a failed check ends the process. */
-Test(threads, run_every_scenario)
-{
-    int runs = 0;
-    EACH_RUN (s, ranks) {
-        const pto_status status = pto_world_run(ranks, HEAP_BYTES, as_thread, s);
-        cr_assert(status == PTO_OK || s->ranks != ANY_RANKS, "%s: %s", s->name,
-                  pto_world_error(NULL));
-        runs++;
-    }
-    cr_assert_gt(runs, 50);
-}
-
-static pto_status all_are_the_root(pto_world *w, void *unused)
-{
-    int32_t own = pto_rank(w);
-    (void)unused;
-    return pto_shmem_broadcast(w, own, &own, 1);
-}
-
-Test(threads, report_a_collective_that_a_rank_took_no_part_in)
-{
-    cr_assert_eq(pto_world_run(2, 0, all_are_the_root, NULL), PTO_MISMATCH);
-    cr_assert(strstr(pto_world_error(NULL), "rank 1's pto_shmem_broadcast of 1 i32, root 1"));
-}
-
-static pto_status fail_on_rank_one(pto_world *w, void *seen)
-{
-    if (pto_rank(w) == 1)
-        return PTO_OVER_CAPACITY;
-    return ((pto_status *)seen)[pto_rank(w)] = pto_shmem_barrier(w);
-}
-
-Test(threads, give_the_first_error_and_can_run_again)
-{
-    for (int again = 0; again < 3; again++) {
-        pto_status seen[3] = {PTO_OK};
-        cr_assert_eq(pto_world_run(3, 0, fail_on_rank_one, seen), PTO_OVER_CAPACITY);
-        cr_assert_str_eq(pto_world_error(NULL), "rank 1 returned \"over capacity\"");
-        cr_assert(seen[0] == PTO_ABORTED && seen[2] == PTO_ABORTED);
-    }
-    cr_assert_eq(pto_world_run(2, SIZE_MAX, fail_on_rank_one, NULL), PTO_OVER_CAPACITY);
-    cr_assert(strstr(pto_world_error(NULL), "no memory for 2 heaps"));
-    cr_assert_eq(pto_world_run(0, 0, fail_on_rank_one, NULL), PTO_BAD_ARGUMENT);
-}
 
 static char name[64], path[96];
 
@@ -81,10 +22,10 @@ static bool segment_exists(void)
     return access(path, F_OK) == 0;
 }
 
-/* Runs the statement in a child, which has the world w. */
-#define CHILD(pid, ...)                                                                            \
+/* Runs the statements in a child, in which `w` points at a world of its own. */
+#define CHILD(pid, w, ...)                                                                         \
     if (((pid) = fork()) == 0) {                                                                   \
-        pto_world world, *w = &world;                                                              \
+        pto_world child_world, *w = &child_world;                                                  \
         __VA_ARGS__;                                                                               \
         pto_world_close(w);                                                                        \
         _Exit(0);                                                                                  \
@@ -101,7 +42,7 @@ Test(processes, run_every_scenario_and_leave_nothing_behind)
     EACH_RUN (s, ranks) {
         pid_t children[8];
         for (int rank = 0; rank < ranks; rank++)
-            CHILD(children[rank],
+            CHILD(children[rank], w,
                   const pto_status status = pto_world_attach(w, name, rank, ranks, HEAP_BYTES);
                   MUST(status); run_scenario(s, w))
         for (int rank = 0; rank < ranks; rank++)
@@ -113,10 +54,98 @@ Test(processes, run_every_scenario_and_leave_nothing_behind)
 Test(processes, see_a_killed_rank_though_it_is_a_zombie)
 {
     pid_t victim = 0, watcher = 0;
-    CHILD(victim, MUST(pto_world_attach(w, name, 1, 2, 64)); (void)raise(SIGKILL))
-    CHILD(watcher, MUST(pto_world_attach(w, name, 0, 2, 64));
+    CHILD(victim, w, MUST(pto_world_attach(w, name, 1, 2, 64)); (void)raise(SIGKILL))
+    CHILD(watcher, w, MUST(pto_world_attach(w, name, 0, 2, 64));
           FAILS(PTO_PEER_DIED, "rank 1 died", pto_shmem_barrier(w)))
     cr_assert(succeeds(watcher) && !succeeds(victim) && !segment_exists());
+}
+
+/* The rank's child lives until the test closes the pipe. */
+Test(processes, see_a_dead_rank_whose_forked_child_lives)
+{
+    pid_t victim = 0, watcher = 0;
+    int until_closed[2];
+    char byte = 0;
+    cr_assert_eq(pipe(until_closed), 0);
+    CHILD(victim, w, MUST(pto_world_attach(w, name, 1, 2, 64)); close(until_closed[1]);
+          _Exit(fork() == 0 ? (int)read(until_closed[0], &byte, 1) : 0))
+    CHILD(watcher, w, MUST(pto_world_attach(w, name, 0, 2, 64));
+          FAILS(PTO_PEER_DIED, "rank 1 died", pto_shmem_barrier(w)))
+    const bool seen = succeeds(watcher);
+    close(until_closed[0]);
+    close(until_closed[1]);
+    cr_assert(seen && succeeds(victim));
+}
+
+static void let_a_child_close(pto_world *w)
+{
+    if (pto_rank(w) == 1) {
+        const pid_t child = fork();
+        if (child == 0) {
+            pto_world_close(w);
+            _Exit(0);
+        }
+        CHECK(succeeds(child));
+        sleep_ms(30);
+    }
+    MUST(pto_shmem_barrier(w));
+}
+
+Test(processes, keep_a_rank_whose_forked_child_closes_the_world)
+{
+    pid_t children[2];
+    for (int rank = 0; rank < 2; rank++)
+        CHILD(children[rank], w, MUST(pto_world_attach(w, name, rank, 2, 64)); let_a_child_close(w))
+    cr_assert(succeeds(children[0]) && succeeds(children[1]));
+}
+
+/* Rank 18 dies once all have checked in. Only rank 0 is left to notice. */
+static void lose_rank_18(pto_world *w)
+{
+    pto_signal *signal = shared_block(w, sizeof *signal);
+    MUST(pto_shmem_signal(w, 18, PTO_ADD, signal, 1));
+    if (pto_rank(w) == 0)
+        FAILS(PTO_PEER_DIED, "rank 18 died", pto_shmem_wait_consume(w, signal, 1));
+    if (pto_rank(w) == 18) {
+        MUST(pto_shmem_wait_consume(w, signal, pto_ranks(w)));
+        _Exit(0);
+    }
+}
+
+/* These are more ranks than one liveness check covers. */
+Test(processes, see_a_dead_rank_among_many)
+{
+    enum { RANKS = 20 };
+    pid_t children[RANKS];
+    chosen_staging = 64;
+    for (int rank = 0; rank < RANKS; rank++)
+        CHILD(children[rank], w, MUST(pto_world_attach(w, name, rank, RANKS, 64)); lose_rank_18(w))
+    for (int rank = 0; rank < RANKS; rank++)
+        cr_assert(succeeds(children[rank]), "rank %d", rank);
+    chosen_staging = USUAL_STAGING;
+}
+
+static long sleeps_so_far(void)
+{
+    struct rusage usage;
+    return getrusage(RUSAGE_SELF, &usage) == 0 ? usage.ru_nvcsw : -1;
+}
+
+/* A rank that woke every 0.1 ms would sleep thousands of times here. A busy machine only lowers the
+ * count. The test holds the setup lock, as a rank does while it reserves the segment. */
+Test(processes, sleep_long_while_another_sets_up)
+{
+    struct flock lock = {.l_type = F_WRLCK, .l_len = 1};
+    pid_t waiter = 0;
+    const int descriptor = open(path, O_CREAT | O_RDWR, 0600);
+    cr_assert(descriptor >= 0 && fcntl(descriptor, F_SETLK, &lock) == 0);
+    CHILD(waiter, w, const double start = pto_seconds_(); const long before = sleeps_so_far();
+          MUST(pto_world_attach(w, name, 0, 1, 64));
+          CHECK(before >= 0 &&
+                (double)(sleeps_so_far() - before) < 200 + 50 * (pto_seconds_() - start)))
+    sleep_ms(300);
+    close(descriptor);
+    cr_assert(succeeds(waiter));
 }
 
 static void add_forever(pto_world *w, pto_status status, const char *text)
@@ -140,9 +169,9 @@ static void expect_survivor_to_report(int signal, pto_status status, const char 
     int ready[2];
     char byte = 0;
     cr_assert_eq(pipe(ready), 0);
-    CHILD(victim, MUST(pto_world_attach(w, name, 1, 2, 1 << 16));
+    CHILD(victim, w, MUST(pto_world_attach(w, name, 1, 2, 1 << 16));
           CHECK(write(ready[1], &byte, 1) == 1); add_forever(w, PTO_OK, ""))
-    CHILD(survivor, MUST(pto_world_attach(w, name, 0, 2, 1 << 16)); add_forever(w, status, text))
+    CHILD(survivor, w, MUST(pto_world_attach(w, name, 0, 2, 1 << 16)); add_forever(w, status, text))
     cr_assert_eq(read(ready[0], &byte, 1), 1);
     sleep_ms(200);
     kill(victim, signal);
@@ -165,14 +194,14 @@ Test(processes, recover_a_crashed_runs_segment_which_only_its_owner_can_read)
 {
     pid_t crashed = 0, again[2];
     struct stat about = {0};
-    CHILD(crashed, MUST(pto_world_attach(w, name, 0, 3, 1 << 20)))
+    CHILD(crashed, w, MUST(pto_world_attach(w, name, 0, 3, 1 << 20)))
     while (stat(path, &about) != 0 || about.st_size == 0)
         sleep_ms(1);
     kill(crashed, SIGKILL);
     cr_assert(!succeeds(crashed) && segment_exists() && (about.st_mode & 0777) == 0600);
     for (int rank = 0; rank < 2; rank++)
         CHILD(
-            again[rank], for (int k = 0; k < 20; k++) {
+            again[rank], w, for (int k = 0; k < 20; k++) {
                 MUST(pto_world_attach(w, name, rank, 2, 64));
                 MUST(pto_shmem_barrier(w));
                 pto_world_close(w);
@@ -184,11 +213,13 @@ Test(processes, that_disagree_are_all_told)
 {
     pid_t children[2];
     for (int rank = 0; rank < 2; rank++)
-        CHILD(children[rank], FAILS(PTO_MISMATCH, "but the others for 2, ",
-                                    pto_world_attach(w, name, rank, 2, 64 << rank)))
+        CHILD(children[rank], w,
+              FAILS(PTO_MISMATCH, "but the others for 2, ",
+                    pto_world_attach(w, name, rank, 2, 64 << rank)))
     cr_assert(succeeds(children[0]) && succeeds(children[1]) && !segment_exists());
     for (int rank = 0; rank < 2; rank++)
-        CHILD(children[rank], FAILS(PTO_MISMATCH, "as rank 1", pto_world_attach(w, name, 1, 2, 64)))
+        CHILD(children[rank], w,
+              FAILS(PTO_MISMATCH, "as rank 1", pto_world_attach(w, name, 1, 2, 64)))
     cr_assert(succeeds(children[0]) && succeeds(children[1]) && !segment_exists());
 }
 
