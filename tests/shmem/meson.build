@@ -11,6 +11,7 @@ test('shmem-small-systems', find_program('small_systems.sh'), suite: 'devices', 
 
 if mpi.found()
   on_mpi = executable('on-mpi', 'mpi.c', link_whole: scenarios, dependencies: [ranked, mpi])
-  test('shmem-mpi', find_program('mpirun.sh'), args: [on_mpi, mpi_examples], suite: 'mpi', timeout: 900, is_parallel: false)
+  mpi_faults = executable('mpi-faults', 'mpi_faults.c', 'scenario.c', dependencies: [ranked, mpi])
+  test('shmem-mpi', find_program('mpirun.sh'), args: [on_mpi, mpi_faults, mpi_examples], suite: 'mpi', timeout: 900, is_parallel: false)
   test('shmem-two-hosts', find_program('two_hosts.sh'), args: on_mpi, suite: 'mpi', timeout: 900, is_parallel: false)
 endif

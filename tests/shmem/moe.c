@@ -249,7 +249,7 @@ static void expect_refusal(pto_world *w, pto_moe_tokens bad, int64_t room, pto_s
     const pto_moe_tokens none = {0};
     pto_moe_batch batch = {rows, NULL, counts, room, 0};
     start_plan(w, &plan, 1, 1);
-    MUST(pto_shmem_barrier(w) == PTO_ABORTED ? PTO_OK : pto_world_status(w));
+    meet_before_failing(w);
     const pto_status got = pto_moe_dispatch(&plan, &batch, pto_rank(w) ? &none : &bad);
     FAILS(pto_rank(w) ? PTO_ABORTED : status, text, got ? got : pto_shmem_barrier(w));
     CHECK(rows[0] == 0 && (counts[0] == 9 || pto_rank(w) == 1));
@@ -284,4 +284,81 @@ SCENARIO(moe_refuses_a_bad_config, 2, USUAL_STAGING)
     MUST(pto_shmem_barrier(w));
     config.hidden = 4 + pto_rank(w);
     FAILS(PTO_MISMATCH, "rank 0 has hidden 4, but another has 5", pto_moe_init(&plan, w, &config));
+}
+
+SCENARIO(moe_names_the_dtypes_that_ranks_disagree_on, 2, USUAL_STAGING)
+{
+    pto_moe plan;
+    const pto_moe_config config = {2, 1, 4, pto_rank(w) ? PTO_DTYPE_ID(f16) : PTO_DTYPE_ID(bf16),
+                                   2, 0};
+    FAILS(PTO_MISMATCH, "rank 1 has dtype f16, but another has bf16",
+          pto_moe_init(&plan, w, &config));
+}
+
+static const pto_moe_tokens no_tokens = {0};
+
+static void start_plan_for_three(pto_world *w, pto_moe *plan)
+{
+    const pto_moe_config config = {3, 1, 4, PTO_DTYPE_ID(f32), 2, 0};
+    MUST(pto_moe_init(plan, w, &config));
+}
+
+static pto_status dispatch_nothing(pto_moe *plan)
+{
+    int32_t counts[1];
+    pto_moe_batch batch = {NULL, NULL, counts, 0, 0};
+    return pto_moe_dispatch(plan, &batch, &no_tokens);
+}
+
+SCENARIO(moe_tells_a_dispatch_from_a_barrier, 3, USUAL_STAGING)
+{
+    pto_moe plan;
+    start_plan_for_three(w, &plan);
+    meet_before_failing(w);
+    FAILS(PTO_MISMATCH, "pto_moe_dispatch (round 1), but rank 2 in pto_shmem_barrier",
+          pto_rank(w) == 2 ? pto_shmem_barrier(w) : dispatch_nothing(&plan));
+    CHECK(pto_moe_free(&plan) == PTO_MISMATCH);
+}
+
+SCENARIO(moe_tells_a_combine_from_the_next_dispatch, 3, USUAL_STAGING)
+{
+    pto_moe plan;
+    start_plan_for_three(w, &plan);
+    MUST(dispatch_nothing(&plan));
+    meet_before_failing(w);
+    FAILS(PTO_MISMATCH, "in another dispatch or combine",
+          pto_rank(w) == 2 ? dispatch_nothing(&plan) : pto_moe_combine(&plan, NULL, NULL, NULL));
+    CHECK(pto_moe_free(&plan) == PTO_MISMATCH);
+}
+
+SCENARIO(moe_tells_the_dispatches_of_two_plans_apart, 3, USUAL_STAGING)
+{
+    pto_moe plans[2];
+    start_plan_for_three(w, &plans[0]);
+    start_plan_for_three(w, &plans[1]);
+    meet_before_failing(w);
+    FAILS(PTO_MISMATCH, "in another dispatch or combine",
+          dispatch_nothing(&plans[pto_rank(w) == 1]));
+    CHECK(pto_moe_free(&plans[0]) == PTO_MISMATCH && pto_moe_free(&plans[1]) == PTO_MISMATCH);
+}
+
+/* The ranks put a barrier before, between and after the halves, and a late one makes the others
+ * stall. In the second round rank 0 is in the barrier while rank 1 still waits for rank 2's flag.
+ */
+SCENARIO(moe_takes_a_barrier_between_its_halves, 3, USUAL_STAGING)
+{
+    pto_moe plan;
+    int32_t counts[1];
+    pto_moe_batch batch = {NULL, NULL, counts, 0, 0};
+    start_plan_for_three(w, &plan);
+    for (int round = 0; round < 2; round++) {
+        const int barrier_at = round ? 1 + pto_rank(w) % 2 : pto_rank(w) % 2;
+        sleep_ms(pto_rank(w) == 2 ? 100 : 0);
+        MUST(barrier_at == 0 ? pto_shmem_barrier(w) : PTO_OK);
+        MUST(pto_moe_dispatch_send(&plan, &no_tokens));
+        MUST(barrier_at == 1 ? pto_shmem_barrier(w) : PTO_OK);
+        MUST(pto_moe_dispatch_receive(&plan, &batch));
+        MUST(barrier_at == 2 ? pto_shmem_barrier(w) : PTO_OK);
+    }
+    MUST(pto_moe_free(&plan));
 }

@@ -3,6 +3,7 @@
 #include <poll.h>
 
 size_t chosen_staging = USUAL_STAGING;
+double chosen_timeout = 30;
 _Thread_local char refusal[512];
 scenario *scenarios;
 
@@ -50,6 +51,12 @@ void run_scenario(const scenario *s, pto_world *w)
     s->run(w);
     while (block_count > 0)
         free(blocks[--block_count]);
+}
+
+void meet_before_failing(pto_world *w)
+{
+    const pto_status ignored = pto_shmem_barrier(w);
+    (void)ignored;
 }
 
 void sleep_ms(int milliseconds)

@@ -9,8 +9,9 @@
 #include <stdio.h>
 
 extern size_t chosen_staging;
+extern double chosen_timeout;
 #define PTO_SHMEM_STAGING_BYTES chosen_staging
-#define PTO_SHMEM_TIMEOUT 30
+#define PTO_SHMEM_TIMEOUT chosen_timeout
 #define PTO_STREAM_BYTES 65536
 
 /* Failed checks are recorded, for REFUSED. */
@@ -59,6 +60,10 @@ _Noreturn void scenario_failed(const pto_world *w, const char *file, int line);
 void *shared_block(pto_world *w, size_t bytes);
 void *private_block(size_t bytes);
 void run_scenario(const scenario *s, pto_world *w);
+
+/* A failure can reach a slow rank while it is still in an earlier call. After this barrier, whose
+ * own result is ignored, every call before it has returned on all ranks. */
+void meet_before_failing(pto_world *w);
 
 void sleep_ms(int milliseconds);
 

@@ -12,8 +12,6 @@
 #define pto_moe_combine_receive(plan, out, weights)                                                \
     pto_must_use_(pto_moe_sum_rows_(PTO_SITE_("pto_moe_combine_receive"), plan, out, weights, NULL))
 
-#define PTO_MOE_COMBINE_FLAG_ 2
-
 PTO_INLINE_ char *pto_moe_returned_row_(const pto_moe *plan, int64_t slot)
 {
     return plan->block_ + pto_moe_heap_layout_of_(&plan->config_, pto_ranks(plan->world_)).returns +

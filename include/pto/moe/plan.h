@@ -145,7 +145,8 @@ PTO_INLINE_ pto_moe_heap_layout_ pto_moe_heap_layout_of_(const pto_moe_config *c
     return layout;
 }
 
-#define PTO_MOE_FLAGS_ 3 /* one for each set of inboxes, and one for combine */
+/* Each rank has a flag for each set of inboxes, and one for combine. */
+enum { PTO_MOE_COMBINE_FLAG_ = 2, PTO_MOE_FLAGS_ };
 
 PTO_NOINLINE_ size_t pto_moe_heap_bytes_(pto_site_ site, const pto_moe_config *c, int ranks)
 {
@@ -183,25 +184,6 @@ PTO_INLINE_ pto_status pto_moe_put_(const pto_moe *plan, int rank, void *remote,
                          (const uint8_t *)local, &run);
 }
 
-PTO_INLINE_ pto_status pto_moe_raise_flag_(const pto_moe *plan, int64_t flag)
-{
-    const int64_t one = 1;
-    return pto_shmem_grid_signal(plan->world_, PTO_ALL_RANKS, PTO_SET, &plan->flags_, &flag, &one,
-                                 (int32_t)plan->round_);
-}
-
-/* Waits for one flag of every rank. A round cannot be resumed, so any error ends the world. */
-PTO_INLINE_ pto_status pto_moe_await_flags_(pto_site_ site, const pto_moe *plan, int64_t flag)
-{
-    const int64_t one = 1;
-    const pto_status status = pto_shmem_grid_wait_until(plan->world_, PTO_ALL_RANKS, &plan->flags_,
-                                                        &flag, &one, PTO_EQ, (int32_t)plan->round_);
-    return status ? pto_world_abort(plan->world_, status,
-                                    "%s: in round %u, which every rank must do in full, %s",
-                                    site.op, (unsigned)plan->round_, pto_world_error(plan->world_))
-                  : PTO_OK;
-}
-
 enum {
     PTO_MOE_ROUTED_ = 1,
     PTO_MOE_SENT_ROUTED_ = 2,
@@ -228,6 +210,8 @@ PTO_INLINE_ bool pto_moe_check_order_(pto_site_ site, const pto_moe *plan, unsig
         return false;
     if (pto_world_status(plan->world_)) /* the caller reports that failure instead */
         return true;
+    if (!pto_check_world_(site, plan->world_))
+        return false;
     PTO_REQUIRE_(site, !(plan->done_ & stage),
                  "this round has done that already; a round starts with a dispatch");
     const unsigned missing = before & ~plan->done_;
@@ -262,17 +246,21 @@ PTO_INLINE_ void pto_moe_free_private_(pto_moe *plan)
 /* Ends the world unless every rank has the same config. */
 PTO_INLINE_ pto_status pto_moe_compare_configs_(pto_world *w, const pto_moe_config *c)
 {
-    static const char *const names[] = {"experts", "top_k",      "hidden",
-                                        "dtype",   "max_tokens", "shared_ranks"};
-    const int64_t mine[] = {c->experts, c->top_k,      c->hidden,
-                            c->dtype,   c->max_tokens, c->shared_ranks};
-    int64_t most[6];
-    PTO_MOE_TRY_(pto_shmem_allreduce(w, PTO_MAX, most, mine, 6));
-    for (int k = 0; k < 6; k++)
+    static const char *const names[] = {"experts", "top_k", "hidden", "max_tokens", "shared_ranks"};
+    enum { pto_last_ = sizeof names / sizeof *names };
+    const int64_t mine[] = {c->experts,    c->top_k,        c->hidden,
+                            c->max_tokens, c->shared_ranks, c->dtype};
+    int64_t most[pto_last_ + 1];
+    PTO_MOE_TRY_(pto_shmem_allreduce(w, PTO_MAX, most, mine, pto_last_ + 1));
+    for (int k = 0; k < pto_last_; k++)
         if (mine[k] != most[k])
             return pto_world_abort(w, PTO_MISMATCH,
                                    "pto_moe_init: rank %d has %s %lld, but another has %lld",
                                    pto_rank(w), names[k], (long long)mine[k], (long long)most[k]);
+    if (c->dtype != most[pto_last_])
+        return pto_world_abort(
+            w, PTO_MISMATCH, "pto_moe_init: rank %d has dtype %s, but another has %s", pto_rank(w),
+            pto_name_of_dtype_(c->dtype), pto_name_of_dtype_((int)most[pto_last_]));
     return PTO_OK;
 }
 

@@ -3,7 +3,7 @@
 #ifndef PTO_MOE_SEND_H_
 #define PTO_MOE_SEND_H_
 
-#include "plan.h"
+#include "flags.h"
 
 /** pto_moe_route(&plan, &tokens) starts a round. It checks the ids and the count; a bad one ends
  * the world before anything is sent. The rows must stay as they are until pto_moe_set_flags. */

@@ -8,61 +8,23 @@
 
 #include "wait.h"
 
-/* clang-format off */
-#define PTO_COLLECTIVES_(X)                                                                        \
-    X(barrier) X(alloc) X(grid_alloc) X(free) X(broadcast) X(gather) X(scatter) X(allgather)       \
-    X(alltoall) X(reduce) X(reduce_scatter) X(allreduce)
-/* clang-format on */
-#define PTO_COLLECTIVE_ID_(name) pto_call_##name##_,
-#define PTO_COLLECTIVE_NAME_(name) "pto_shmem_" #name,
-enum { PTO_COLLECTIVES_(PTO_COLLECTIVE_ID_) };
-
-/* What a rank thinks it is doing. Every message carries it, so that a disagreement shows. */
-typedef struct {
-    uint64_t count;
-    uint32_t number;
-    int32_t kind, dtype, root, combine, variant; /* for a grid, the last is a hash of its shapes */
-} pto_call_;
-
 /* The call comes first, so that 32-bit and 64-bit processes agree on the layout. */
 typedef struct {
     pto_call_ call;
     int32_t sequence; /* the number of the message, which is written last */
 } pto_slot_header_;
 
-PTO_INLINE_ pto_call_ pto_make_call_(int kind, int dtype, uint64_t count, int root, int combine)
+/* Gives a call its number, and makes it this rank's activity. */
+PTO_INLINE_ void pto_enter_collective_(pto_world *w, pto_call_ *call)
 {
-    const pto_call_ call = {count, 0, kind, dtype, root, combine, 0};
-    return call;
-}
-
-#define PTO_DTYPE_NAME_(unused, dt, id, ...) #dt,
-
-PTO_NOINLINE_ void pto_describe_call_(char *text, size_t room, const pto_call_ *call)
-{
-    static const char *const names[] = {PTO_COLLECTIVES_(PTO_COLLECTIVE_NAME_)};
-    static const char *const dtypes[] = {"", PTO_DTYPE_TABLE_(PTO_DTYPE_NAME_, ~)};
-    static const char *const combines[] = {"", ", PTO_ADD", ", PTO_MAX", ", PTO_MIN"};
-    char size[64] = "", detail[32] = "";
-    if (call->kind != pto_call_barrier_)
-        (void)snprintf(size, sizeof size,
-                       call->kind == pto_call_free_ ? " at offset %llu%s" : " of %llu %s",
-                       (unsigned long long)call->count,
-                       call->kind < pto_call_free_ ? "bytes" : dtypes[call->dtype]);
-    if (call->kind == pto_call_grid_alloc_)
-        (void)snprintf(detail, sizeof detail, ", shapes hashed as %x", (unsigned)call->variant);
-    else if (call->root != PTO_ALL_RANKS)
-        (void)snprintf(detail, sizeof detail, ", root %d", call->root);
-    else if (call->variant)
-        (void)snprintf(detail, sizeof detail, ", in two shots");
-    (void)snprintf(text, room, "%s%s%s%s (collective %u)", names[call->kind], size,
-                   combines[call->combine - PTO_SET], detail, call->number);
+    call->number = w->activity_.call.number + 1;
+    w->activity_.call = *call;
+    w->activity_.collective = w->activity_.flag_offset = 0;
 }
 
 PTO_INLINE_ char *pto_channel_area_(const pto_world *w, int sender)
 {
-    return w->region_ + (size_t)PTO_LOCKS_ * PTO_LINE_ +
-           (size_t)sender * pto_channel_bytes_(w->settings_);
+    return w->region_ + PTO_CHANNELS_START_ + (size_t)sender * pto_channel_bytes_(w->settings_);
 }
 
 /* The counter, in this rank's region, of how many of its messages `peer` has read. */
@@ -78,16 +40,56 @@ PTO_INLINE_ pto_slot_header_ *pto_slot_(const pto_world *w, int sender, uint32_t
                                         message % PTO_SLOTS_ * slot_bytes);
 }
 
-/* Waits for a count that wraps to reach `least`. */
-PTO_INLINE_ pto_status pto_await_count_(pto_world *w, int peer, const pto_call_ *call,
-                                        const int32_t *count, uint32_t least)
+PTO_NOINLINE_ pto_status pto_abort_different_calls_(pto_world *w, const pto_call_ *call, int peer,
+                                                    const pto_call_ *peers_call)
+{
+    char mine[PTO_CALL_TEXT_BYTES_], theirs[PTO_CALL_TEXT_BYTES_];
+    pto_describe_call_(mine, call);
+    pto_describe_call_(theirs, peers_call);
+    return pto_world_abort(w, PTO_MISMATCH,
+                           "the ranks disagree: rank %d is in %s, but rank %d in %s", w->rank_,
+                           mine, peer, theirs);
+}
+
+PTO_NOINLINE_ pto_status pto_abort_skipped_call_(pto_world *w, int absent, int caller,
+                                                 const pto_call_ *call)
+{
+    char what[PTO_CALL_TEXT_BYTES_];
+    pto_describe_call_(what, call);
+    return pto_world_abort(w, PTO_MISMATCH,
+                           "the ranks disagree: rank %d took no part in rank %d's %s", absent,
+                           caller, what);
+}
+
+/* Ranks that disagree may exchange no message at all, as when each takes another for the root. So a
+ * stalled rank asks what its peer is doing. The wait can never end if the peer is in another call
+ * with the same number, or has gone on to a later one without moving the counter. */
+PTO_NOINLINE_ pto_status pto_check_stalled_call_(pto_world *w, int peer, const pto_call_ *call,
+                                                 const int32_t *counter, uint32_t least)
+{
+    const pto_call_ theirs = w->transport_->activity_of(w, peer).call;
+    if (theirs.number == call->number && memcmp(&theirs, call, sizeof theirs) != 0)
+        return pto_abort_different_calls_(w, call, peer, &theirs);
+    if (theirs.number > call->number && !pto_has_reached_(counter, least))
+        return pto_abort_skipped_call_(w, peer, w->rank_, call);
+    return w->failure_;
+}
+
+/* Waits for a counter that `peer` moves as its part in `call`. */
+PTO_NOINLINE_ pto_status pto_await_counter_(pto_world *w, int peer, const pto_call_ *call,
+                                            const int32_t *counter, uint32_t least)
 {
     pto_waiter_ waiter = pto_wait_for_(peer);
-    while ((uint32_t)__atomic_load_n(count, __ATOMIC_ACQUIRE) - least > INT32_MAX) {
+    w->activity_.peer = peer;
+    w->activity_.collective = call->number;
+    while (!pto_has_reached_(counter, least)) {
         const pto_status status = pto_back_off_(w, &waiter);
+        if ((status || pto_stall_check_is_due_(&waiter)) &&
+            (w->failure_ || pto_check_stalled_call_(w, peer, call, counter, least)))
+            return w->failure_;
         if (status) {
-            char what[128];
-            pto_describe_call_(what, sizeof what, call);
+            char what[PTO_CALL_TEXT_BYTES_];
+            pto_describe_call_(what, &w->activity_.call);
             return pto_abort_wait_(w, status, peer, what);
         }
     }
@@ -103,16 +105,21 @@ PTO_INLINE_ pto_status pto_put_bytes_(pto_world *w, int peer, void *dst, const v
     return bytes ? w->transport_->put(w, peer, &t, true) : PTO_OK;
 }
 
+/* Sends one message of at most the staging size. If the ring is full, it first waits for the
+ * peer to read the oldest message, which may be of an earlier call. */
 PTO_NOINLINE_ pto_status pto_send_(pto_world *w, int peer, const pto_call_ *call, const char *data,
                                    size_t bytes)
 {
     pto_channel_ *channel = &w->channels_[peer];
     pto_slot_header_ *slot = pto_slot_(w, w->rank_, channel->sent);
+    pto_call_ *call_in_slot = &channel->calls[channel->sent % PTO_SLOTS_];
     if (channel->sent - channel->freed == PTO_SLOTS_) {
-        if (pto_await_count_(w, peer, call, pto_credit_from_(w, peer), channel->freed + 1))
+        if (pto_await_counter_(w, peer, call_in_slot, pto_credit_from_(w, peer),
+                               channel->freed + 1))
             return w->failure_;
         channel->freed = (uint32_t)__atomic_load_n(pto_credit_from_(w, peer), __ATOMIC_ACQUIRE);
     }
+    *call_in_slot = *call;
     /* In a large collective, streaming stores reach another core sooner than cached ones do. */
     if (bytes && w->transport_->region_offset &&
         call->count * (uint64_t)pto_size_of_(call->dtype) >= PTO_STREAM_BYTES) {
@@ -133,17 +140,12 @@ PTO_NOINLINE_ pto_status pto_receive_(pto_world *w, int peer, const pto_call_ *c
 {
     pto_channel_ *channel = &w->channels_[peer];
     const pto_slot_header_ *slot = pto_slot_(w, peer, channel->received);
-    if (pto_await_count_(w, peer, call, &slot->sequence, channel->received + 1))
+    if (pto_await_counter_(w, peer, call, &slot->sequence, channel->received + 1))
         return w->failure_;
     channel->input = (const char *)slot + PTO_LINE_;
-    if (memcmp(&slot->call, call, sizeof *call) == 0)
-        return PTO_OK;
-    char mine[128], theirs[128];
-    pto_describe_call_(mine, sizeof mine, call);
-    pto_describe_call_(theirs, sizeof theirs, &slot->call);
-    return pto_world_abort(w, PTO_MISMATCH,
-                           "the ranks disagree: rank %d is in %s, but rank %d in %s", w->rank_,
-                           mine, peer, theirs);
+    return memcmp(&slot->call, call, sizeof *call) == 0
+               ? PTO_OK
+               : pto_abort_different_calls_(w, call, peer, &slot->call);
 }
 
 /* Frees the slot of the message last received, and returns the credit. */
@@ -157,7 +159,7 @@ PTO_INLINE_ pto_status pto_release_(pto_world *w, int peer)
  * ranks that needs no wait, as the barrier's own message follows them. */
 PTO_NOINLINE_ pto_status pto_run_barrier_(pto_world *w, pto_call_ call)
 {
-    call.number = ++w->collectives_;
+    pto_enter_collective_(w, &call);
     if (w->transport_->quiet(w, w->ranks_ == 2 ? 1 - w->rank_ : PTO_ALL_RANKS))
         return w->failure_;
     PTO_EACH_PEER_ (w, peer)

@@ -89,6 +89,13 @@ PTO_INLINE_ bool pto_check_mode_(pto_site_ site, int mode)
     return true;
 }
 
+PTO_INLINE_ bool pto_check_copy_mode_(pto_site_ site, int mode, int dst_dtype)
+{
+    PTO_REQUIRE_(site, mode != PTO_ADD || PTO_CAN_ADD_(dst_dtype),
+                 "the destination's dtype is only for storage, so PTO_ADD cannot add to it");
+    return pto_check_mode_(site, mode);
+}
+
 /* Whether the strides of the destination put two elements in one place. */
 PTO_INLINE_ bool pto_writes_twice_(const pto_transfer_ *t)
 {
@@ -159,7 +166,7 @@ PTO_NOINLINE_ pto_status pto_copy_window_(pto_site_ site, pto_world *w, int rank
     pto_transfer_ t;
     bool empty = false;
     pto_start_transfer_(&t, mode, dst.data, dst.dtype, src.data, src.dtype);
-    if (!pto_check_peer_(site, w, rank, false) || !pto_check_mode_(site, mode) ||
+    if (!pto_check_peer_(site, w, rank, false) || !pto_check_copy_mode_(site, mode, dst.dtype) ||
         !pto_plan_copy_(site, &t, dst, src, &empty) ||
         (!empty &&
          !pto_check_remote_transfer_(site, w, rank, puts, puts ? dst.data : src.data, &t)))
@@ -222,7 +229,7 @@ PTO_NOINLINE_ pto_status pto_copy_tile_(pto_site_ site, pto_world *w, int rank, 
                                         pto_point_ point)
 {
     pto_corner_ corner = {0, 0, 0, 0, 0};
-    if (!pto_check_peer_(site, w, rank, false) || !pto_check_mode_(site, mode) ||
+    if (!pto_check_peer_(site, w, rank, false) || !pto_check_copy_mode_(site, mode, remote.dtype) ||
         !pto_check_tile_copy_(site, w, rank, puts, remote, &tile, dtype, &point, &corner))
         return pto_bad_argument_(site, w);
     for (int64_t col = 0; !w->failure_ && pto_has_panel_(&tile, tile.kind, col);

@@ -4,10 +4,11 @@
 #define PTO_SHMEM_MPI_H_
 
 #include "api.h"
-#include "transport/mpi_world.h"
+#include "transport/mpi_start.h"
 
 /** pto_world_from_mpi(&w, comm, heap_bytes): collective, between MPI_Init and MPI_Finalize. It
  * works on a duplicate of comm. After an error w is closed, and pto_world_error(&w) says why.
+ *  Below MPI_THREAD_SERIALIZED, only the thread that started MPI may make or use the world.
  */
 #define pto_world_from_mpi(w, comm, heap_bytes)                                                    \
     pto_must_use_(                                                                                 \

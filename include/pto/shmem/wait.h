@@ -7,18 +7,20 @@
 
 #define PTO_YIELD_SECONDS_ 0.005
 #define PTO_LIVENESS_SECONDS_ 0.002
+#define PTO_STALL_SECONDS_ 0.02
 
 typedef struct {
     int peer; /* the rank that can end the wait, or PTO_ALL_RANKS if any can */
     unsigned spins;
-    double start, last_busy; /* 0 while it spins, which reads no clock */
+    double start, last_busy;         /* 0 while it spins, which reads no clock */
+    double waited, next_stall_check; /* in seconds since the start */
     bool peer_left;
 } pto_waiter_;
 
 /* A wait that does not depend on one peer staying passes the caller's own rank. */
 PTO_INLINE_ pto_waiter_ pto_wait_for_(int peer)
 {
-    const pto_waiter_ waiter = {peer, 0, 0, 0, false};
+    const pto_waiter_ waiter = {peer, 0, 0, 0, 0, PTO_STALL_SECONDS_, false};
     return waiter;
 }
 
@@ -64,6 +66,7 @@ PTO_NOINLINE_ pto_status pto_back_off_(pto_world *w, pto_waiter_ *waiter)
         waiter->start = waiter->last_busy = now;
     else if (!(now - waiter->start < w->settings_.timeout))
         return PTO_TIMED_OUT;
+    waiter->waited = now - waiter->start;
     if (pto_progress_(w, now))
         waiter->last_busy = now;
     waiter->peer_left = pto_peer_has_left_(w, waiter->peer);
@@ -73,6 +76,22 @@ PTO_NOINLINE_ pto_status pto_back_off_(pto_world *w, pto_waiter_ *waiter)
     else
         pto_sleep_((idle < 0.1 ? idle / 100 : 0.001) * w->sleep_scale_);
     return PTO_OK;
+}
+
+/* Whether it is time to ask what the awaited peer is doing. That can cost a message, so the pauses
+ * in between double, up to a second. */
+PTO_INLINE_ bool pto_stall_check_is_due_(pto_waiter_ *waiter)
+{
+    if (waiter->waited < waiter->next_stall_check)
+        return false;
+    waiter->next_stall_check = waiter->waited + (waiter->waited < 1 ? waiter->waited : 1);
+    return true;
+}
+
+/* Whether a counter that wraps has reached `least`. */
+PTO_INLINE_ bool pto_has_reached_(const int32_t *counter, uint32_t least)
+{
+    return (uint32_t)__atomic_load_n(counter, __ATOMIC_ACQUIRE) - least <= INT32_MAX;
 }
 
 /* Writes the message of a failed wait. `what` follows the words "waiting for". */

@@ -5,6 +5,7 @@
 #include "../core/check/fail.h"
 #include "../core/modes.h"
 #include "../core/status.h"
+#include "call.h"
 #include "transfer.h"
 
 /** These two are read where a world is made, and may be run-time values. The first bounds each
@@ -16,12 +17,11 @@
 #define PTO_SHMEM_TIMEOUT 60
 #endif
 
-/** Far from every real rank, so that a rank of -1 is refused, not taken for all. */
-#define PTO_ALL_RANKS (-0x40000000)
 #define PTO_MAX_RANKS 1024
 
 #define PTO_ERROR_BYTES_ 384
 #define PTO_SPINS_ 256
+#define PTO_SLOTS_ 2 /* messages that a channel holds */
 
 typedef struct pto_world pto_world;
 
@@ -42,6 +42,10 @@ typedef struct {
      * then, it may do slow checks too. True if data is moving. */
     bool (*poll)(pto_world *, bool check_liveness);
     bool (*has_left)(const pto_world *, int rank);
+    /* The latest that is known of a rank's activity_, without waiting. All that the rank sent
+     * before that moment has landed. Asking again later gives newer news, if the rank is waiting or
+     * has left. */
+    pto_activity_ (*activity_of)(pto_world *, int rank);
     /* The distance from this rank's region to another's. Null if peers' memory is not mapped. */
     ptrdiff_t (*region_offset)(const pto_world *, int rank);
     /* Passes this rank's failure_ and error_ on to the others. */
@@ -59,6 +63,7 @@ typedef struct {
     uint32_t freed;          /* how many of those sent the peer is known to have read */
     const char *input;       /* the peer's data for the reduction or copy in hand */
     size_t src, dst;         /* the heap offsets of its buffers, for an all-reduce in the heaps */
+    pto_call_ calls[PTO_SLOTS_]; /* what the message last sent to each slot was for */
 } pto_channel_;
 
 typedef struct {
@@ -87,7 +92,7 @@ struct pto_world {
     pto_channel_ *channels_;  /* one per rank */
     pto_heap_block_ *blocks_; /* in order of address */
     size_t block_count_;
-    uint32_t collectives_;
+    pto_activity_ activity_;
     unsigned spins_;     /* how often a wait spins before it yields */
     double sleep_scale_; /* above 1 if ranks far outnumber cores */
     double last_liveness_check_;
@@ -96,6 +101,8 @@ struct pto_world {
         pid_t pid;
         void *lock_page;
     } segment_;
+    bool one_thread_only_; /* as MPI may require; that thread is thread_ */
+    pthread_t thread_;
     pto_status failure_;
     char error_[PTO_ERROR_BYTES_];
 };
@@ -106,10 +113,12 @@ struct pto_world {
     for (int peer = ((w)->rank_ + 1) % (w)->ranks_; peer != (w)->rank_;                            \
          peer = peer + 1 == (w)->ranks_ ? 0 : peer + 1)
 
-/* A region holds the locks of adds, a line each; then for each rank a channel, which is a line of
- * credit and the slots; and then the heap. A slot is a line of header and the data. */
+/* A region holds, in order: the locks of adds, a line each; a line where the rank may publish
+ * its activity; a channel for each rank, which is a line of credit and then the slots; and the
+ * heap. A slot is a line of header and then the data. */
 #define PTO_LOCKS_ 32
-#define PTO_SLOTS_ 2
+#define PTO_ACTIVITY_START_ ((size_t)PTO_LOCKS_ * PTO_LINE_)
+#define PTO_CHANNELS_START_ (PTO_ACTIVITY_START_ + PTO_LINE_)
 
 PTO_INLINE_ size_t pto_channel_bytes_(pto_settings_ s)
 {
@@ -118,8 +127,7 @@ PTO_INLINE_ size_t pto_channel_bytes_(pto_settings_ s)
 
 PTO_INLINE_ size_t pto_heap_start_(pto_settings_ s, int ranks)
 {
-    return pto_round_up_((size_t)PTO_LOCKS_ * PTO_LINE_ + (size_t)ranks * pto_channel_bytes_(s),
-                         4096);
+    return pto_round_up_(PTO_CHANNELS_START_ + (size_t)ranks * pto_channel_bytes_(s), 4096);
 }
 
 PTO_INLINE_ size_t pto_region_bytes_(pto_settings_ s, int ranks)
@@ -229,11 +237,17 @@ PTO_INLINE_ PTO_MUST_USE pto_status pto_must_use_(pto_status status)
 }
 #define PTO_CHECKED_CALL_(...) pto_must_use_(__extension__({ __VA_ARGS__; }))
 
+#define PTO_WRONG_THREAD_                                                                          \
+    "only the thread that started MPI may call it; start MPI with MPI_Init_thread and "            \
+    "MPI_THREAD_SERIALIZED or more"
+
 /* A world that has failed is refused with no report. The call then returns that failure, which
  * may be the very reason for a bad argument, such as a null block. */
 PTO_INLINE_ bool pto_check_world_(pto_site_ site, const pto_world *w)
 {
     PTO_REQUIRE_(site, w && w->transport_, "the world is a null pointer, or is not open");
+    PTO_REQUIRE_(site, !w->one_thread_only_ || pthread_equal(w->thread_, pthread_self()),
+                 PTO_WRONG_THREAD_);
     return !w->failure_;
 }
 

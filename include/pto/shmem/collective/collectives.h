@@ -69,6 +69,9 @@ enum { PTO_ALLREDUCE_DEFAULT = 0x300, PTO_ALLREDUCE_VARIANTS(PTO_ENUMERATOR_) PT
     PTO_ASSERT_(                                                                                   \
         PTO_DTYPE_AT_(, dst) == PTO_DTYPE_AT_(, src) || PTO_DTYPE_AT_(, src) == pto_no_dtype_,     \
         op ": " #dst " and " #src " point at different types; pass two pointers to one dtype")
+#define PTO_ASSERT_REDUCIBLE_(op, src)                                                             \
+    PTO_ASSERT_(PTO_CAN_ADD_(PTO_DTYPE_AT_(, src)) || PTO_DTYPE_AT_(, src) == pto_no_dtype_, op    \
+                ": " #src " points at a dtype that is only for storage; convert it with pto_tcvt")
 #define PTO_COPYING_COLLECTIVE_(kind, w, root, dst, src, count)                                    \
     PTO_CHECKED_CALL_(PTO_ASSERT_BUFFERS_("pto_shmem_" #kind, dst, src); pto_run_collective_(      \
                           PTO_SITE_("pto_shmem_" #kind), w,                                        \
@@ -76,8 +79,9 @@ enum { PTO_ALLREDUCE_DEFAULT = 0x300, PTO_ALLREDUCE_VARIANTS(PTO_ENUMERATOR_) PT
                                          (uint64_t)(count), root, PTO_SET),                        \
                           PTO_IN_GLOBAL_(dst), src, NULL))
 #define PTO_REDUCING_COLLECTIVE_(op, kind, variant, w, root, combine, dst, src, count)             \
-    PTO_CHECKED_CALL_(PTO_ASSERT_BUFFERS_(op, dst, src); pto_reduce_ranks_(                        \
-                          PTO_SITE_(op), w, variant,                                               \
+    PTO_CHECKED_CALL_(                                                                             \
+        PTO_ASSERT_BUFFERS_(op, dst, src); PTO_ASSERT_REDUCIBLE_(op, src);                         \
+        pto_reduce_ranks_(PTO_SITE_(op), w, variant,                                               \
                           pto_make_call_(pto_call_##kind##_, (int)PTO_DTYPE_AT_(, src),            \
                                          (uint64_t)(count), root, combine),                        \
                           PTO_IN_GLOBAL_(dst), src, pto_reducer_for_((int)PTO_DTYPE_AT_(, src))))
@@ -92,7 +96,7 @@ PTO_NOINLINE_ pto_status pto_run_collective_(pto_site_ site, pto_world *w, pto_c
         return pto_bad_argument_(site, w);
     const size_t chunk =
         w->settings_.staging_bytes / PTO_LINE_ * PTO_LINE_ * (call.variant ? (size_t)w->ranks_ : 1);
-    call.number = ++w->collectives_;
+    pto_enter_collective_(w, &call);
     if (call.variant && reducer && w->transport_->region_offset &&
         pto_publish_buffers_(w, &call, &exchange)) {
         pto_reduce_in_heaps_(w, &call, &exchange, reducer);

@@ -122,9 +122,52 @@ PTO_NOINLINE_ pto_status pto_mapped_quiet_(pto_world *w, int except)
     return pto_read_failure_(w);
 }
 
+/* A rank's activity in its region, behind a sequence lock: `version` is odd during a write. */
+#define PTO_ACTIVITY_WORDS_ (sizeof(pto_activity_) / sizeof(uint32_t))
+typedef struct {
+    uint32_t version, words[PTO_ACTIVITY_WORDS_];
+} pto_published_activity_;
+PTO_ASSERT_(sizeof(pto_published_activity_) <= PTO_LINE_, "an activity must fit in its line");
+
+PTO_INLINE_ pto_published_activity_ *pto_activity_line_(const pto_world *w, int rank)
+{
+    return (pto_published_activity_ *)(void *)(w->region_ + pto_mapped_region_offset_(w, rank) +
+                                               PTO_ACTIVITY_START_);
+}
+
+PTO_NOINLINE_ void pto_publish_activity_(const pto_world *w)
+{
+    pto_published_activity_ *line = pto_activity_line_(w, w->rank_);
+    const uint32_t version = __atomic_load_n(&line->version, __ATOMIC_RELAXED);
+    uint32_t words[PTO_ACTIVITY_WORDS_];
+    memcpy(words, &w->activity_, sizeof words);
+    __atomic_store_n(&line->version, version + 1, __ATOMIC_RELAXED);
+    for (size_t k = 0; k < PTO_ACTIVITY_WORDS_; k++)
+        __atomic_store_n(&line->words[k], words[k], __ATOMIC_RELEASE);
+    __atomic_store_n(&line->version, version + 2, __ATOMIC_RELEASE);
+}
+
+/* A read that meets a write gives zeros. Trying again could hang, if the writer has been stopped.
+ */
+PTO_NOINLINE_ pto_activity_ pto_mapped_activity_of_(pto_world *w, int rank)
+{
+    const pto_published_activity_ *line = pto_activity_line_(w, rank);
+    const uint32_t version = __atomic_load_n(&line->version, __ATOMIC_ACQUIRE);
+    uint32_t words[PTO_ACTIVITY_WORDS_];
+    pto_activity_ activity;
+    for (size_t k = 0; k < PTO_ACTIVITY_WORDS_; k++)
+        words[k] = __atomic_load_n(&line->words[k], __ATOMIC_ACQUIRE);
+    if (version % 2 || __atomic_load_n(&line->version, __ATOMIC_RELAXED) != version)
+        memset(words, 0, sizeof words);
+    memcpy(&activity, words, sizeof activity);
+    return activity;
+}
+
+/* A rank publishes its activity only while it waits, so calls that need no wait pay nothing. */
 PTO_NOINLINE_ bool pto_mapped_poll_(pto_world *w, bool check_liveness)
 {
-    (void)check_liveness;
+    if (check_liveness)
+        pto_publish_activity_(w);
     pto_read_failure_(w);
     pto_spin_once_();
     return false;
@@ -137,14 +180,15 @@ PTO_NOINLINE_ bool pto_mapped_has_left_(const pto_world *w, int rank)
 
 PTO_NOINLINE_ void pto_leave_mapping_(pto_world *w)
 {
+    pto_publish_activity_(w);
     pto_set_member_state_(w, PTO_LEFT_);
 }
 
 #define PTO_MAPPED_TRANSPORT_(poll, close)                                                         \
     {                                                                                              \
         pto_mapped_put_, pto_mapped_get_, pto_mapped_signal_, pto_mapped_flush_,                   \
-            pto_mapped_quiet_, poll, pto_mapped_has_left_, pto_mapped_region_offset_,              \
-            pto_write_failure_, close                                                              \
+            pto_mapped_quiet_, poll, pto_mapped_has_left_, pto_mapped_activity_of_,                \
+            pto_mapped_region_offset_, pto_write_failure_, close                                   \
     }
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef PTO_SHMEM_TRANSPORT_MPI_SEND_H_
 #define PTO_SHMEM_TRANSPORT_MPI_SEND_H_
 
+#include "mpi_bulk.h"
 #include "mpi_receive.h"
 
 /* Starts sending what the outbox holds. It is empty whenever a send is under way. */
@@ -17,26 +18,48 @@ PTO_INLINE_ void pto_post_outbox_(pto_world *w, int rank)
 
 PTO_NOINLINE_ bool pto_mpi_poll_(pto_world *w, bool check_liveness)
 {
-    const pto_mpi_peer_ *peers = pto_mpi_of_(w)->peers;
+    pto_mpi_peer_ *peers = pto_mpi_of_(w)->peers;
     bool busy = false;
     (void)check_liveness;
     for (int rank = 0; rank < w->ranks_; rank++) {
         pto_post_outbox_(w, rank);
+        for (int k = 0; peers[rank].bulk_pending && k < PTO_IN_FLIGHT_; k++)
+            if (peers[rank].bulk[k].state == PTO_AWAITING_READY_)
+                pto_test_bulk_(w, rank, &peers[rank].bulk[k]);
         busy |= peers[rank].receiving_bulk || peers[rank].bulk_pending;
     }
-    return pto_serve_peers_(w) || busy;
+    busy |= pto_serve_peers_(w);
+    if (w->failure_)
+        pto_cancel_all_bulk_(w);
+    return busy;
 }
 
-/* A rank that has left still serves the others until they have too. */
-PTO_NOINLINE_ pto_status pto_await_request_(pto_world *w, int rank, MPI_Request *request)
+/* One step of a wait for a request. That the peer has left does not end it, as a rank that has left
+ * serves the others until they have too. */
+PTO_INLINE_ pto_status pto_back_off_for_copy_(pto_world *w, pto_waiter_ *waiter, int rank)
+{
+    const pto_status status = pto_back_off_(w, waiter);
+    return status
+               ? pto_abort_wait_(w, status, rank,
+                                 "a peer to serve a copy, which it does only inside a shmem call")
+               : PTO_OK;
+}
+
+PTO_NOINLINE_ pto_status pto_await_outbox_(pto_world *w, int rank)
 {
     pto_waiter_ waiter = pto_wait_for_(w->rank_);
-    while (!pto_test_request_(w, request)) {
-        const pto_status status = pto_back_off_(w, &waiter);
-        if (status)
-            return pto_abort_wait_(
-                w, status, rank, "a peer to serve a copy, which it does only inside a shmem call");
-    }
+    while (!pto_test_request_(w, &pto_mpi_of_(w)->peers[rank].sending))
+        if (pto_back_off_for_copy_(w, &waiter, rank))
+            break;
+    return w->failure_;
+}
+
+PTO_NOINLINE_ pto_status pto_await_bulk_(pto_world *w, int rank, pto_bulk_ *bulk)
+{
+    pto_waiter_ waiter = pto_wait_for_(w->rank_);
+    while (!pto_test_bulk_(w, rank, bulk))
+        if (pto_back_off_for_copy_(w, &waiter, rank))
+            break;
     return w->failure_;
 }
 
@@ -48,7 +71,7 @@ PTO_NOINLINE_ pto_record_ *pto_add_record_(pto_world *w, int rank, int kind, con
     const size_t needed = sizeof(pto_record_) + pto_round_up_(bytes, 16);
     if (peer->outbox_bytes + needed > pto_message_bytes_(w))
         pto_post_outbox_(w, rank);
-    if (pto_await_request_(w, rank, &peer->sending))
+    if (pto_await_outbox_(w, rank))
         return NULL;
     pto_record_ *r = (pto_record_ *)(void *)(peer->outbox + peer->outbox_bytes);
     const pto_record_ record = {
@@ -60,29 +83,23 @@ PTO_NOINLINE_ pto_record_ *pto_add_record_(pto_world *w, int rank, int kind, con
     return r;
 }
 
-/* Asks for a run, or announces one, and starts moving it. Null if the world has failed. */
-PTO_NOINLINE_ MPI_Request *pto_start_bulk_(pto_world *w, int rank, int kind, const void *remote,
-                                           void *local, size_t bytes)
+/* Starts a get or a bulk put, as `kind` says, of at most PTO_MAX_BULK_BYTES_. */
+PTO_NOINLINE_ void pto_start_bulk_(pto_world *w, int rank, int kind, const char *remote,
+                                   char *local, size_t bytes)
 {
     pto_mpi_peer_ *peer = &pto_mpi_of_(w)->peers[rank];
-    MPI_Request *request = &peer->requests[peer->request_count++ % PTO_IN_FLIGHT_];
-    if (pto_await_request_(w, rank, request) ||
+    if (pto_await_bulk_(w, rank, &peer->bulk[peer->bulk_count % PTO_IN_FLIGHT_]) ||
         !pto_add_record_(w, rank, kind, remote, (int32_t)bytes, 0))
-        return NULL;
+        return;
     pto_post_outbox_(w, rank);
-    if (kind == PTO_GET_RECORD_)
-        pto_start_receive_(w, rank, PTO_REPLY_TAG_, local, bytes, request);
-    else
-        pto_start_send_(w, rank, PTO_BULK_TAG_, local, bytes, request);
-    peer->bulk_pending = true;
-    return request;
+    pto_post_bulk_(w, rank, kind == PTO_BULK_PUT_RECORD_, local, bytes);
 }
 
 PTO_NOINLINE_ pto_status pto_finish_bulk_(pto_world *w, int rank)
 {
     pto_mpi_peer_ *peer = &pto_mpi_of_(w)->peers[rank];
     for (int k = 0; k < PTO_IN_FLIGHT_ && peer->bulk_pending; k++)
-        pto_await_request_(w, rank, &peer->requests[k]);
+        pto_await_bulk_(w, rank, &peer->bulk[k]);
     peer->bulk_pending = false;
     return w->failure_;
 }
@@ -96,7 +113,7 @@ PTO_INLINE_ pto_status pto_move_bulk_(pto_world *w, int rank, int kind, const ch
     return blocking ? pto_finish_bulk_(w, rank) : w->failure_;
 }
 
-/* Adds the record of a piece, and returns where its packed elements go. */
+/* Adds the record of a strided chunk, and returns where its packed elements go. */
 PTO_INLINE_ char *pto_add_strided_record_(pto_world *w, int rank, bool puts, const pto_transfer_ *t,
                                           size_t bytes)
 {
@@ -105,15 +122,17 @@ PTO_INLINE_ char *pto_add_strided_record_(pto_world *w, int rank, bool puts, con
                         puts ? t->dst : t->src, 0, sizeof(pto_wire_layout_) + bytes);
     if (!r)
         return NULL;
-    pto_wire_layout_ *chunk = (pto_wire_layout_ *)(void *)(r + 1);
+    pto_wire_layout_ *layout = (pto_wire_layout_ *)(void *)(r + 1);
     r->mode = t->mode == PTO_ADD;
     r->dtype = (uint8_t)(puts ? t->to : t->from);
     r->rank = (uint8_t)t->rank;
     for (int k = 0; k < PTO_MAX_RANK; k++) {
-        chunk->shape[k] = k >= t->rank ? 0 : t->shape[k];
-        chunk->step[k] = k >= t->rank ? 0 : puts ? t->dst_stride_bytes[k] : t->src_stride_bytes[k];
+        layout->shape[k] = k >= t->rank ? 0 : t->shape[k];
+        layout->stride_bytes[k] = k >= t->rank ? 0
+                                  : puts       ? t->dst_stride_bytes[k]
+                                               : t->src_stride_bytes[k];
     }
-    return (char *)(chunk + 1);
+    return (char *)(layout + 1);
 }
 
 PTO_NOINLINE_ pto_status pto_mpi_put_(pto_world *w, int rank, const pto_transfer_ *t, bool blocking)
@@ -147,7 +166,8 @@ PTO_NOINLINE_ pto_status pto_mpi_put_(pto_world *w, int rank, const pto_transfer
     return w->failure_;
 }
 
-/* Only a plain run can be left under way; pieces come through one buffer. */
+/* Only a contiguous get can be left under way. A strided one comes a chunk at a time through one
+ * buffer. */
 PTO_NOINLINE_ pto_status pto_mpi_get_(pto_world *w, int rank, const pto_transfer_ *t, bool blocking)
 {
     pto_mpi_peer_ *peer = &pto_mpi_of_(w)->peers[rank];
@@ -164,10 +184,8 @@ PTO_NOINLINE_ pto_status pto_mpi_get_(pto_world *w, int rank, const pto_transfer
         if (pto_finish_bulk_(w, rank) || !pto_add_strided_record_(w, rank, false, &chunk, 0))
             break;
         chunk.src = peer->fetched;
-        pto_start_receive_(w, rank, PTO_REPLY_TAG_, peer->fetched,
-                           pto_set_packed_strides_(&chunk, chunk.src_stride_bytes, chunk.from),
-                           &peer->requests[0]);
-        peer->bulk_pending = true;
+        pto_post_bulk_(w, rank, false, peer->fetched,
+                       pto_set_packed_strides_(&chunk, chunk.src_stride_bytes, chunk.from));
         if (pto_finish_bulk_(w, rank))
             break;
         pto_apply_(w, NULL, &chunk);
@@ -198,12 +216,13 @@ PTO_NOINLINE_ pto_status pto_mpi_flush_(pto_world *w)
         if (peers[rank].urgent)
             pto_post_outbox_(w, rank);
     for (int rank = 0; rank < w->ranks_; rank++)
-        if (!pto_await_request_(w, rank, &peers[rank].sending))
+        if (!pto_await_outbox_(w, rank))
             pto_finish_bulk_(w, rank);
     return w->failure_;
 }
 
-/* The answer to a get of nothing shows that all before it was carried out. */
+/* A peer carries out records in order, so its reply to an empty get shows that all before it
+ * landed. */
 PTO_NOINLINE_ pto_status pto_mpi_quiet_(pto_world *w, int except)
 {
     pto_mpi_peer_ *peers = pto_mpi_of_(w)->peers;
@@ -215,6 +234,18 @@ PTO_NOINLINE_ pto_status pto_mpi_quiet_(pto_world *w, int except)
     for (int rank = 0; rank < w->ranks_; rank++)
         pto_finish_bulk_(w, rank);
     return w->failure_;
+}
+
+/* Returns the peer's last answer, and asks for a new one unless one is on its way. */
+PTO_NOINLINE_ pto_activity_ pto_mpi_activity_of_(pto_world *w, int rank)
+{
+    static const pto_record_ query = {0, 0, PTO_QUERY_RECORD_, 0, 0, 0};
+    pto_mpi_peer_ *peer = &pto_mpi_of_(w)->peers[rank];
+    if (!peer->awaits_answer && !peer->has_left && pto_test_request_(w, &peer->query)) {
+        peer->awaits_answer = true;
+        pto_start_send_(w, rank, PTO_RECORDS_TAG_, &query, sizeof query, &peer->query);
+    }
+    return peer->activity;
 }
 
 #endif

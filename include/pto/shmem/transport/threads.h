@@ -86,12 +86,8 @@ PTO_INLINE_ void pto_find_unread_message_(pto_thread_ *threads, int ranks)
         pto_world *w = &threads[rank].world;
         PTO_EACH_PEER_ (w, peer)
             if (threads[peer].world.channels_[rank].sent != w->channels_[peer].received) {
-                char what[128];
-                pto_describe_call_(what, sizeof what,
-                                   &pto_slot_(w, peer, w->channels_[peer].received)->call);
-                pto_world_abort(w, PTO_MISMATCH,
-                                "the ranks disagree: rank %d took no part in rank %d's %s", rank,
-                                peer, what);
+                pto_abort_skipped_call_(w, rank, peer,
+                                        &pto_slot_(w, peer, w->channels_[peer].received)->call);
                 return;
             }
     }
