@@ -106,6 +106,11 @@
     X(tcolargmin, OWN, ANY) \
     X(tcolargmin_val, OWN, ANY)
 
+/** Sort and sample */
+#define SORTING_OPS(X) \
+    X(ttopk, OWN, ANY) \
+    X(trandom, OWN, WORDS)
+
 /** Fused */
 #define FUSED_OPS(X) \
     X(trowsoftmax, OWN, FLOATS)

@@ -58,6 +58,8 @@ any_number product_at(const grid *a, const grid *b, bool turned, int64_t r, int6
 /* Of a < b, as a byte of a mask; and as the c-th column that passes, or with c < 0 their count. */
 any_number mask_byte(const grid *a, const grid *b, int64_t r, int64_t c);
 int64_t passing(const grid *a, const grid *b, int64_t r, int64_t c);
+/* The column that comes `rank`th, the largest first, of `count` columns from `first`. */
+int64_t ranked(const grid *a, int64_t r, int64_t first, int64_t count, int64_t rank);
 bool mask_bit(const grid *mask, int64_t r, int64_t c);
 any_number flat_at(const grid *a, int64_t stride, any_number index);
 

@@ -80,6 +80,19 @@ int64_t passing(const grid *a, const grid *b, int64_t r, int64_t c)
     return c < 0 ? count : -1;
 }
 
+int64_t ranked(const grid *a, int64_t r, int64_t first, int64_t count, int64_t rank)
+{
+    int64_t best = -1;
+    for (int64_t previous = -1; rank >= 0; rank--, previous = best) {
+        best = -1;
+        for (int64_t c = first; c < first + count && c < a->cols; c++)
+            if ((previous < 0 || sorts_before(at(a, r, previous), previous, at(a, r, c), c)) &&
+                (best < 0 || sorts_before(at(a, r, c), c, at(a, r, best), best)))
+                best = c;
+    }
+    return best;
+}
+
 bool mask_bit(const grid *mask, int64_t r, int64_t c)
 {
     return (int)at(mask, r, c / 8) >> c % 8 & 1;

@@ -39,7 +39,7 @@ class Command(unittest.TestCase):
         ragged = "5x24 --valid 3x16 --cflags=-O0"
         self.dev(f"bench {','.join(op.name for op in usual if 'f32' in op.dtypes)} f32 {ragged}")
         self.dev(
-            f"bench {','.join(op.name for op in usual if 'f32' not in op.dtypes)} i16 {ragged} --stride 40"
+            f"bench {','.join(op.name for op in usual if 'f32' not in op.dtypes)} u32 {ragged} --stride 40"
         )
         self.dev(
             f"bench {','.join(op.name for op in table.values() if op.multiplies)} bf16 1x9x7 --cflags=-O0"

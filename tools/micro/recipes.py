@@ -18,6 +18,7 @@ DTYPES = {
     "INTEGERS": INTEGERS,
     "FLOATS": FLOATS,
     "FACTORS": ("i8", *FLOATS),
+    "WORDS": ("i32", "u32"),
 }
 
 
@@ -45,6 +46,7 @@ SHAPES: dict[str, Shape] = {
     "larger": lambda e: (e.rows + 1, e.cols + 1),
     "twice": lambda e: (e.rows, 2 * e.cols),
     "blocks": lambda e: (e.rows, e.cols * e.size // 32),
+    "top": lambda e: (e.rows, min(e.cols, 40)),
     "left": lambda e: (e.rows, e.depth),
     "right": lambda e: (e.depth, e.cols),
     "right_turned": lambda e: (e.cols, e.depth),
@@ -153,6 +155,16 @@ BY_NAME = {
         "dst, counts, a, s, PTO_LT",
         (result("full", "i32"), A, S, result("column", "i32", "counts")),
         "passing(&g[1], &g[2], r, result ? -1 : c)",
+    ),
+    "ttopk": Recipe(
+        "dst, x, a, COLS < 40 ? COLS : 40",
+        (result("top"), A, result("top", "i32", "x")),
+        "result ? ranked(&g[1], r, 0, COLS, c) : at(&g[1], r, ranked(&g[1], r, 0, COLS, c))",
+    ),
+    "trandom": Recipe(
+        "dst, ((const uint32_t[2]){0}), ((const uint32_t[4]){0}), 10, ROWS, COLS",
+        (DST,),
+        "philox_word((uint32_t[2]){0}, (uint32_t[4]){0}, 10, r * COLS + c)",
     ),
     "tgatherb": Recipe(
         "dst, a, x",

@@ -8,6 +8,8 @@
 #define PTO_NATIVE_SHIFTS_FROM_ 128
 #define PTO_NATIVE_SQRT_(v)                                                                        \
     ((v) = PTO_BY_PRECISION_(__builtin_ia32_sqrtps, __builtin_ia32_sqrtpd)(v))
+#define PTO_NATIVE_WIDENING_MUL_(a, b)                                                             \
+    ((a) = (pto_reg_u64_)__builtin_ia32_pmuludq128((pto_reg_i32_)(a), (pto_reg_i32_)(b)))
 #define PTO_NATIVE_DOT_16_(sum, a, b)                                                              \
     ((sum) += (pto_reg_u32_)__builtin_ia32_pmaddwd128((pto_reg_i16_)(a), (pto_reg_i16_)(b)))
 

@@ -11,6 +11,8 @@
 
 #define PTO_NATIVE_MINMAX_NAN_(which, a, b)                                                        \
     __asm__("f" which PTO_NEON_THREE_ : "=w"(a) : "w"(a), "w"(b))
+#define PTO_NATIVE_WIDENING_MUL_(a, b)                                                             \
+    __asm__("xtn %0.2s, %0.2d\n\tumull %0.2d, %0.2s, %1.s[0]" : "+&w"(a) : "w"(b))
 #define PTO_NATIVE_SQRT_(v) __asm__("fsqrt" PTO_NEON_TWO_ : "=w"(v) : "w"(v))
 #define PTO_NATIVE_RINT_(v) __asm__("frintn" PTO_NEON_TWO_ : "=w"(v) : "w"(v))
 

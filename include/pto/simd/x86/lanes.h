@@ -29,6 +29,7 @@
 #define PTO_NATIVE_MINMAX_(which, a, b) PTO_X86_BINARY_(PTO_X86_NAME_(which), a, a, b)
 #endif
 
+#define PTO_NATIVE_WIDENING_MUL_(a, b) PTO_X86_BINARY_("vpmuludq", a, a, b)
 #define PTO_NATIVE_SQRT_(v) PTO_X86_UNARY_(PTO_X86_NAME_("sqrt"), v, v)
 
 /* The immediate 8 rounds to nearest even and raises no flag. */
