@@ -13,12 +13,14 @@
  */
 #define pto_tload(dst, memory, layout, ...)                                                        \
     do {                                                                                           \
-        PTO_ASSERT_WRITABLE_("pto_tload", dst);                                                    \
-        PTO_ASSERT_POINTS_AT_DTYPE_("pto_tload", PTO_GLOBAL, memory, dst);                         \
+        PTO_TAKE_TRANSFER_TILE_("pto_tload", "&dst, memory, &layout", pto_dst_, pto_swapped_, dst, \
+                                memory);                                                           \
+        PTO_ASSERT_NOT_CONST_("pto_tload", #dst, pto_dst_);                                        \
         PTO_ASSERT_COORDINATES_("pto_tload", #__VA_ARGS__, __VA_ARGS__);                           \
-        PTO_RUN_(PTO_BY_WIDTH_(pto_tload_, PTO_SIZE_(dst),                                         \
-                               (PTO_SITE_("pto_tload"), PTO_OPERAND_(dst), memory, layout,         \
-                                PTO_POINT_(__VA_ARGS__))));                                        \
+        PTO_RUN_(                                                                                  \
+            PTO_BY_WIDTH_(pto_tload_, PTO_SIZE_(pto_dst_),                                         \
+                          (PTO_SITE_("pto_tload"), PTO_OPERAND_(pto_dst_), memory,                 \
+                           PTO_LAYOUT_ARGUMENT_(pto_swapped_, layout), PTO_POINT_(__VA_ARGS__)))); \
     } while (0)
 
 #endif

@@ -13,13 +13,14 @@
  */
 #define pto_tstore(memory, layout, src, ...)                                                       \
     do {                                                                                           \
-        PTO_ASSERT_POINTER_("pto_tstore", src);                                                    \
+        PTO_TAKE_TRANSFER_TILE_("pto_tstore", "memory, &layout, &src", pto_src_, pto_swapped_,     \
+                                src, memory);                                                      \
         PTO_ASSERT_WRITABLE_MEMORY_("pto_tstore", memory);                                         \
-        PTO_ASSERT_POINTS_AT_DTYPE_("pto_tstore", PTO_GLOBAL, memory, src);                        \
         PTO_ASSERT_COORDINATES_("pto_tstore", #__VA_ARGS__, __VA_ARGS__);                          \
-        PTO_RUN_(PTO_BY_WIDTH_(pto_tstore_, PTO_SIZE_(src),                                        \
-                               (PTO_SITE_("pto_tstore"), PTO_IN_GLOBAL_(memory), layout,           \
-                                PTO_OPERAND_(src), PTO_POINT_(__VA_ARGS__))));                     \
+        PTO_RUN_(PTO_BY_WIDTH_(pto_tstore_, PTO_SIZE_(pto_src_),                                   \
+                               (PTO_SITE_("pto_tstore"), PTO_IN_GLOBAL_(memory),                   \
+                                PTO_LAYOUT_ARGUMENT_(pto_swapped_, layout),                        \
+                                PTO_OPERAND_(pto_src_), PTO_POINT_(__VA_ARGS__))));                \
     } while (0)
 
 #endif

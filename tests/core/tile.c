@@ -21,6 +21,39 @@ Test(tile, is_empty_when_zeroed)
     cr_assert(pto_valid_rows(&t) == 0 && pto_valid_cols(&t) == 0 && pto_valid_rows(&v) == 0);
 }
 
+/* Leaves ones on the stack, where the next call's tiles will lie. */
+static __attribute__((noinline)) void soil_the_stack(void)
+{
+    volatile unsigned char junk[4096];
+    for (size_t k = 0; k < sizeof junk; k++)
+        junk[k] = 0xff;
+}
+
+static __attribute__((noinline)) void check_initialisers(void)
+{
+    PTO_TILE_EX(f32, 2, 2, PTO_ACC) fixed = {{{1.5F, 2.5F}, {3.5F, 4.5F}}};
+    PTO_TILE_EX(i16, 2, 3, PTO_COL_MAJOR | PTO_DYNAMIC)
+    columns = {.data = {{1, 2}, {3, 4}, {5, 6}}};
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+#pragma GCC diagnostic ignored "-Wmissing-braces"
+    PTO_TILE_DYN(f32, 2, 2) nested = {{{1.5F, 2.5F}, {3.5F, 4.5F}}};
+    PTO_TILE_DYN(f64, 2, 2) flat = {{1.5, 2.5, 3.5, 4.5}};
+#pragma GCC diagnostic pop
+    cr_assert(PTO_AT(&fixed, 0, 0) == 1.5F && PTO_AT(&fixed, 1, 1) == 4.5F);
+    cr_assert(PTO_AT(&nested, 0, 1) == 2.5F && PTO_AT(&nested, 1, 0) == 3.5F);
+    cr_assert(PTO_AT(&flat, 0, 0) == 1.5 && PTO_AT(&flat, 1, 1) == 4.5);
+    cr_assert(PTO_AT(&columns, 1, 0) == 2 && PTO_AT(&columns, 0, 2) == 5);
+    cr_assert(pto_valid_rows(&nested) == 0 && pto_valid_cols(&flat) == 0 &&
+              pto_valid_rows(&columns) == 0);
+}
+
+Test(tile, takes_its_elements_from_an_initialiser_and_stays_empty)
+{
+    soil_the_stack();
+    check_initialisers();
+}
+
 Test(tile, is_copied_by_assignment_and_a_view_aliased)
 {
     PTO_TILE_DYN(i32, 2, 3) t = {0}, copy;

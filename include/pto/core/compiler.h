@@ -196,6 +196,22 @@ template <class T, size_t length> struct pto_is_array_<T[length]> {
     (!__builtin_types_compatible_p(__typeof__(value), __typeof__((void)0, (value))))
 #endif
 
+/* PTO_CHOOSE_ is a or b, with its own type. The checks use it to put a harmless stand-in in the
+ * place of a wrong argument, so that their assertion is the only error. */
+#ifdef __cplusplus
+extern "C++" {
+template <bool first> struct pto_choose_ {
+    template <class A> PTO_INLINE_ A of_(A a, ...) { return a; }
+};
+template <> struct pto_choose_<false> {
+    template <class A, class B> PTO_INLINE_ B of_(A, B b) { return b; }
+};
+}
+#define PTO_CHOOSE_(first, a, b) pto_choose_<!!(first)>::of_(a, b)
+#else
+#define PTO_CHOOSE_(first, a, b) __builtin_choose_expr(first, a, b)
+#endif
+
 #define PTO_IS_INTEGER_(value) (__builtin_classify_type((__typeof__((value) + 0))0) == 1)
 
 #define PTO_PASTE_(a, b) PTO_PASTE_NOW_(a, b)

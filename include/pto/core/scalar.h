@@ -17,16 +17,49 @@ typedef struct {
     bool fits;
 } pto_scalar_;
 
+/* An element such as a pto_f16 is a struct. PTO_NUMBER_ makes it 0, so that only the assertion
+ * about it fails. */
+#ifdef __cplusplus
+extern "C++" {
+template <class T> char (&pto_structness_(const T &, decltype(&T::bits)))[2];
+template <class T> char (&pto_structness_(const T &, ...))[1];
+template <class T, class = decltype(&T::bits)> PTO_INLINE_ int pto_number_(const T &, int)
+{
+    return 0;
+}
+template <class T, class = char[__is_class(T) ? -1 : 1]> PTO_INLINE_ T pto_number_(T number, int)
+{
+    return number;
+}
+template <class T> PTO_INLINE_ const T &pto_number_(const T &convertible, long)
+{
+    return convertible;
+}
+}
+#define PTO_IS_STRUCT_(s) (sizeof(__typeof__(pto_structness_(s, nullptr))) == 2)
+#define PTO_NUMBER_(s) pto_number_(s, 0)
+#else
+#define PTO_IS_STRUCT_(s) (__builtin_classify_type(s) == 12)
+#define PTO_NUMBER_(s) __builtin_choose_expr(PTO_IS_STRUCT_(s), 0, s)
+#endif
+
 /* Evaluates `s` once. */
 #define PTO_SCALAR_(t, s) PTO_SCALAR_FOR_((int)PTO_DTYPE_(t), s)
-#define PTO_SCALAR_FOR_(dtype, s)                                                                  \
+#define PTO_SCALAR_FOR_(dtype, s) PTO_SCALAR_OF_NUMBER_(dtype, PTO_NUMBER_(s))
+#define PTO_SCALAR_OF_NUMBER_(dtype, s)                                                            \
     (!PTO_IS_INTEGER_(s) ? pto_real_scalar_(dtype, (pto_widest_float_)(s))                         \
                          : pto_integer_scalar_(dtype, (uint64_t)(s),                               \
                                                (__typeof__((s) + 0))-1 < (__typeof__((s) + 0))1))
 
 #define PTO_IS_REAL_(value) (__builtin_classify_type((__typeof__((value) + 0))0) == 8)
+#define PTO_SUITS_DTYPE_(dtype, s)                                                                 \
+    (PTO_IS_INTEGER_(PTO_NUMBER_(s)) || (PTO_IS_REAL_(PTO_NUMBER_(s)) && PTO_IS_FLOAT_ID_(dtype)))
+#define PTO_ASSERT_NUMBER_(op, s)                                                                  \
+    PTO_ASSERT_(!PTO_IS_STRUCT_(s), op ": the scalar is a struct, not a C number; convert it "     \
+                                       "with pto_f16_to_f32, pto_bf16_to_f32 or the like")
 #define PTO_ASSERT_SCALAR_(op, t, s)                                                               \
-    PTO_ASSERT_(PTO_IS_INTEGER_(s) || (PTO_IS_REAL_(s) && PTO_IS_FLOAT_ID_(PTO_DTYPE_(t))), op     \
+    PTO_ASSERT_NUMBER_(op, s);                                                                     \
+    PTO_ASSERT_(PTO_SUITS_DTYPE_(PTO_DTYPE_(t), s), op                                             \
                 ": the scalar does not suit " #t "; pass an integer, or a float for a float tile")
 
 #if PTO_HAS_F64_

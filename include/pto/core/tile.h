@@ -26,16 +26,17 @@
 
 /** A tile whose valid region is always R x C. */
 #define PTO_TILE(dt, R, C)                                                                         \
-    union {                                                                                        \
-        PTO_DATA_(dt, R, C, 0)                                                                     \
-        PTO_TYPE_TAGS_("PTO_TILE", dt, R, C, 0)                                                    \
-    }
+    PTO_FIXED_TILE_(PTO_PASTE_(pto_, dt), PTO_DTYPE_ID(dt), R, C, 0,                               \
+                    PTO_ASSERT_CAPACITY_("PTO_TILE", R, C);)
 
 /** A tile whose valid region is a run-time prefix of R x C. */
-#define PTO_TILE_DYN(dt, R, C) PTO_FLAGGED_TILE_("PTO_TILE_DYN", dt, R, C, PTO_DYNAMIC)
+#define PTO_TILE_DYN(dt, R, C)                                                                     \
+    PTO_DYNAMIC_TILE_(PTO_PASTE_(pto_, dt), PTO_DTYPE_ID(dt), R, C, PTO_DYNAMIC,                   \
+                      PTO_ASSERT_CAPACITY_("PTO_TILE_DYN", R, C);)
 
 /** A tile with a location, a layout or PTO_DYNAMIC, joined by `|`. */
-#define PTO_TILE_EX(dt, R, C, flags) PTO_FLAGGED_TILE_("PTO_TILE_EX", dt, R, C, flags)
+#define PTO_TILE_EX(dt, R, C, flags)                                                               \
+    PTO_FLAGGED_TILE_(PTO_PASTE_(pto_, dt), PTO_DTYPE_ID(dt), R, C, flags)
 
 /** Up to R x C elements of other memory, with a run-time row stride. pto_tview binds one. */
 #define PTO_VIEW(dt, R, C) PTO_QUALIFIED_VIEW_("PTO_VIEW", , dt, R, C)
@@ -45,29 +46,46 @@
 #define PTO_ROWS(t) ((int)PTO_TAG_(t, rows_))
 #define PTO_COLS(t) ((int)PTO_TAG_(t, cols_))
 
-/* A dynamic tile's region is the two words after its data. words_ comes first so that `= {0}`
- * clears them. */
-#define PTO_FLAGGED_TILE_(name, dt, R, C, flags)                                                   \
+/* `data` comes first in both, so that an initialiser fills the elements. A dynamic tile is a
+ * struct, so that the initialiser also zeroes its region. The last argument is the static checks.
+ */
+#define PTO_FIXED_TILE_(type, id, R, C, flags, ...)                                                \
     union {                                                                                        \
-        int32_t                                                                                    \
-            words_[PTO_DATA_WORDS_(sizeof(PTO_PASTE_(pto_, dt)), PTO_EXTENT_(R), PTO_EXTENT_(C)) + \
-                   ((flags)&PTO_DYNAMIC ? 2 : 0)];                                                 \
-        PTO_DATA_(dt, R, C, flags)                                                                 \
-        PTO_TYPE_TAGS_(name, dt, R, C, flags)                                                      \
-        PTO_ASSERT_(PTO_ONE_OF_(flags, PTO_LOCATIONS_) && PTO_ONE_OF_(flags, PTO_LAYOUTS_) &&      \
-                        !((flags) & ~(PTO_DYNAMIC | PTO_LOCATIONS_ | PTO_LAYOUTS_)),               \
-                    name ": the flags conflict; join at most one location, one layout and "        \
-                         "PTO_DYNAMIC");                                                           \
+        PTO_DATA_(type, R, C, flags)                                                               \
+        type element_[1][1];                                                                       \
+        PTO_TYPE_TAGS_(id, R, C, flags)                                                            \
+        __VA_ARGS__                                                                                \
     }
-#define PTO_DATA_WORDS_(size, rows, cols) (((size) * (size_t)(rows) * (size_t)(cols) + 3) / 4)
-#define PTO_ONE_OF_(flags, set) (((flags) & (set) & (((flags) & (set)) - 1)) == 0)
+#define PTO_DYNAMIC_TILE_(type, id, R, C, flags, ...)                                              \
+    struct {                                                                                       \
+        PTO_DATA_(type, R, C, flags)                                                               \
+        __extension__ union {                                                                      \
+            int32_t region_[2] __attribute__((aligned(PTO_REGION_ALIGN_)));                        \
+            type element_[1][1];                                                                   \
+            PTO_TYPE_TAGS_(id, R, C, flags)                                                        \
+        };                                                                                         \
+        __VA_ARGS__                                                                                \
+    }
 
-#define PTO_DATA_(dt, R, C, flags)                                                                 \
-    PTO_PASTE_(pto_, dt)                                                                           \
-    data[PTO_EXTENT_((flags)&PTO_COL_MAJOR ? (C) + 0L : (R) + 0L)]                                 \
-        [PTO_EXTENT_((flags)&PTO_COL_MAJOR ? (R) + 0L : (C) + 0L)]                                 \
-        __attribute__((aligned(PTO_ALIGN)));                                                       \
-    PTO_PASTE_(pto_, dt) element_[1][1];
+#define PTO_DATA_(type, R, C, flags)                                                               \
+    type data[PTO_EXTENT_((flags)&PTO_COL_MAJOR ? (C) + 0L : (R) + 0L)]                            \
+             [PTO_EXTENT_((flags)&PTO_COL_MAJOR ? (R) + 0L : (C) + 0L)]                            \
+        __attribute__((aligned(PTO_ALIGN)));
+
+/* Where a dynamic tile's region starts, in words of 4 bytes. It shares its place with pointers. */
+#define PTO_REGION_ALIGN_ (sizeof(char *) > 4 ? sizeof(char *) : 4)
+#define PTO_DATA_WORDS_(size, rows, cols)                                                          \
+    ((((size) * (size_t)(rows) * (size_t)(cols) + PTO_REGION_ALIGN_ - 1) &                         \
+      ~(PTO_REGION_ALIGN_ - 1)) /                                                                  \
+     4)
+
+#define PTO_ASSERT_FLAGS_(R, C, flags)                                                             \
+    PTO_ASSERT_CAPACITY_("PTO_TILE_EX", R, C);                                                     \
+    PTO_ASSERT_(                                                                                   \
+        PTO_ONE_OF_(flags, PTO_LOCATIONS_) && PTO_ONE_OF_(flags, PTO_LAYOUTS_) &&                  \
+            !((flags) & ~(PTO_DYNAMIC | PTO_LOCATIONS_ | PTO_LAYOUTS_)),                           \
+        "PTO_TILE_EX: the flags conflict; join at most one location, one layout and PTO_DYNAMIC")
+#define PTO_ONE_OF_(flags, set) (((flags) & (set) & (((flags) & (set)) - 1)) == 0)
 
 typedef struct {
     PTO_LOCAL char *data;
@@ -75,27 +93,53 @@ typedef struct {
     int32_t region[3]; /* rows, columns, and PTO_BOUND_ */
 } pto_view_state_;
 
-/* Tells a bound view from one that is zeroed or, most likely, uninitialised. */
+/* Tells a bound view from a zeroed one. An uninitialised view may hold an old binding, mark and
+ * all. */
 #define PTO_BOUND_ 0x70746f76
 
 #define PTO_QUALIFIED_VIEW_(name, qualifier, dt, R, C)                                             \
     union {                                                                                        \
         pto_view_state_ state_;                                                                    \
         PTO_LOCAL qualifier PTO_PASTE_(pto_, dt) (*element_)[1];                                   \
-        PTO_TYPE_TAGS_(name, dt, R, C, PTO_VIEW_KIND_)                                             \
+        PTO_TYPE_TAGS_(PTO_DTYPE_ID(dt), R, C, PTO_VIEW_KIND_)                                     \
+        PTO_ASSERT_CAPACITY_(name, R, C);                                                          \
     }
 
-#define PTO_TYPE_TAGS_(name, dt, R, C, kind)                                                       \
+#define PTO_TYPE_TAGS_(id, R, C, kind)                                                             \
     char(*rows_)[PTO_EXTENT_(R)];                                                                  \
     char(*cols_)[PTO_EXTENT_(C)];                                                                  \
-    char(*dtype_)[PTO_PASTE_(PTO_PASTE_(pto_id_, dt), _)];                                         \
-    char(*kind_)[((kind)&0x3ff) + 1];                                                              \
+    char(*dtype_)[id];                                                                             \
+    char(*kind_)[((kind)&0x3ff) + 1];
+#define PTO_ASSERT_CAPACITY_(name, R, C)                                                           \
     PTO_ASSERT_(PTO_IS_EXTENT_(R) && PTO_IS_EXTENT_(C),                                            \
-                name ": " #R " x " #C " is no capacity; use constants from 1 to 2^31 - 1");
+                name ": " #R " x " #C " is no capacity; use constants from 1 to 2^31 - 1")
 
 /* A bad extent becomes 1, so that the assertion is the only error. */
 #define PTO_IS_EXTENT_(n) ((n) >= 1 && (n) <= 0x7fffffff)
 #define PTO_EXTENT_(n) (PTO_IS_EXTENT_(n) ? (n) : 1)
+
+/* PTO_TILE_EX is one of the two forms, by its flags. C++ cannot define a type in an expression. */
+#ifdef __cplusplus
+extern "C++" {
+template <class T, int id, int64_t R, int64_t C, int flags, bool dynamic> struct pto_flagged_ {
+    PTO_ASSERT_FLAGS_(R, C, flags);
+    typedef PTO_FIXED_TILE_(T, id, R, C, flags, ) tile_;
+};
+template <class T, int id, int64_t R, int64_t C, int flags>
+struct pto_flagged_<T, id, R, C, flags, true> {
+    PTO_ASSERT_FLAGS_(R, C, flags);
+    typedef PTO_DYNAMIC_TILE_(T, id, R, C, flags, ) tile_;
+};
+}
+#define PTO_FLAGGED_TILE_(type, id, R, C, flags)                                                   \
+    __typeof__(typename pto_flagged_<type, id, (int64_t)(R), (int64_t)(C), (int)(flags),           \
+                                     ((flags)&PTO_DYNAMIC) != 0>::tile_)
+#else
+#define PTO_FLAGGED_TILE_(type, id, R, C, flags)                                                   \
+    __typeof__(__builtin_choose_expr(                                                              \
+        (flags)&PTO_DYNAMIC, (PTO_DYNAMIC_TILE_(type, id, R, C, flags, ) *)0,                      \
+        (PTO_FIXED_TILE_(type, id, R, C, flags, PTO_ASSERT_FLAGS_(R, C, flags);) *)0)[0])
+#endif
 
 /* Through __typeof__, as clang warns about `sizeof` of an argument with side effects. */
 #define PTO_TAG_(t, tag) sizeof(__typeof__(*PTO_AS_POINTER_(t)->tag))

@@ -3,13 +3,51 @@
 #define PTO_OPS_WINDOW_H_
 
 #include "../core/check/footprint.h"
+#include "../core/check/static.h"
+
+/* Loads and stores take their arguments in opposite orders, which invites a mix-up. This declares
+ * `tile` as the pointer t, and the constant `swapped`. If t is in fact a tensor or a layout, `tile`
+ * is a stand-in, so that the assertion about the order is the only error. */
+#define PTO_TAKE_TRANSFER_TILE_(op, order, tile, swapped, t, memory)                               \
+    PTO_ASSERT_POINTER_(op, t);                                                                    \
+    enum {                                                                                         \
+        swapped = PTO_DTYPE_AT_(PTO_GLOBAL, PTO_AS_POINTER_(t)) != pto_no_dtype_ ||                \
+                  PTO_IS_LAYOUT_(PTO_AS_POINTER_(t))                                               \
+    };                                                                                             \
+    PTO_ASSERT_(!swapped,                                                                          \
+                op ": the arguments are out of order; pass (" order ", coordinates...)");          \
+    __typeof__(PTO_TILE_OR_STAND_IN_(swapped, t)) tile = PTO_TILE_OR_STAND_IN_(swapped, t);        \
+    PTO_ASSERT_(swapped || PTO_DTYPE_AT_(PTO_GLOBAL, memory) == PTO_DTYPE_(tile),                  \
+                PTO_POINTEE_MESSAGE_(op, memory, t))
+#define PTO_TILE_OR_STAND_IN_(swapped, t)                                                          \
+    PTO_CHOOSE_(swapped, (PTO_LOCAL pto_stand_in_ *)0, PTO_AS_POINTER_(t))
+
+typedef PTO_TILE(f32, 1, 1) pto_stand_in_;
+
+#ifdef __cplusplus
+extern "C++" {
+char (&pto_layoutness_(const pto_layout *))[1];
+char (&pto_layoutness_(...))[2];
+template <bool swapped> struct pto_layout_argument_ {
+    PTO_INLINE_ const pto_layout *of_(...) { return nullptr; }
+};
+template <> struct pto_layout_argument_<false> {
+    PTO_INLINE_ const pto_layout *of_(const pto_layout *layout) { return layout; }
+};
+}
+#define PTO_IS_LAYOUT_(pointer) (sizeof(__typeof__(pto_layoutness_(pointer))) == 1)
+#define PTO_LAYOUT_ARGUMENT_(swapped, layout) pto_layout_argument_<!!(swapped)>::of_(layout)
+#else
+#define PTO_IS_LAYOUT_(pointer) __builtin_types_compatible_p(__typeof__(*(pointer)), pto_layout)
+#define PTO_LAYOUT_ARGUMENT_(swapped, layout) __builtin_choose_expr(swapped, 0, layout)
+#endif
 
 typedef struct {
     int count;
     int64_t at[PTO_MAX_RANK];
 } pto_point_;
 
-#define PTO_POINT_(...) pto_make_point_(PTO_COUNT_(__VA_ARGS__), PTO_INDICES_(__VA_ARGS__))
+#define PTO_POINT_(...) pto_make_point_(PTO_COUNT_(__VA_ARGS__), PTO_INDICES_(__VA_ARGS__ + 0))
 
 PTO_INLINE_ pto_point_ pto_make_point_(int count, int64_t a, int64_t b, int64_t c, int64_t d,
                                        int64_t e, int64_t f, int64_t g, int64_t h)

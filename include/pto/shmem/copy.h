@@ -46,15 +46,15 @@
 
 /** pto_shmem_set(w, rank, remote, &layout, value): fills a window with a scalar. */
 #define pto_shmem_set(w, rank, remote, layout, value)                                              \
-    PTO_CHECKED_CALL_(                                                                             \
-        PTO_ASSERT_WRITABLE_MEMORY_("pto_shmem_set", remote);                                      \
-        PTO_ASSERT_TYPED_POINTER_("pto_shmem_set", remote);                                        \
-        PTO_ASSERT_(PTO_IS_INTEGER_(value) ||                                                      \
-                        (PTO_IS_REAL_(value) && PTO_IS_FLOAT_ID_(PTO_DTYPE_AT_(, remote))),        \
-                    "pto_shmem_set: the value does not suit " #remote                              \
-                    "; pass an integer, or a float for floats");                                   \
-        pto_fill_remote_(PTO_SITE_("pto_shmem_set"), w, rank, PTO_SIDE_OF_(remote, layout),        \
-                         PTO_SCALAR_FOR_((int)PTO_DTYPE_AT_(, remote), value)))
+    PTO_CHECKED_CALL_(PTO_ASSERT_WRITABLE_MEMORY_("pto_shmem_set", remote);                        \
+                      PTO_ASSERT_TYPED_POINTER_("pto_shmem_set", remote);                          \
+                      PTO_ASSERT_NUMBER_("pto_shmem_set", value);                                  \
+                      PTO_ASSERT_(PTO_SUITS_DTYPE_(PTO_DTYPE_AT_(, remote), value),                \
+                                  "pto_shmem_set: the value does not suit " #remote                \
+                                  "; pass an integer, or a float for floats");                     \
+                      pto_fill_remote_(PTO_SITE_("pto_shmem_set"), w, rank,                        \
+                                       PTO_SIDE_OF_(remote, layout),                               \
+                                       PTO_SCALAR_FOR_((int)PTO_DTYPE_AT_(, remote), value)))
 
 #define PTO_ASSERT_TYPED_POINTER_(op, pointer)                                                     \
     PTO_ASSERT_(PTO_DTYPE_AT_(, pointer) != pto_no_dtype_,                                         \

@@ -13,8 +13,10 @@
 
 #define PTO_ASSERT_WRITABLE_(op, t)                                                                \
     PTO_ASSERT_POINTER_(op, t);                                                                    \
+    PTO_ASSERT_NOT_CONST_(op, #t, t)
+#define PTO_ASSERT_NOT_CONST_(op, text, t)                                                         \
     PTO_ASSERT_(!PTO_IS_CONST_(PTO_ELEMENT_(t)),                                                   \
-                op ": the destination " #t " is const; write to a non-const tile or a PTO_VIEW")
+                op ": the destination " text " is const; write to a non-const tile or a PTO_VIEW")
 
 #define PTO_ASSERT_SAME_DTYPE_(op, names, same)                                                    \
     PTO_ASSERT_(same, op ": " names " differ in dtype; declare them with one dtype")
@@ -25,15 +27,15 @@
                            PTO_DTYPE_(a) == PTO_DTYPE_(b) && PTO_DTYPE_(a) == PTO_DTYPE_(c))
 
 #define PTO_ASSERT_SAME_OR_WIDER_(op, dst, a)                                                      \
-    PTO_ASSERT_(                                                                                   \
-        PTO_DTYPE_(dst) == PTO_DTYPE_(a) ||                                                        \
-            (PTO_IS_HALF_ID_(PTO_DTYPE_(a)) && (int)PTO_DTYPE_(dst) == pto_id_f32_),               \
-        op ": " #dst " and " #a                                                                    \
-           " differ in dtype; declare them with one dtype, or f32 for a result of f16 or bf16")
+    PTO_ASSERT_(PTO_DTYPE_(dst) == PTO_DTYPE_(a) ||                                                \
+                    (PTO_IS_HALF_ID_(PTO_DTYPE_(a)) && (int)PTO_DTYPE_(dst) == pto_id_f32_),       \
+                op ": " #dst " and " #a " differ in dtype; declare them with one dtype, or " #dst  \
+                   " as f32 if " #a " is f16 or bf16")
 
-#define PTO_ASSERT_ARITHMETIC_(op, t)                                                              \
+#define PTO_ASSERT_ARITHMETIC_(op, t) PTO_ASSERT_ARITHMETIC_AS_(op, #t, t)
+#define PTO_ASSERT_ARITHMETIC_AS_(op, text, t)                                                     \
     PTO_ASSERT_(!PTO_IS_STORAGE_ID_(PTO_DTYPE_(t)),                                                \
-                op ": " #t " has a dtype that is only for storage; widen it with pto_tcvt")
+                op ": " text " has a dtype that is only for storage; widen it with pto_tcvt")
 
 /* An op that computes takes ANY_, FLOAT_ or INTEGER_ dtypes. Its macro pastes that word to
  * PTO_ASSERT_ for the check, and to PTO_BY_ for the call. If only one of a and b is wrong, the
@@ -58,9 +60,10 @@
                    "pto_tmov it to a PTO_VEC or PTO_ACC tile");                                    \
     PTO_ASSERT_(!((kinds) & (PTO_COL_MAJOR | PTO_BOXED)),                                          \
                 op ": one of " names " is not row-major; pto_tmov it to a PTO_ROW_MAJOR tile")
-#define PTO_ASSERT_ROW_MAJOR_(op, t)                                                               \
+#define PTO_ASSERT_ROW_MAJOR_(op, t) PTO_ASSERT_ROW_MAJOR_AS_(op, #t, t)
+#define PTO_ASSERT_ROW_MAJOR_AS_(op, text, t)                                                      \
     PTO_ASSERT_(!(PTO_KIND_(t) & (PTO_COL_MAJOR | PTO_BOXED)),                                     \
-                op ": " #t " is not row-major; pto_tmov it to a PTO_ROW_MAJOR tile")
+                op ": " text " is not row-major; pto_tmov it to a PTO_ROW_MAJOR tile")
 #define PTO_ASSERT_VECTOR1_(op, a) PTO_ASSERT_VECTOR_KINDS_(op, #a, PTO_KIND_(a))
 #define PTO_ASSERT_VECTOR2_(op, a, b)                                                              \
     PTO_ASSERT_VECTOR_KINDS_(op, #a " and " #b, PTO_KIND_(a) | PTO_KIND_(b))
@@ -133,18 +136,23 @@
     PTO_ASSERT_(((given) == 0 || (given) == 2) && PTO_IS_INTEGER_(rows) & PTO_IS_INTEGER_(cols),   \
                 op ": the last arguments are no region for " #dst "; pass two integers, or none")
 
+#define PTO_POINTEE_MESSAGE_(op, pointer, t)                                                       \
+    op ": " #pointer " does not point at the dtype of " #t                                         \
+       "; pass a pto_f32 * for f32 and so on, or x[0] for a 2-D array"
 #define PTO_ASSERT_POINTS_AT_DTYPE_(op, space, pointer, t)                                         \
     PTO_ASSERT_(PTO_DTYPE_AT_(space, pointer) == PTO_DTYPE_(t),                                    \
-                op ": " #pointer " does not point at the dtype of " #t                             \
-                   "; pass a pto_f32 * for f32 and so on, or x[0] for a 2-D array")
+                PTO_POINTEE_MESSAGE_(op, pointer, t))
 
 #define PTO_ASSERT_WRITABLE_MEMORY_(op, pointer)                                                   \
     PTO_ASSERT_(!PTO_POINTS_AT_CONST_(PTO_GLOBAL, pointer),                                        \
                 op ": the destination " #pointer " points at const; pass a non-const pointer")
 
-/* `text` is the arguments as written: expanded, they can be longer than a string may be. */
+/* `text` is the arguments as written: expanded, they can be longer than a string may be. The `+ 0`
+ * makes an empty list an expression, so that the first assertion is the only error. */
 #define PTO_ASSERT_COORDINATES_(op, text, ...)                                                     \
-    PTO_ASSERT_(PTO_ARE_INDICES_(__VA_ARGS__),                                                     \
+    PTO_ASSERT_(sizeof text > 1, op                                                                \
+                ": the coordinates are missing; pass one integer per axis as the last arguments"); \
+    PTO_ASSERT_(PTO_ARE_INDICES_(__VA_ARGS__ + 0),                                                 \
                 op ": (" text ") are no coordinates; pass one integer per axis, at most 8")
 
 #endif
