@@ -84,6 +84,15 @@
     X(tcvt, CONVERSION, ANY) \
     X(tcvt_sat, CONVERSION, ANY)
 
+/** Quantise */
+#define QUANTISING_OPS(X) \
+    X(tquant, OWN, QUANTISED) \
+    X(tquant_block, OWN, BLOCK_SCALED) \
+    X(tquant_mx, OWN, MINIFLOATS) \
+    X(tdequant, OWN, QUANTISED) \
+    X(tdequant_block, OWN, BLOCK_SCALED) \
+    X(tdequant_mx, OWN, MINIFLOATS)
+
 /** Reduce */
 #define REDUCTION_OPS(X) \
     X(trowsum, PER_ROW, ANY) \

@@ -13,6 +13,9 @@
  *  inexact) or _NONE (TRUNC from float to integer, otherwise RINT). A float becomes an integer by
  *  clamping, and NaN gives 0. Between integers it wraps, and floats overflow as in IEEE 754. A
  *  constant mode is fastest. Rounding is to the dtype: to floor a float, go through an integer.
+ *
+ *  A tile of 4-bit pairs has half the other's columns, and i4x2 converts as an integer. Where
+ *  IEEE 754 gives an infinity, e4m3 gives NaN, and e2m1 gives 6 or -6. NaN gives e2m1 a zero.
  */
 #define pto_tcvt(dst, a, mode) PTO_CONVERSION_("pto_tcvt", false, dst, a, mode)
 

@@ -20,6 +20,11 @@ DTYPES = {
     "FACTORS": ("i8", *FLOATS),
     "WORDS": ("i32", "u32"),
 }
+DTYPES |= {
+    "MINIFLOATS": ("e4m3", "e5m2", "e2m1x2"),
+    "BLOCK_SCALED": ("i8", "i4x2"),
+    "QUANTISED": ("i8", "u8", "e4m3", "e5m2", "e2m1x2", "i4x2"),
+}
 
 
 def size_of(dtype: str) -> int:
@@ -47,6 +52,7 @@ SHAPES: dict[str, Shape] = {
     "twice": lambda e: (e.rows, 2 * e.cols),
     "blocks": lambda e: (e.rows, e.cols * e.size // 32),
     "top": lambda e: (e.rows, min(e.cols, 40)),
+    "per_block": lambda e: (e.rows, (e.cols + 31) // 32),
     "left": lambda e: (e.rows, e.depth),
     "right": lambda e: (e.depth, e.cols),
     "right_turned": lambda e: (e.cols, e.depth),
@@ -212,6 +218,21 @@ def product(name: str) -> Recipe:
     return Recipe("dst, a, b", operands, expected)
 
 
+def quantising(name: str) -> Recipe:
+    """The user's dtype is that of the quantised side, and the other is f32."""
+    shape = "per_block" if "_" in name else "column"
+    dtype, content = ("u8", "EXPONENTS") if name.endswith("_mx") else ("f32", "NUMBERS")
+    scales = Operand("scales", shape, content, dtype)
+    if name.startswith("tdequant"):
+        operands = (result(dtype="f32"), Operand("a", content="CODES"), scales)
+        return Recipe("dst, a, scales", operands, "dequantised_at(&g[1], &g[2], r, c)")
+    return Recipe(
+        "dst, scales, a" if name == "tquant_block" else "dst, a, scales",
+        (DST, Operand("a", dtype="f32"), result(shape, dtype, "scales") if "_" in name else scales),
+        "quantised_at(OP, g, result, r, c)",
+    )
+
+
 @dataclass(frozen=True)
 class Op:
     name: str
@@ -225,6 +246,8 @@ class Op:
 def recipe_for(name: str, form: str, dtypes: str) -> Recipe:
     if name in BY_NAME or form in BY_FORM:
         return BY_NAME.get(name) or BY_FORM[form]
+    if "quant" in name:
+        return quantising(name)
     if dtypes == "FACTORS":
         return product(name)
     if re.search("argm(ax|in)", name):

@@ -19,6 +19,9 @@ enum {
     PTO_CAST_ODD
 };
 
+/** How pto_tquant_mx chooses a block's scale. */
+enum { PTO_MX_OCP = 0x1180, PTO_MX_NV };
+
 /** What a gather or a scatter does with an index that is out of range. */
 enum { PTO_RANGE_CHECK = 0x1200, PTO_RANGE_CLAMP, PTO_RANGE_WRAP, PTO_RANGE_ZERO, PTO_RANGE_SKIP };
 

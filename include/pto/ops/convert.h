@@ -2,19 +2,15 @@
 #ifndef PTO_OPS_CONVERT_H_
 #define PTO_OPS_CONVERT_H_
 
-#include "../core/check/footprint.h"
-#include "../core/check/static.h"
 #include "../kernel/elementwise/convert.h"
+#include "pairs.h"
 
 #define PTO_CONVERSION_(op, saturate, dst, src, mode)                                              \
     do {                                                                                           \
         PTO_ASSERT_WRITABLE_(op, dst);                                                             \
         PTO_ASSERT_POINTER_(op, src);                                                              \
-        PTO_ASSERT_(!PTO_IS_STORAGE_ID_(PTO_DTYPE_(dst)) && !PTO_IS_STORAGE_ID_(PTO_DTYPE_(src)),  \
-                    op ": there is no conversion between the dtypes of " #dst " and " #src         \
-                       "; take the bits with pto_treshape");                                       \
         PTO_ASSERT_VECTOR2_(op, dst, src);                                                         \
-        PTO_ASSERT_SAME_SHAPE2_(op, dst, src);                                                     \
+        PTO_ASSERT_SAME_VALUES_(op, dst, src);                                                     \
         PTO_ASSERT_INTEGER_ARGUMENT_(op, "rounding mode", mode);                                   \
         PTO_ASSERT_(PTO_HAS_F64_ || PTO_SIZE_(dst) + PTO_SIZE_(src) < 9 ||                         \
                         PTO_IS_FLOAT_ID_(PTO_DTYPE_(dst)) == PTO_IS_FLOAT_ID_(PTO_DTYPE_(src)),    \
@@ -36,8 +32,12 @@ PTO_INLINE_ bool pto_check_conversion_(pto_site_ site, pto_cast_ cast, pto_opera
     PTO_REQUIRE_(site, cast.mode >= PTO_CAST_NONE && cast.mode <= PTO_CAST_ODD,
                  "that is no rounding mode; pass PTO_CAST_NONE, _RINT, _ROUND, _FLOOR, _CEIL, "
                  "_TRUNC or _ODD");
-    return pto_read_region_(site, src) && pto_prepare_dst_(site, dst, src->rows, src->cols) &&
-           pto_check_same_or_disjoint_(site, dst, src);
+    return pto_read_region_(site, src) &&
+           pto_prepare_values_(site, dst, cast.to, src->rows,
+                               pto_values_in_(cast.from, src->cols)) &&
+           (PTO_IS_PAIR_ID_(cast.to) == PTO_IS_PAIR_ID_(cast.from)
+                ? pto_check_same_or_disjoint_(site, dst, src)
+                : pto_check_disjoint_(site, dst, src));
 }
 
 #endif

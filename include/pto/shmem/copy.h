@@ -1,7 +1,7 @@
 /* Copies to and from another rank. `remote` is the caller's own pointer into the heap.
  *
  * `mode` is PTO_SET or PTO_ADD. Where the dtypes differ, the source is converted as by pto_tcvt
- * with PTO_CAST_NONE, and then set or added. */
+ * with PTO_CAST_NONE, and then set or added. Pairs of 4-bit values are never converted. */
 #ifndef PTO_SHMEM_COPY_H_
 #define PTO_SHMEM_COPY_H_
 
@@ -89,8 +89,11 @@ PTO_INLINE_ bool pto_check_mode_(pto_site_ site, int mode)
     return true;
 }
 
-PTO_INLINE_ bool pto_check_copy_mode_(pto_site_ site, int mode, int dst_dtype)
+PTO_INLINE_ bool pto_check_copy_mode_(pto_site_ site, int mode, int dst_dtype, int src_dtype)
 {
+    PTO_REQUIRE_(
+        site, dst_dtype == src_dtype || !(PTO_IS_PAIR_ID_(dst_dtype) || PTO_IS_PAIR_ID_(src_dtype)),
+        "a copy does not convert 4-bit pairs; give both sides one dtype, and use pto_tcvt");
     PTO_REQUIRE_(site, mode != PTO_ADD || PTO_CAN_ADD_(dst_dtype),
                  "the destination's dtype is only for storage, so PTO_ADD cannot add to it");
     return pto_check_mode_(site, mode);
@@ -166,7 +169,8 @@ PTO_NOINLINE_ pto_status pto_copy_window_(pto_site_ site, pto_world *w, int rank
     pto_transfer_ t;
     bool empty = false;
     pto_start_transfer_(&t, mode, dst.data, dst.dtype, src.data, src.dtype);
-    if (!pto_check_peer_(site, w, rank, false) || !pto_check_copy_mode_(site, mode, dst.dtype) ||
+    if (!pto_check_peer_(site, w, rank, false) ||
+        !pto_check_copy_mode_(site, mode, dst.dtype, src.dtype) ||
         !pto_plan_copy_(site, &t, dst, src, &empty) ||
         (!empty &&
          !pto_check_remote_transfer_(site, w, rank, puts, puts ? dst.data : src.data, &t)))
@@ -229,7 +233,8 @@ PTO_NOINLINE_ pto_status pto_copy_tile_(pto_site_ site, pto_world *w, int rank, 
                                         pto_point_ point)
 {
     pto_corner_ corner = {0, 0, 0, 0, 0};
-    if (!pto_check_peer_(site, w, rank, false) || !pto_check_copy_mode_(site, mode, remote.dtype) ||
+    if (!pto_check_peer_(site, w, rank, false) ||
+        !pto_check_copy_mode_(site, mode, remote.dtype, dtype) ||
         !pto_check_tile_copy_(site, w, rank, puts, remote, &tile, dtype, &point, &corner))
         return pto_bad_argument_(site, w);
     for (int64_t col = 0; !w->failure_ && pto_has_panel_(&tile, tile.kind, col);

@@ -1,4 +1,4 @@
-/* The loops of one kind of conversion. */
+/* The loops of one kind of conversion. `cols` counts values. */
 
 PTO_INLINE_ void pto_cast_kind_(convert_rows)(pto_cast_ cast, PTO_LOCAL char *dst,
                                               ptrdiff_t dst_stride_bytes, PTO_LOCAL const char *src,
@@ -34,16 +34,18 @@ PTO_NOINLINE_ON_CPU_ void pto_cast_kind_(convert_any)(const pto_cast_ *cast, PTO
 PTO_INLINE_ bool pto_cast_kind_(convert)(pto_cast_ cast, const pto_operand_ *dst,
                                          const pto_operand_ *src)
 {
+    const int64_t cols = pto_values_in_(cast.to, dst->cols);
     if (!PTO_KNOWN_(cast.mode)) {
         const pto_cast_ copy = {cast.to, cast.from, cast.mode, cast.saturate};
         pto_cast_kind_(convert_any)(&copy, dst->data, dst->row_stride_bytes, src->data,
-                                    src->row_stride_bytes, dst->rows, dst->cols);
+                                    src->row_stride_bytes, dst->rows, cols);
     } else if (pto_is_full_(dst)) {
         pto_cast_kind_(convert_full)(cast, dst->data, dst->row_stride_bytes, src->data,
-                                     src->row_stride_bytes, dst->max_rows, dst->max_cols);
+                                     src->row_stride_bytes, dst->max_rows,
+                                     pto_values_in_(cast.to, dst->max_cols));
     } else {
         pto_cast_kind_(convert_rows)(cast, dst->data, dst->row_stride_bytes, src->data,
-                                     src->row_stride_bytes, dst->rows, dst->cols);
+                                     src->row_stride_bytes, dst->rows, cols);
     }
     return true;
 }

@@ -1,0 +1,100 @@
+/* What simd/pack.h describes, for vectors. */
+#ifndef PTO_SIMD_COMMON_PACK_H_
+#define PTO_SIMD_COMMON_PACK_H_
+
+#if defined(PTO_BACKEND_AVX512_) || defined(PTO_BACKEND_AVX2_)
+#include "../x86/pack.h"
+#else
+
+/* Each lane must be from -128 to 127. */
+PTO_INLINE_ pto_vec_ pto_pack_bytes_(const pto_vec_32_ *v)
+{
+    const bool low = PTO_LOW_PART_IS_ODD_;
+    return pto_unzip_8_(low, (pto_vec_)pto_unzip_16_(low, (pto_vec_16_)v[0], (pto_vec_16_)v[1]),
+                        (pto_vec_)pto_unzip_16_(low, (pto_vec_16_)v[2], (pto_vec_16_)v[3]));
+}
+
+/* Bytes with the lanes' highest bits. */
+PTO_INLINE_ pto_vec_ pto_pack_signs_(const pto_vec_32_ *v)
+{
+    const pto_vec_32_ tops[] = {v[0] >> 24, v[1] >> 24, v[2] >> 24, v[3] >> 24};
+    return pto_pack_bytes_(tops);
+}
+
+#define pto_order_bytes_(v) (v)
+
+/* Each byte must be below 16. */
+PTO_INLINE_ pto_vec_ pto_pack_nibbles_(pto_vec_ v)
+{
+    return pto_unzip_8_(false, v, v) | pto_unzip_8_(true, v, v) << 4;
+}
+
+PTO_INLINE_ pto_vec_32_ pto_bytes_to_fields_(pto_vec_ v)
+{
+    const pto_vec_ zeros = {0};
+    return (pto_vec_32_)(PTO_LOW_PART_IS_ODD_ ? pto_zip_8_(false, zeros, v)
+                                              : pto_zip_8_(false, v, zeros));
+}
+
+#endif
+
+PTO_INLINE_ void pto_store_packed_(int bits, char *p, pto_vec_ bytes, ptrdiff_t count)
+{
+    bytes = pto_order_bytes_(bytes);
+    if (bits == 4)
+        pto_store_bytes_(p, pto_pack_nibbles_(bytes), count >> 1);
+    else
+        pto_store_bytes_(p, bytes, count);
+}
+
+/* Stores the low bits of n + bias, for n from -128 to 127. */
+PTO_INLINE_ void pto_store_small_integers_(int bits, char *p, const pto_reg_u32_ *n, uint8_t bias,
+                                           ptrdiff_t count)
+{
+    const pto_vec_ bytes = pto_pack_bytes_(n) + bias;
+    pto_store_packed_(bits, p, bits == 4 ? bytes & 15 : bytes, count);
+}
+
+/* Stores codes of bits - 1 bits, below the highest bits of `signs`. */
+PTO_INLINE_ void pto_store_signed_codes_(int bits, char *p, const pto_reg_u32_ *codes,
+                                         const pto_reg_u32_ *signs, ptrdiff_t count)
+{
+    const pto_vec_16_ tops = (pto_vec_16_)pto_pack_signs_(signs) & 0x8080;
+    pto_store_packed_(bits, p, pto_pack_bytes_(codes) | (pto_vec_)(tops >> (8 - bits)), count);
+}
+
+PTO_INLINE_ pto_reg_u32_ pto_load_fields_(int bits, const char *p, ptrdiff_t count)
+{
+    if (bits == 8)
+        return pto_bytes_to_fields_(pto_load_bytes_(p, count));
+    const pto_reg_u32_ pairs = pto_load_extended_(p, count >> 1, 1, false);
+    return (PTO_LOW_PART_IS_ODD_ ? pairs << 16 | pairs >> 4 : pairs | pairs << 12) & 0xf000f;
+}
+
+/* The first or the second half of the fields, as unsigned integers or as f16. */
+
+PTO_INLINE_ pto_reg_u32_ pto_widen_fields_(pto_reg_u32_ fields, int which)
+{
+    return pto_widen_16_(pto_half_of_((pto_vec_)fields, which));
+}
+
+PTO_INLINE_ pto_reg_f32_ pto_widen_f16_fields_(pto_reg_u32_ fields, int which)
+{
+    return pto_widen_f16_(pto_half_of_((pto_vec_)fields, which));
+}
+
+/* A register of 64-bit lanes pairs with the first half of one of 32-bit lanes. */
+
+PTO_INLINE_ pto_reg_u32_ pto_join_first_halves_(pto_reg_u32_ a, pto_reg_u32_ b)
+{
+    return (pto_reg_u32_)pto_join_halves_(pto_half_of_((pto_vec_)a, 0),
+                                          pto_half_of_((pto_vec_)b, 0));
+}
+
+PTO_INLINE_ pto_reg_u32_ pto_second_half_(pto_reg_u32_ v)
+{
+    const pto_halves_ second = pto_half_of_((pto_vec_)v, 1);
+    return (pto_reg_u32_)pto_join_halves_(second, second);
+}
+
+#endif

@@ -1,0 +1,27 @@
+/* Between 32-bit lanes and values of 8 or 4 bits in memory.
+ *
+ * A store takes a pack: pto_pack_regs_ registers, which hold pto_pack_lanes_ values. A load gives
+ * fields: one register with a value in each 16 bits, which widens to two registers.
+ * `bits` is 8 or 4, and `count` counts values; for 4 bits it is even.
+ */
+#ifndef PTO_SIMD_PACK_H_
+#define PTO_SIMD_PACK_H_
+
+#include "resize.h"
+
+/* A pack is at least a pair, and at most one block of 32. */
+enum {
+    pto_pack_regs_ = pto_lanes_f32_ == 1    ? 2
+                     : pto_lanes_f32_ == 16 ? 2
+                                            : 4,
+    pto_pack_lanes_ = pto_pack_regs_ * pto_lanes_f32_,
+    pto_field_lanes_ = 2 * pto_lanes_f32_
+};
+
+#if PTO_ONE_LANE_
+#include "scalar/pack.h"
+#else
+#include "common/pack.h"
+#endif
+
+#endif
