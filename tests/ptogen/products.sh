@@ -79,6 +79,6 @@ done
 while read -r word; do
     grep -qF "\"$word\"" "$root/tools/ptogen/graph.schema.json" || fail "the schema lacks $word"
     grep -qw "$word" "$root/docs/graphs.md" || fail "the docs lack $word"
-done < <(sed -n '/^#define OP_TABLE/,/^$/p' "$root/tools/ptogen/graph.h" | grep -o '"[a-z_ ]*"' | tr -d '"' | xargs -n 1)
+done < <(sed -n '/^#define OP_TABLE/,/^$/p' "$root/tools/ptogen/ir/graph.h" | grep -o '"[a-z_ ]*"' | tr -d '"' | xargs -n 1)
 # shellcheck disable=SC2016
 sed -n '/^```yaml/,/^```$/{/^```/!p;/^```$/q}' "$root/docs/graphs.md" | diff - "$example"

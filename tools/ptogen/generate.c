@@ -1,6 +1,6 @@
 #include "generate.h"
 
-#include "passes.h"
+#include "passes/passes.h"
 
 static const char *run_passes(const node *document, request wanted)
 {

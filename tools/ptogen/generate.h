@@ -2,7 +2,7 @@
 #ifndef PTOGEN_GENERATE_H
 #define PTOGEN_GENERATE_H
 
-#include "graph.h"
+#include "ir/graph.h"
 
 typedef enum { AS_HEADER, AS_DUMP, AS_PICTURE, AS_REPORT } product;
 

@@ -1,7 +1,7 @@
 #define _XOPEN_SOURCE 700
 
 #include "generate.h"
-#include "passes.h"
+#include "passes/passes.h"
 
 #include <errno.h>
 #include <getopt.h>

@@ -3,10 +3,17 @@ if not yaml.found()
   subdir_done()
 endif
 
-ptogen = executable('ptogen',
-  'base.c', 'calls.c', 'code.c', 'document.c', 'draw.c', 'dump.c', 'emit.c', 'errors.c', 'expand.c',
-  'expr.c', 'fuse.c', 'generate.c', 'graph.c', 'infer.c', 'infer_ranks.c', 'keys.c', 'main.c',
-  'nest.c', 'parse.c', 'plan.c', 'read.c', 'report.c', 'verify.c',
+ptogen_sources = files(
+  'support/base.c', 'support/errors.c',
+  'ir/expr.c', 'ir/graph.c',
+  'emit/calls.c', 'emit/code.c', 'emit/draw.c', 'emit/dump.c', 'emit/header.c', 'emit/nest.c',
+  'emit/report.c',
+  'ops/infer.c', 'ops/infer_ranks.c',
+  'passes/expand.c', 'passes/fuse.c', 'passes/plan.c', 'passes/verify.c',
+  'import/document.c', 'import/keys.c', 'import/parse_expr.c', 'import/read.c',
+  'generate.c',
+)
+ptogen = executable('ptogen', 'main.c', ptogen_sources,
   dependencies: [pto_dep, yaml, meson.get_compiler('c').find_library('m', required: false)],
   install: not meson.is_subproject(),
   build_by_default: not meson.is_subproject(),

@@ -2,7 +2,7 @@
 #ifndef PTOGEN_INFER_H
 #define PTOGEN_INFER_H
 
-#include "passes.h"
+#include "../passes/passes.h"
 
 #define NAME(o) rules_of[(o)->kind].name
 

@@ -1,5 +1,5 @@
 /* One Graphviz cluster: the tensor graph, or the tile graph with a box around each loop nest. */
-#include "passes.h"
+#include "../passes/passes.h"
 
 #include <ctype.h>
 

@@ -1,5 +1,5 @@
 /* The graph as JSON that ptogen reads again. What the passes worked out is under "notes". */
-#include "passes.h"
+#include "../passes/passes.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef PTOGEN_DOCUMENT_H
 #define PTOGEN_DOCUMENT_H
 
-#include "errors.h"
+#include "../support/errors.h"
 
 enum { MOST_FILE_BYTES = 64 << 20, DEEPEST_NESTING = 64, MOST_NODES = 10000000 };
 

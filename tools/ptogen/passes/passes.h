@@ -2,8 +2,8 @@
 #ifndef PTOGEN_PASSES_H
 #define PTOGEN_PASSES_H
 
-#include "document.h"
-#include "graph.h"
+#include "../import/document.h"
+#include "../ir/graph.h"
 
 /* Null after errors. Calls are replaced by their functions' ops. */
 graph *read_graph(const node *document, options chosen);

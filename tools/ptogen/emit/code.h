@@ -2,7 +2,7 @@
 #ifndef PTOGEN_CODE_H
 #define PTOGEN_CODE_H
 
-#include "passes.h"
+#include "../passes/passes.h"
 
 /* A function under construction. Whatever is not a constant becomes a parameter, so that steps that
  * differ only in that have the same text, and become one function. */

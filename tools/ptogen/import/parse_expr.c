@@ -1,4 +1,4 @@
-#include "parse.h"
+#include "parse_expr.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef PTOGEN_PARSE_H
 #define PTOGEN_PARSE_H
 
-#include "expr.h"
+#include "../ir/expr.h"
 
 /* Each returns null after reporting an error. */
 typedef struct {

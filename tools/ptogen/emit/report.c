@@ -1,5 +1,5 @@
 /* A graph's health: its form as it was read, and its cost once it is emitted. */
-#include "passes.h"
+#include "../passes/passes.h"
 
 static int larger(int a, int b)
 {

@@ -3,7 +3,7 @@
 #ifndef PTOGEN_READER_H
 #define PTOGEN_READER_H
 
-#include "passes.h"
+#include "../passes/passes.h"
 
 /* A name in a graph or in one call of a function. */
 typedef struct {

@@ -1,5 +1,5 @@
 /* Reads the keys of one op, whose inputs are already built. */
-#include "parse.h"
+#include "parse_expr.h"
 #include "reader.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Pass 1: reads and checks a graph. Ops are built depth first, so that each follows what it needs
  * and otherwise keeps its place in the file. */
-#include "parse.h"
+#include "parse_expr.h"
 #include "reader.h"
 
 #include <string.h>

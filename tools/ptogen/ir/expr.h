@@ -3,7 +3,7 @@
 #ifndef PTOGEN_EXPR_H
 #define PTOGEN_EXPR_H
 
-#include "errors.h"
+#include "../support/errors.h"
 
 enum { MOST_FACTORS = 10 };
 
