@@ -8,7 +8,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
     const request wanted = {
         (product)(bytes % 4), (int)(bytes / 4 % 4), {.keep_prints = bytes / 16 % 2}};
     generate(NULL, (const char *)data, bytes, wanted);
-    if (is_own_fault())
+    if (had_internal_error())
         abort();
     release_all();
     return 0;

@@ -30,7 +30,7 @@ static const char *run_passes(const node *document, request wanted)
 const char *generate(const char *path, const char *source, size_t bytes, request wanted)
 {
     start_errors(path, source, bytes);
-    if (setjmp(on_giving_up))
+    if (setjmp(on_fatal_error))
         return NULL;
     const char *result = run_passes(read_document(source, bytes), wanted);
     return error_count() ? NULL : result;

@@ -44,7 +44,7 @@ static int stage_named(const char *name)
 {
     const list names = words_of(STAGE_WORDS);
     EACH (const char, known, names)
-        if (same_word(name, known))
+        if (equal_ignoring_case(name, known))
             return known_index;
     stop(MISUSED,
          format("there is no pass %s to dump after; choose from: " STAGE_WORDS, quoted(name)));
@@ -91,12 +91,12 @@ static command read_command(int argc, char **argv)
 static const char *read_file(const char *path, size_t *bytes)
 {
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    char *data = allocate(MOST_FILE_BYTES + 1);
-    *bytes = file ? fread(data, 1, MOST_FILE_BYTES + 1, file) : 0;
+    char *data = allocate(MAX_FILE_BYTES + 1);
+    *bytes = file ? fread(data, 1, MAX_FILE_BYTES + 1, file) : 0;
     if (!file || ferror(file))
         stop(FAILED, format("cannot read %s: %s", path, strerror(errno)));
-    if (*bytes > MOST_FILE_BYTES)
-        stop(FAILED, format("%s is larger than the limit of %d MiB", path, MOST_FILE_BYTES >> 20));
+    if (*bytes > MAX_FILE_BYTES)
+        stop(FAILED, format("%s is larger than the limit of %d MiB", path, MAX_FILE_BYTES >> 20));
     (void)fclose(file);
     return data;
 }

@@ -21,7 +21,7 @@ static void write_permute(function *f, const tensor *to, const shape *offset, co
 {
     text axes = {0};
     for (int k = 0; k < from->shape.rank; k++)
-        put(&axes, "%s%d", k ? ", " : "", perm ? perm[k] : k);
+        appendf(&axes, "%s%d", k ? ", " : "", perm ? perm[k] : k);
     open_with_layouts(f, perm ? &to->shape : &from->shape, to, &from->shape, from);
     line(f, "const int perm[] = {%s};", from->shape.rank ? axes.data : "0");
     line(f, "pto_tpermute(%s, &to, %s, &from, perm);",
@@ -32,7 +32,7 @@ static void write_permute(function *f, const tensor *to, const shape *offset, co
 static void write_zeros(function *f, const tensor *t)
 {
     line(f, "ptogen_zero(%s, %s);", address_of(t),
-         expr_code(times(constant(size_of(t->dtype)), count_of(&t->shape))));
+         expr_code(times(constant(dtype_bytes(t->dtype)), element_count(&t->shape))));
 }
 
 /* Whether the parts lie one after another along one axis, and so leave nothing to zero. */
@@ -119,7 +119,7 @@ static void write_collective(function *f, const op *o)
          o->rank ? format("%s, ", rank_code(o)) : "",
          o->kind >= OP_REDUCE ? format("%s, ", constant_code("PTO_", MODE_WORDS, o->mode)) : "",
          address_of(dst), o->kind == OP_BROADCAST ? "" : format("%s, ", address_of(src)),
-         expr_code(count_of(&part)));
+         expr_code(element_count(&part)));
 }
 
 /* The rows and the info past the batch's total are zeros. */
@@ -138,7 +138,7 @@ static void write_dispatch(function *f, const op *o)
          address_of(counts), capacity);
     line(f, "PTOGEN_TRY(pto_moe_dispatch(&plans[%d], &batch, &tokens));", o->plan);
     line(f, "ptogen_zero(%s + batch.total * (%s), (batch.capacity - batch.total) * (%s) * %d);",
-         address_of(rows), hidden, hidden, size_of(x->dtype));
+         address_of(rows), hidden, hidden, dtype_bytes(x->dtype));
     line(f, "}");
 }
 

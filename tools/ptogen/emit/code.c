@@ -12,18 +12,18 @@ void line(function *f, const char *format, ...)
     text t = {0};
     va_list arguments;
     va_start(arguments, format);
-    put_list(&t, format, arguments);
+    vappendf(&t, format, arguments);
     va_end(arguments);
     const char *written = t.data;
     f->indent -= *written == '}';
-    put(&f->body, "%*s%s\n", *written == '#' || !*written ? 0 : 4 * f->indent, "", written);
+    appendf(&f->body, "%*s%s\n", *written == '#' || !*written ? 0 : 4 * f->indent, "", written);
     f->indent += t.length && written[t.length - 1] == '{';
 }
 
 static void add_parameter(function *f, const char *declaration, const char *argument)
 {
-    put(&f->parameters, "%s%s", f->parameters.length ? ", " : "", declaration);
-    put(&f->arguments, "%s%s", f->arguments.length ? ", " : "", argument);
+    appendf(&f->parameters, "%s%s", f->parameters.length ? ", " : "", declaration);
+    appendf(&f->arguments, "%s%s", f->arguments.length ? ", " : "", argument);
 }
 
 const char *number_parameter(function *f, const expr *e)
@@ -43,7 +43,7 @@ const char *number_parameter(function *f, const expr *e)
 const char *address_code(const tensor *t, const expr *offset)
 {
     const tensor *base = t->base;
-    const char *start = base->home ? base->home->c_name
+    const char *start = base->output ? base->output->c_name
                         : base->slot
                             ? format("(pto_%s *)slot%d", dtype_name(t->dtype), base->slot->index)
                             : base->c_name;
@@ -66,7 +66,7 @@ static const char *listed(function *f, const shape *s)
 {
     text t = {0};
     for (int k = 0; k < s->rank; k++)
-        put(&t, "%s%s", k ? ", " : "", number_parameter(f, s->at[k]));
+        appendf(&t, "%s%s", k ? ", " : "", number_parameter(f, s->at[k]));
     return s->rank ? t.data : "1";
 }
 
@@ -87,12 +87,12 @@ const char *layout_parameter(function *f, const shape *extents, const shape *str
         k++;
     if (k == f->layouts.count) {
         append(&f->layouts, code);
-        put(&f->preamble, "    const pto_layout l%d = %s;\n", k, code);
+        appendf(&f->preamble, "    const pto_layout l%d = %s;\n", k, code);
     }
     return format("l%d", k);
 }
 
-const char *stretched_layout(function *f, const tensor *t, const shape *extents)
+const char *broadcast_layout(function *f, const tensor *t, const shape *extents)
 {
     shape strides = {.rank = extents->rank};
     for (int k = 0; k < extents->rank; k++)
@@ -124,12 +124,12 @@ void open_loop(function *f, loop l)
 const char *open_loops(function *f, const shape *domain, const loop *inner, int count,
                        bool parallel)
 {
-    const expr *work = count_of(domain);
+    const expr *work = element_count(domain);
     text coordinates = {0};
-    if (parallel && !(is_constant(work) && value_of(work) < PARALLEL_ELEMENTS)) {
+    if (parallel && !(is_constant(work) && constant_value(work) < PARALLEL_ELEMENTS)) {
         text product = {0};
         for (int k = 0; k < domain->rank; k++)
-            put(&product, "%s%s", k ? " * " : "(int64_t)", number_parameter(f, domain->at[k]));
+            appendf(&product, "%s%s", k ? " * " : "(int64_t)", number_parameter(f, domain->at[k]));
         line(f, "#ifdef _OPENMP");
         line(f, "#pragma omp parallel for collapse(%d)%s", domain->rank - 2 + count,
              is_constant(work) ? "" : format(" if (%s >= %d)", product.data, PARALLEL_ELEMENTS));
@@ -137,7 +137,7 @@ const char *open_loops(function *f, const shape *domain, const loop *inner, int 
     }
     for (int k = 0; k < domain->rank - 2; k++) {
         open_loop(f, (loop){format("b%d", k), domain->at[k], 1});
-        put(&coordinates, "b%d, ", k);
+        appendf(&coordinates, "b%d, ", k);
     }
     for (int k = 0; k < count; k++)
         open_loop(f, inner[k]);
@@ -167,9 +167,9 @@ const char *scalar_code(const operand *s, dtype dt, function *f)
 const char *constant_code(const char *prefix, const char *words, int index)
 {
     text t = {0};
-    put(&t, "%s", prefix);
+    appendf(&t, "%s", prefix);
     for (const char *c = word_at(words, index); *c; c++)
-        put(&t, "%c", toupper((unsigned char)*c));
+        appendf(&t, "%c", toupper((unsigned char)*c));
     return t.data;
 }
 
@@ -182,7 +182,7 @@ const char *comment_text(const char *source)
                                               (c[1] == 0x81 && c[2] >= 0xa6 && c[2] <= 0xa9));
         const bool pairs = (c[0] == '*' && c[1] == '/') || (c[0] == '/' && c[1] == '*') ||
                            (c[0] == '?' && c[1] == '?');
-        put(&t, pairs ? "%c " : "%c", directs || iscntrl(*c) ? ' ' : *c);
+        appendf(&t, pairs ? "%c " : "%c", directs || iscntrl(*c) ? ' ' : *c);
         c += directs ? 2 : 0;
     }
     return string_of(&t);
@@ -222,10 +222,10 @@ const char *as_c_name(const char *name)
     text t = {0};
     for (; *name && t.length < 48; name++)
         if (isalnum((unsigned char)*name) || (t.length && t.data[t.length - 1] != '_'))
-            put(&t, "%c", isalnum((unsigned char)*name) ? *name : '_');
+            appendf(&t, "%c", isalnum((unsigned char)*name) ? *name : '_');
     const char *stem = copy_of(string_of(&t), t.length - (t.length && t.data[t.length - 1] == '_'));
     return isalpha((unsigned char)*stem) &&
-                   !same_word(copy_of(stem, strlen(stem) < 3 ? 0 : 3), "pto")
+                   !equal_ignoring_case(copy_of(stem, strlen(stem) < 3 ? 0 : 3), "pto")
                ? stem
                : format("t%s%s", *stem ? "_" : "", stem);
 }
@@ -247,7 +247,7 @@ const char *identifier_for(const char *name, map *taken)
 {
     const char *stem = as_c_name(name);
     const char *result = is_surely_free(stem) ? stem : format("%s_", stem);
-    for (size_t k = taken->count; look_up(taken, result); k++)
+    for (size_t k = taken->count; map_get(taken, result); k++)
         result = format("%s_%zu_", stem, k);
-    return *slot_named(taken, result) = (void *)result;
+    return *map_entry_named(taken, result) = (void *)result;
 }

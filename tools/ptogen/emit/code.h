@@ -16,14 +16,14 @@ typedef struct {
 } function;
 
 /* Appends an indented line. One that starts with "}" or ends with "{" changes the indent. */
-void line(function *f, const char *format, ...) PRINTS(2, 3);
+void line(function *f, const char *format, ...) PRINTF_LIKE(2, 3);
 
 const char *number_parameter(function *f, const expr *e);
 const char *pointer_parameter(function *f, const tensor *t, const expr *offset, bool writes);
 /* The name of a layout, as "l0". */
 const char *layout_parameter(function *f, const shape *extents, const shape *strides);
 /* The same for a tensor stretched to `extents`, which has two axes or more. */
-const char *stretched_layout(function *f, const tensor *t, const shape *extents);
+const char *broadcast_layout(function *f, const tensor *t, const shape *extents);
 
 /* Opens a loop for each leading axis, then those in `inner`, and returns their coordinates. */
 typedef struct {

@@ -7,73 +7,74 @@ static const char *escaped(const char *s)
 {
     text t = {0};
     for (; *s; s++)
-        put(&t,
-            *s == '"' || *s == '\\' ? "\\%c"
-            : *s == '&'             ? "%camp;"
-                                    : "%c",
-            iscntrl((unsigned char)*s) ? ' ' : *s);
+        appendf(&t,
+                *s == '"' || *s == '\\' ? "\\%c"
+                : *s == '&'             ? "%camp;"
+                                        : "%c",
+                iscntrl((unsigned char)*s) ? ' ' : *s);
     return string_of(&t);
 }
 
 static const char *node_of(map *inputs, const tensor *t, stage after)
 {
     return t->producer ? format("op_%d_%d", after, t->producer->index)
-                       : *slot_for(inputs, &t, sizeof(void *));
+                       : *map_entry(inputs, &t, sizeof(void *));
 }
 
 static void draw_op(text *out, const op *o, stage after)
 {
-    put(out, "    op_%d_%d [label=\"%s%s%s\", style=\"rounded,filled\", fillcolor=%s];\n", after,
-        o->index, rules_of[o->kind].name, o->label ? "\\n" : "", o->label ? escaped(o->label) : "",
-        communicates(o) ? "lightsalmon" : "white");
+    appendf(out, "    op_%d_%d [label=\"%s%s%s\", style=\"rounded,filled\", fillcolor=%s];\n",
+            after, o->index, rules_of[o->kind].name, o->label ? "\\n" : "",
+            o->label ? escaped(o->label) : "", communicates(o) ? "lightsalmon" : "white");
 }
 
 /* A dashed edge is a value that stays in tiles, and a dotted one only an order. */
 static void draw_edges(text *out, map *inputs, const op *o, stage after)
 {
-    const list needs = needs_of(o);
+    const list needs = dependencies_of(o);
     EACH (operand, in, o->in)
         if (in->tensor)
-            put(out, "    %s -> op_%d_%d [label=\" %s\"%s];\n", node_of(inputs, in->tensor, after),
+            appendf(
+                out, "    %s -> op_%d_%d [label=\" %s\"%s];\n", node_of(inputs, in->tensor, after),
                 after, o->index, in->tensor->producer ? escaped(type_text(in->tensor)) : "",
                 after >= AFTER_FUSE && in->tensor->producer && in->tensor->producer->step == o->step
                     ? ", style=dashed"
                     : "");
     EACH (op, earlier, needs)
         if (earlier->kind == OP_READ || contains(&o->after, earlier))
-            put(out, "    op_%d_%d -> op_%d_%d [style=dotted];\n", after, earlier->index, after,
-                o->index);
+            appendf(out, "    op_%d_%d -> op_%d_%d [style=dotted];\n", after, earlier->index, after,
+                    o->index);
 }
 
 const char *draw_graph(const graph *g, stage after)
 {
     text out = {0};
     map inputs = {0};
-    put(&out, "  subgraph cluster_%d {\n    label=\"%s graph\";\n", after,
-        after == AFTER_READ ? "tensor" : "tile");
+    appendf(&out, "  subgraph cluster_%d {\n    label=\"%s graph\";\n", after,
+            after == AFTER_READ ? "tensor" : "tile");
     EACH (tensor, t, g->inputs) {
-        *slot_for(&inputs, &t, sizeof(void *)) = (void *)format("in_%d_%d", after, t_index);
-        put(&out, "    in_%d_%d [label=\"%s\\n%s\", shape=plaintext];\n", after, t_index,
-            escaped(t->name), escaped(type_text(t)));
+        *map_entry(&inputs, &t, sizeof(void *)) = (void *)format("in_%d_%d", after, t_index);
+        appendf(&out, "    in_%d_%d [label=\"%s\\n%s\", shape=plaintext];\n", after, t_index,
+                escaped(t->name), escaped(type_text(t)));
     }
     for (int k = 0; after < AFTER_FUSE && k < g->ops.count; k++)
         draw_op(&out, g->ops.items[k], after);
     EACH (step, s, g->steps) {
         if (s->is_nest)
-            put(&out,
-                "    subgraph cluster_step_%d {\n    label=\"%lldx%lld\"; labeljust=l; "
-                "style=filled; color=lightblue;\n",
-                s_index, (long long)s->tile[0], (long long)s->tile[1]);
+            appendf(&out,
+                    "    subgraph cluster_step_%d {\n    label=\"%lldx%lld\"; labeljust=l; "
+                    "style=filled; color=lightblue;\n",
+                    s_index, (long long)s->tile[0], (long long)s->tile[1]);
         EACH (op, o, s->ops)
             draw_op(&out, o, after);
-        put(&out, "%s", s->is_nest ? "    }\n" : "");
+        appendf(&out, "%s", s->is_nest ? "    }\n" : "");
     }
     EACH (op, o, g->ops)
         draw_edges(&out, &inputs, o, after);
-    EACH (port, p, g->outputs)
-        put(&out, "    out_%d_%d [label=\"%s\\n%s\", shape=plaintext];\n    %s -> out_%d_%d;\n",
-            after, p_index, escaped(p->name), escaped(type_text(p->tensor)),
-            node_of(&inputs, p->tensor, after), after, p_index);
-    put(&out, "  }\n");
+    EACH (output, p, g->outputs)
+        appendf(&out, "    out_%d_%d [label=\"%s\\n%s\", shape=plaintext];\n    %s -> out_%d_%d;\n",
+                after, p_index, escaped(p->name), escaped(type_text(p->tensor)),
+                node_of(&inputs, p->tensor, after), after, p_index);
+    appendf(&out, "  }\n");
     return out.data;
 }

@@ -14,9 +14,9 @@ static const char *json(const char *s)
                          : c[0] == 0xc2 && c[1] < 0xa0                  ? c[1]
                                                                         : 0;
         if (wide || *c < ' ' || *c == 0x7f)
-            put(&t, "\\u%04x", wide ? wide : *c);
+            appendf(&t, "\\u%04x", wide ? wide : *c);
         else
-            put(&t, *c == '"' || *c == '\\' ? "\\%c" : "%c", *c);
+            appendf(&t, *c == '"' || *c == '\\' ? "\\%c" : "%c", *c);
         c += wide > 0xff ? 2 : wide ? 1 : 0;
     }
     return format("\"%s\"", string_of(&t));
@@ -29,7 +29,7 @@ static const char *expr_json(const expr *e)
 
 static void add_item(text *t, const char *item)
 {
-    put(t, "%s%s", t->length ? ", " : "", item);
+    appendf(t, "%s%s", t->length ? ", " : "", item);
 }
 
 static const char *shape_json(const shape *s)
@@ -114,16 +114,16 @@ static const char *notes_json(const op *o, stage after)
 {
     const tensor *t = result_of(o);
     text notes = {0};
-    put(&notes, "\"line\": %d, \"column\": %d", o->where.line, o->where.column);
+    appendf(&notes, "\"line\": %d, \"column\": %d", o->where.line, o->where.column);
     if (t)
-        put(&notes, ", \"type\": %s", json(type_text(t)));
+        appendf(&notes, ", \"type\": %s", json(type_text(t)));
     if (after >= AFTER_FUSE)
-        put(&notes, ", \"step\": %d", o->step->index);
+        appendf(&notes, ", \"step\": %d", o->step->index);
     if (after >= AFTER_FUSE && o->step->is_nest)
-        put(&notes, ", \"tile\": [%lld, %lld], \"stored\": %s", (long long)o->step->tile[0],
-            (long long)o->step->tile[1], t && t->stored ? "true" : "false");
+        appendf(&notes, ", \"tile\": [%lld, %lld], \"stored\": %s", (long long)o->step->tile[0],
+                (long long)o->step->tile[1], t && t->stored ? "true" : "false");
     if (t && t->base->slot)
-        put(&notes, ", \"slot\": %d", t->base->slot->index);
+        appendf(&notes, ", \"slot\": %d", t->base->slot->index);
     return notes.data;
 }
 
@@ -137,47 +137,48 @@ static void put_op(text *out, const op *o, stage after)
     EACH (op, other, o->after)
         add_item(&earlier,
                  other->kind == OP_READ ? json(input_of(other, 0)->name) : name_of(other));
-    put(out, "    {\"op\": \"%s\", \"in\": %s, \"out\": [%s]", rules_of[o->kind].name,
-        inputs_json(o), o->out.count ? results.data : name_of(o));
+    appendf(out, "    {\"op\": \"%s\", \"in\": %s, \"out\": [%s]", rules_of[o->kind].name,
+            inputs_json(o), o->out.count ? results.data : name_of(o));
     EACH (const char, key, keys)
         if (key_json(o, key))
-            put(out, ", \"%s\": %s", key, key_json(o, key));
+            appendf(out, ", \"%s\": %s", key, key_json(o, key));
     if (earlier.length)
-        put(out, ", \"after\": [%s]", earlier.data);
+        appendf(out, ", \"after\": [%s]", earlier.data);
     if (o->tile[0])
-        put(out, ", \"tile\": [%lld, %lld]", (long long)o->tile[0], (long long)o->tile[1]);
+        appendf(out, ", \"tile\": [%lld, %lld]", (long long)o->tile[0], (long long)o->tile[1]);
     if (o->label)
-        put(out, ", \"label\": %s", json(o->label));
+        appendf(out, ", \"label\": %s", json(o->label));
     if (o->scope)
-        put(out, ", \"scope\": {\"id\": %s, \"parallel_merge\": %s, \"cross_scope_merge\": %s}",
-            json(o->scope->id), o->scope->parallel_merge ? "true" : "false",
-            o->scope->cross_scope_merge ? "true" : "false");
-    put(out, ",\n     \"notes\": {%s}}", notes_json(o, after));
+        appendf(out, ", \"scope\": {\"id\": %s, \"parallel_merge\": %s, \"cross_scope_merge\": %s}",
+                json(o->scope->id), o->scope->parallel_merge ? "true" : "false",
+                o->scope->cross_scope_merge ? "true" : "false");
+    appendf(out, ",\n     \"notes\": {%s}}", notes_json(o, after));
 }
 
 const char *dump_json(const graph *g, stage after)
 {
     text out = {0}, scalars = {0}, outputs = {0};
     const char *separator = "";
-    put(&out,
+    appendf(
+        &out,
         "{\n  \"version\": 1,\n  \"name\": %s,\n  \"notes\": {\"after\": \"%s\"},\n  \"inputs\": [",
         json(g->name), word_at(STAGE_WORDS, (int)after));
     EACH (tensor, t, g->inputs)
-        put(&out, "%s\n    {\"name\": %s, \"dtype\": \"%s\", \"shape\": %s%s%s}",
-            t_index ? "," : "", json(t->name), dtype_name(t->dtype), shape_json(&t->shape),
-            t->inout ? ", \"inout\": true" : "", t->symmetric ? ", \"symmetric\": true" : "");
+        appendf(&out, "%s\n    {\"name\": %s, \"dtype\": \"%s\", \"shape\": %s%s%s}",
+                t_index ? "," : "", json(t->name), dtype_name(t->dtype), shape_json(&t->shape),
+                t->inout ? ", \"inout\": true" : "", t->symmetric ? ", \"symmetric\": true" : "");
     for (int k = g->shape_symbols; k < g->symbols.count; k++)
         add_item(&scalars, json(((atom *)g->symbols.items[k])->name));
-    put(&out, "\n  ],\n  \"scalars\": [%s],\n  \"ops\": [", string_of(&scalars));
+    appendf(&out, "\n  ],\n  \"scalars\": [%s],\n  \"ops\": [", string_of(&scalars));
     EACH (op, o, g->ops) {
         if (o->kind == OP_READ) /* its expression brings it back */
             continue;
-        put(&out, "%s\n", separator);
+        appendf(&out, "%s\n", separator);
         put_op(&out, o, after);
         separator = ",";
     }
-    EACH (port, p, g->outputs)
+    EACH (output, p, g->outputs)
         add_item(&outputs, json(p->tensor->name));
-    put(&out, "\n  ],\n  \"outputs\": [%s]\n}\n", string_of(&outputs));
+    appendf(&out, "\n  ],\n  \"outputs\": [%s]\n}\n", string_of(&outputs));
     return out.data;
 }

@@ -37,7 +37,7 @@ static const char helpers[] =
 
 static bool is_new(map *seen, const void *key, size_t bytes)
 {
-    void **found = slot_for(seen, key, bytes);
+    void **found = map_entry(seen, key, bytes);
     return !*found && (*found = seen);
 }
 
@@ -53,7 +53,7 @@ static void guard(emitter *e, const expr *value)
             continue;
         guard(e, a->a);
         guard(e, a->b);
-        if (a->kind < SMALLER)
+        if (a->kind < MINIMUM)
             check(e, minus(a->b, constant(1)), false);
     }
     if (!atom_of(value))
@@ -97,10 +97,10 @@ static void describe_op(emitter *e, const op *o)
     text inputs = {0};
     for (int k = 0; k < o->in.count && k < 8; k++) {
         const operand *in = o->in.items[k];
-        put(&inputs, "%s%s", k ? ", " : "",
-            in->tensor   ? in->tensor->name
-            : in->number ? in->number
-                         : expr_text(in->value));
+        appendf(&inputs, "%s%s", k ? ", " : "",
+                in->tensor   ? in->tensor->name
+                : in->number ? in->number
+                             : expr_text(in->value));
     }
     const char *what = o->kind == OP_READ
                            ? atom_of(o->element)->name
@@ -122,12 +122,12 @@ static void call_shared(emitter *e, step *s)
     const char *world = f.returns_status ? "world, " : "";
     const char *rest = format("(%s%s)\n{\n%s%s}\n\n", f.returns_status ? "pto_world *world, " : "",
                               string_of(&f.parameters), string_of(&f.preamble), string_of(&f.body));
-    void **name = slot_named(&e->by_content, rest);
+    void **name = map_entry_named(&e->by_content, rest);
     if (!*name) {
         *name = (void *)format("%s_%s_%d_", e->name, s->is_nest ? "nest" : "matmul",
                                e->function_count++);
-        put(&e->functions, "static inline %s %s%s", f.returns_status ? "pto_status" : "void",
-            (const char *)*name, rest);
+        appendf(&e->functions, "static inline %s %s%s", f.returns_status ? "pto_status" : "void",
+                (const char *)*name, rest);
     }
     line(&e->main, f.returns_status ? "PTOGEN_TRY(%s(%s%s));" : "%s(%s%s);", (const char *)*name,
          world, string_of(&f.arguments));
@@ -157,14 +157,14 @@ static void name_things(emitter *e)
     int reads = 0;
     e->name = as_c_name(g->name);
     e->name = is_reserved(e->name) || is_in_libc(e->name) ? format("%s_graph", e->name) : e->name;
-    *slot_named(&taken, format("%s_accepts_", e->name)) =
-        *slot_named(&taken, format("%s_run_", e->name)) = e;
+    *map_entry_named(&taken, format("%s_accepts_", e->name)) =
+        *map_entry_named(&taken, format("%s_run_", e->name)) = e;
     for (int k = 0; k < g->steps.count; k++)
-        *slot_named(&taken, format("%s_nest_%d_", e->name, k)) =
-            *slot_named(&taken, format("%s_matmul_%d_", e->name, k)) = e;
+        *map_entry_named(&taken, format("%s_nest_%d_", e->name, k)) =
+            *map_entry_named(&taken, format("%s_matmul_%d_", e->name, k)) = e;
     EACH (tensor, t, g->inputs)
         t->c_name = identifier_for(t->name, &taken);
-    EACH (port, out, g->outputs)
+    EACH (output, out, g->outputs)
         out->c_name = identifier_for(out->name, &taken);
     EACH (atom, symbol, g->symbols)
         symbol->c_name = identifier_for(symbol->name, &taken);
@@ -185,9 +185,9 @@ typedef enum { DECLARED, PASSED, SILENCED } usage;
 static void add_name(text *t, usage how, const char *type, const char *name)
 {
     if (how == SILENCED)
-        put(t, "%s(void)%s", t->length ? ", " : "", name);
+        appendf(t, "%s(void)%s", t->length ? ", " : "", name);
     else
-        put(t, "%s%s%s", t->length ? ", " : "", how == DECLARED ? type : "", name);
+        appendf(t, "%s%s%s", t->length ? ", " : "", how == DECLARED ? type : "", name);
 }
 
 /* The arguments of the graph's function, or with no `tensors` only its symbols. */
@@ -209,7 +209,7 @@ static const char *arguments(const graph *g, usage how, const char *world_type, 
                  in->c_name);
     }
     for (int k = 0; tensors && k < g->outputs.count; k++) {
-        const port *out = g->outputs.items[k];
+        const output *out = g->outputs.items[k];
         add_name(&t, how, format("pto_%s *", dtype_name(out->tensor->dtype)), out->c_name);
     }
     EACH (atom, symbol, g->symbols)
@@ -233,15 +233,16 @@ static const char *ranks_preamble(const graph *g)
 static void write_workspace(text *out, const emitter *e)
 {
     const graph *g = e->g;
-    put(out, "/* The bytes of workspace that it needs. 0 if that is none, or if it would refuse "
-             "these sizes. */\n");
-    put(out, "PTOGEN_HELPER size_t %s_workspace(%s)\n{\n%s", e->name,
-        arguments(g, DECLARED, "const pto_world *", false), ranks_preamble(g));
-    put(out, "    if (%s_accepts_(%s) != PTO_OK)\n        return 0;\n    return %s", e->name,
-        arguments(g, PASSED, NULL, false), g->slots.count ? "(size_t)(63" : "0");
+    appendf(out,
+            "/* The bytes of workspace that it needs. 0 if that is none, or if it would refuse "
+            "these sizes. */\n");
+    appendf(out, "PTOGEN_HELPER size_t %s_workspace(%s)\n{\n%s", e->name,
+            arguments(g, DECLARED, "const pto_world *", false), ranks_preamble(g));
+    appendf(out, "    if (%s_accepts_(%s) != PTO_OK)\n        return 0;\n    return %s", e->name,
+            arguments(g, PASSED, NULL, false), g->slots.count ? "(size_t)(63" : "0");
     EACH (slot, s, g->slots)
-        put(out, "\n        + %s", slot_bytes(s));
-    put(out, "%s;\n}\n\n", g->slots.count ? ")" : "");
+        appendf(out, "\n        + %s", slot_bytes(s));
+    appendf(out, "%s;\n}\n\n", g->slots.count ? ")" : "");
 }
 
 static const char *config_of(const op *o)
@@ -256,78 +257,81 @@ static const char *config_of(const op *o)
 static void write_heap(text *out, const emitter *e)
 {
     const graph *g = e->g;
-    put(out,
-        "/* The heap that it takes while it runs, beside the caller's own blocks. "
-        "*/\nPTOGEN_HELPER size_t %s_heap(int64_t ranks",
-        e->name);
+    appendf(out,
+            "/* The heap that it takes while it runs, beside the caller's own blocks. "
+            "*/\nPTOGEN_HELPER size_t %s_heap(int64_t ranks",
+            e->name);
     EACH (atom, symbol, g->symbols)
-        put(out, ", int64_t %s", symbol->c_name);
-    put(out,
-        ")\n{\n    const int64_t rank = 0;\n    if (%s_accepts_(%s) != PTO_OK)\n        return "
-        "0;\n    return 0",
-        e->name, arguments(g, PASSED, NULL, false));
+        appendf(out, ", int64_t %s", symbol->c_name);
+    appendf(out,
+            ")\n{\n    const int64_t rank = 0;\n    if (%s_accepts_(%s) != PTO_OK)\n        return "
+            "0;\n    return 0",
+            e->name, arguments(g, PASSED, NULL, false));
     EACH (op, o, e->dispatches)
-        put(out, "\n        + pto_moe_heap_bytes((&%s), (int)ranks)", config_of(o));
-    put(out, ";\n}\n\n");
+        appendf(out, "\n        + pto_moe_heap_bytes((&%s), (int)ranks)", config_of(o));
+    appendf(out, ";\n}\n\n");
 }
 
 static void write_run(text *out, const emitter *e)
 {
     const graph *g = e->g;
-    put(out, "static inline pto_status %s_run_(%s%s)\n{\n%s", e->name,
-        e->dispatches.count ? "pto_moe *plans, " : "", arguments(g, DECLARED, "pto_world *", true),
-        ranks_preamble(g));
+    appendf(out, "static inline pto_status %s_run_(%s%s)\n{\n%s", e->name,
+            e->dispatches.count ? "pto_moe *plans, " : "",
+            arguments(g, DECLARED, "pto_world *", true), ranks_preamble(g));
     EACH (slot, s, g->slots) {
         if (s_index == 0)
-            put(out, "    void *const slot0 = workspace ? (char *)workspace + (0 - "
-                     "(uintptr_t)workspace) %% 64 : NULL;\n    PTOGEN_REQUIRE(slot0);\n");
+            appendf(out, "    void *const slot0 = workspace ? (char *)workspace + (0 - "
+                         "(uintptr_t)workspace) %% 64 : NULL;\n    PTOGEN_REQUIRE(slot0);\n");
         else
-            put(out, "    void *const slot%d = (char *)slot%d + %s;\n", s_index, s_index - 1,
-                slot_bytes(g->slots.items[s_index - 1]));
+            appendf(out, "    void *const slot%d = (char *)slot%d + %s;\n", s_index, s_index - 1,
+                    slot_bytes(g->slots.items[s_index - 1]));
     }
-    put(out, "    %s%s;\n%s    return PTO_OK;\n}\n\n", arguments(g, SILENCED, "", true),
-        g->communicates ? ", (void)rank, (void)ranks" : "", string_of(&e->main.body));
+    appendf(out, "    %s%s;\n%s    return PTO_OK;\n}\n\n", arguments(g, SILENCED, "", true),
+            g->communicates ? ", (void)rank, (void)ranks" : "", string_of(&e->main.body));
 }
 
 /* A rank that stops early ends the world, so that its peers do not wait for it. */
 static void write_entry(text *out, const emitter *e)
 {
     const graph *g = e->g;
-    put(out, "/* Tensors are dense and row-major, and no output may overlap another buffer.\n *\n");
+    appendf(out,
+            "/* Tensors are dense and row-major, and no output may overlap another buffer.\n *\n");
     EACH (tensor, t, g->inputs)
-        put(out, " *   %-5s %s: %s\n",
-            t->symmetric || t->dtype == SIGNAL ? "heap"
-            : t->inout                         ? "inout"
-                                               : "in",
-            t->c_name, comment_text(type_text(t)));
-    EACH (port, p, g->outputs)
-        put(out, " *   out   %s: %s\n", p->c_name, comment_text(type_text(p->tensor)));
-    put(out, " */\nPTOGEN_HELPER pto_status %s(%s)\n{\n%s", e->name,
-        arguments(g, DECLARED, "pto_world *", true), ranks_preamble(g));
-    put(out, "    pto_status status = %s_accepts_(%s);\n", e->name,
-        arguments(g, PASSED, NULL, false));
+        appendf(out, " *   %-5s %s: %s\n",
+                t->symmetric || t->dtype == SIGNAL ? "heap"
+                : t->inout                         ? "inout"
+                                                   : "in",
+                t->c_name, comment_text(type_text(t)));
+    EACH (output, p, g->outputs)
+        appendf(out, " *   out   %s: %s\n", p->c_name, comment_text(type_text(p->tensor)));
+    appendf(out, " */\nPTOGEN_HELPER pto_status %s(%s)\n{\n%s", e->name,
+            arguments(g, DECLARED, "pto_world *", true), ranks_preamble(g));
+    appendf(out, "    pto_status status = %s_accepts_(%s);\n", e->name,
+            arguments(g, PASSED, NULL, false));
     if (e->dispatches.count)
-        put(out, "    pto_moe plans[%d];\n    int made = 0;\n", e->dispatches.count);
+        appendf(out, "    pto_moe plans[%d];\n    int made = 0;\n", e->dispatches.count);
     EACH (op, o, e->dispatches)
-        put(out,
+        appendf(
+            out,
             "    if (status == PTO_OK)\n        status = pto_moe_init(&plans[%d], world, (&%s));\n "
             "   "
             "made += status == PTO_OK;\n",
             o->plan, config_of(o));
-    put(out, "    if (status == PTO_OK)\n        status = %s_run_(%s%s);\n", e->name,
-        e->dispatches.count ? "plans, " : "", arguments(g, PASSED, "", true));
+    appendf(out, "    if (status == PTO_OK)\n        status = %s_run_(%s%s);\n", e->name,
+            e->dispatches.count ? "plans, " : "", arguments(g, PASSED, "", true));
     if (g->communicates)
-        put(out,
-            "    if (status != PTO_OK)\n        status = pto_world_abort(world, status, \"%s: "
-            "%%s\", status == PTO_BAD_ARGUMENT ?\n"
-            "            \"a size, an offset or a rank is out of range\" : "
-            "pto_world_error(world));\n",
-            e->name);
+        appendf(out,
+                "    if (status != PTO_OK)\n        status = pto_world_abort(world, status, \"%s: "
+                "%%s\", status == PTO_BAD_ARGUMENT ?\n"
+                "            \"a size, an offset or a rank is out of range\" : "
+                "pto_world_error(world));\n",
+                e->name);
     if (e->dispatches.count)
-        put(out,
+        appendf(
+            out,
             "    while (made > 0) {\n        const pto_status freed = "
             "pto_moe_free(&plans[--made]);\n        status = status ? status : freed;\n    }\n");
-    put(out, "    return status;\n}\n");
+    appendf(out, "    return status;\n}\n");
 }
 
 const char *emit(graph *g)
@@ -337,7 +341,7 @@ const char *emit(graph *g)
     name_things(&e);
     EACH (atom, symbol, g->symbols)
         line(&e.early, "PTOGEN_REQUIRE(%sptogen_size(%s) < PTOGEN_MOST);",
-             symbol->natural ? format("%s >= 0 && ", symbol->c_name) : "", symbol->c_name);
+             symbol->nonnegative ? format("%s >= 0 && ", symbol->c_name) : "", symbol->c_name);
     guard_op(&e, &g->prologue);
     EACH (tensor, t, g->inputs)
         guard_tensor(&e, t);
@@ -346,21 +350,22 @@ const char *emit(graph *g)
     EACH (slot, s, g->slots)
         guard(&e, times(constant(s->factor), s->unit));
 
-    put(&out, "/* The graph %s, made by ptogen. Edit the graph, not this file. */\n",
-        comment_text(g->name));
-    put(&out, "#ifndef PTOGEN_GRAPH_%s\n#define PTOGEN_GRAPH_%s\n\n", e.name, e.name);
-    put(&out, "%s#include <pto/pto.h>\n%s\n#include <math.h>\n\n%s\n",
-        e.dispatches.count ? "#include <pto/moe.h>\n" : "",
-        g->communicates ? "#include <pto/shmem.h>\n" : "", helpers);
-    put(&out, "%s", string_of(&e.functions));
-    put(&out, "static inline pto_status %s_accepts_(%s)\n{\n    %s;\n%s    return PTO_OK;\n}\n\n",
-        e.name, arguments(g, DECLARED, NULL, false), arguments(g, SILENCED, NULL, false),
-        string_of(&e.early.body));
+    appendf(&out, "/* The graph %s, made by ptogen. Edit the graph, not this file. */\n",
+            comment_text(g->name));
+    appendf(&out, "#ifndef PTOGEN_GRAPH_%s\n#define PTOGEN_GRAPH_%s\n\n", e.name, e.name);
+    appendf(&out, "%s#include <pto/pto.h>\n%s\n#include <math.h>\n\n%s\n",
+            e.dispatches.count ? "#include <pto/moe.h>\n" : "",
+            g->communicates ? "#include <pto/shmem.h>\n" : "", helpers);
+    appendf(&out, "%s", string_of(&e.functions));
+    appendf(&out,
+            "static inline pto_status %s_accepts_(%s)\n{\n    %s;\n%s    return PTO_OK;\n}\n\n",
+            e.name, arguments(g, DECLARED, NULL, false), arguments(g, SILENCED, NULL, false),
+            string_of(&e.early.body));
     write_run(&out, &e);
     write_workspace(&out, &e);
     if (e.dispatches.count)
         write_heap(&out, &e);
     write_entry(&out, &e);
-    put(&out, "\n#endif\n");
+    appendf(&out, "\n#endif\n");
     return out.data;
 }

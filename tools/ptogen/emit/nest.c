@@ -69,7 +69,7 @@ static value *new_view(nest *n, const tensor *t, const expr *offset, form shaped
     *v = (value){format("v%d", n->names++), t, t->dtype, shaped, VEC, 0, false};
     const char *pointer = pointer_parameter(n->f, t, offset, writes),
                *layout = n->s->is_flat ? layout_parameter(n->f, &extents, &strides)
-                                       : stretched_layout(n->f, t, &extents);
+                                       : broadcast_layout(n->f, t, &extents);
     line(n->f, "%s(%s, %s) %s;", writes ? "PTO_VIEW" : "PTO_CONST_VIEW", dtype_name(t->dtype),
          extents_of(n, shaped), v->name);
     line(n->f, "pto_tview(&%s, %s, &%s, %s);", v->name, pointer, layout, coordinates_of(n, shaped));
@@ -87,8 +87,8 @@ static value *new_tile(nest *n, dtype dt, form shaped, int location)
     }
     value *v = NEW(value);
     *v = (value){format("t%d", n->names++), NULL, dt, shaped, location, 0, true};
-    n->s->tile_bytes +=
-        size_of(dt) * (shaped == ROW ? 1 : n->s->tile[0]) * (shaped == COLUMN ? 1 : n->s->tile[1]);
+    n->s->tile_bytes += dtype_bytes(dt) * (shaped == ROW ? 1 : n->s->tile[0]) *
+                        (shaped == COLUMN ? 1 : n->s->tile[1]);
     if (location == VEC)
         line(n->f, "PTO_TILE_DYN(%s, %s) %s;", dtype_name(dt), extents_of(n, shaped), v->name);
     else
@@ -99,7 +99,7 @@ static value *new_tile(nest *n, dtype dt, form shaped, int location)
 
 static value **known(nest *n, const tensor *t)
 {
-    return (value **)slot_for(&n->by_tensor, &t, sizeof(void *));
+    return (value **)map_entry(&n->by_tensor, &t, sizeof(void *));
 }
 
 static void release(nest *n, value *v)
@@ -264,7 +264,7 @@ static bool accumulates(const nest *n, const op *o)
 static void start_sum(nest *n, const op *o)
 {
     const tensor *t = result_of(o);
-    const int bits = 8 * size_of(t->dtype);
+    const int bits = 8 * dtype_bytes(t->dtype);
     const bool largest = o->kind == OP_REDUCE_MAX, is_signed = t->dtype % 2 == 0;
     value *v = new_view(n, t, NULL, reduces_rows(o) ? COLUMN : ROW, true);
     *known(n, t) = v;
@@ -320,7 +320,7 @@ static void write_remote(nest *n, const op *o)
     const char *rank = number_parameter(n->f, o->rank),
                *pointer =
                    pointer_parameter(n->f, &window, offset_in(&window, &o->offset), a != NULL);
-    const char *layout = stretched_layout(n->f, &window, &n->domain);
+    const char *layout = broadcast_layout(n->f, &window, &n->domain);
     n->f->returns_status = true;
     if (a)
         line(n->f, "PTOGEN_TRY(pto_shmem_store(world, (int)%s, %s, %s, &%s, &%s, %s));", rank,
@@ -339,7 +339,7 @@ static void find_factors(function *f, const op *o, const char **pointers, const 
         shape extents = result_of(o)->shape;
         extents.at[extents.rank - 1 - k] = extent_from_end(&input_of(o, 0)->shape, 0);
         pointers[k] = pointer_parameter(f, input_of(o, k), NULL, false);
-        layouts[k] = stretched_layout(f, input_of(o, k), &extents);
+        layouts[k] = broadcast_layout(f, input_of(o, k), &extents);
     }
 }
 
@@ -409,23 +409,23 @@ void write_matmul(function *f, step *s)
     const dtype dt = input_of(o, 0)->dtype;
     const expr *m = extent_from_end(&d->shape, 1), *n = extent_from_end(&d->shape, 0),
                *depth = extent_from_end(&input_of(o, 0)->shape, 0);
-    const bool packs = size_of(dt) >= 4 && at_most(32, m) == 32;
-    const long long rows = at_most(s->tile[0] ? s->tile[0]
-                                   : packs    ? 6
-                                              : 240,
-                                   m),
-                    cols = at_most(s->tile[1]  ? s->tile[1]
-                                   : dt == F64 ? 128
-                                               : 256,
-                                   n);
-    const long long deep = at_most(cols > 256 ? 65536 / cols : MATMUL_DEPTH, depth);
+    const bool packs = dtype_bytes(dt) >= 4 && cap_extent(32, m) == 32;
+    const long long rows = cap_extent(s->tile[0] ? s->tile[0]
+                                      : packs    ? 6
+                                                 : 240,
+                                      m),
+                    cols = cap_extent(s->tile[1]  ? s->tile[1]
+                                      : dt == F64 ? 128
+                                                  : 256,
+                                      n);
+    const long long deep = cap_extent(cols > 256 ? 65536 / cols : MATMUL_DEPTH, depth);
     const char *pointers[2], *layouts[2], *sums = pointer_parameter(f, d, NULL, true),
-                                          *of_sums = stretched_layout(f, d, &d->shape);
+                                          *of_sums = broadcast_layout(f, d, &d->shape);
     find_factors(f, o, pointers, layouts);
     const char *outer = open_loops(f, &d->shape, &(loop){"j", n, cols}, 1, true);
     s->tile[0] = rows;
     s->tile[1] = cols;
-    s->tile_bytes = packs ? deep * cols * size_of(dt) : 0;
+    s->tile_bytes = packs ? deep * cols * dtype_bytes(dt) : 0;
     s->copies = packs;
     line(f, "PTO_VIEW(%s, %lld, %lld) sums;", dtype_name(d->dtype), rows, cols);
     line(f, "PTO_CONST_VIEW(%s, %lld, %lld) left;", dtype_name(dt), rows, deep);

@@ -13,7 +13,7 @@ static void describe_form(text *out, const graph *g, const char *title)
     EACH (tensor, t, g->inputs)
         fan_out = larger(fan_out, t->users.count);
     EACH (op, o, g->ops) {
-        const list needs = needs_of(o);
+        const list needs = dependencies_of(o);
         EACH (op, earlier, needs)
             depths[o_index] = larger(depths[o_index], depths[earlier->index]);
         depth = larger(depth, ++depths[o_index]);
@@ -24,12 +24,12 @@ static void describe_form(text *out, const graph *g, const char *title)
             fan_out = larger(fan_out, t->users.count);
         }
     }
-    put(out, "%s\n  ops: %d\n", title, g->ops.count);
+    appendf(out, "%s\n  ops: %d\n", title, g->ops.count);
     for (int kind = 0; kind <= OP_READ; kind++)
         if (counts[kind])
-            put(out, "    %s: %d\n", rules_of[kind].name, counts[kind]);
-    put(out, "  tensors: %d\n  depth: %d\n  most fan-in: %d\n  most fan-out: %d\n", tensors, depth,
-        fan_in, fan_out);
+            appendf(out, "    %s: %d\n", rules_of[kind].name, counts[kind]);
+    appendf(out, "  tensors: %d\n  depth: %d\n  most fan-in: %d\n  most fan-out: %d\n", tensors,
+            depth, fan_in, fan_out);
 }
 
 static void describe_edges(text *out, const step *s)
@@ -45,9 +45,9 @@ static void describe_edges(text *out, const step *s)
         known &= divides;
     }
     if (!known)
-        put(out, "    line %d: %lldx%lld %s %s\n", first->where.line, (long long)s->tile[0],
-            (long long)s->tile[1], ragged ? "does not divide" : "may not divide",
-            shape_text(&domain));
+        appendf(out, "    line %d: %lldx%lld %s %s\n", first->where.line, (long long)s->tile[0],
+                (long long)s->tile[1], ragged ? "does not divide" : "may not divide",
+                shape_text(&domain));
 }
 
 static void describe_cost(text *out, const graph *g)
@@ -64,9 +64,10 @@ static void describe_cost(text *out, const graph *g)
             describe_edges(&edges, s);
     }
     EACH (slot, s, g->slots)
-        put(&workspace, "%s%s", s_index ? " + " : "",
-            expr_text(times(constant(s->factor), s->unit)));
-    put(out,
+        appendf(&workspace, "%s%s", s_index ? " + " : "",
+                expr_text(times(constant(s->factor), s->unit)));
+    appendf(
+        out,
         "  loop nests: %d\n  copies: %d\n  tile bytes: %lld\n  workspace slots: %d\n  workspace "
         "bytes: %s\n  ragged tiles:%s\n%s",
         nests, copies, (long long)tile_bytes, g->slots.count, g->slots.count ? workspace.data : "0",

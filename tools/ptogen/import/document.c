@@ -6,8 +6,8 @@
 #include <yaml.h>
 
 typedef struct {
-    node *open[DEEPEST_NESTING + 1], *root;
-    const char *anchor_of[DEEPEST_NESTING + 1];
+    node *open[MAX_NESTING + 1], *root;
+    const char *anchor_of[MAX_NESTING + 1];
     int depth;
     map anchors;
     const char *problem; /* errors wait until libyaml's memory is freed */
@@ -50,7 +50,7 @@ static void merge_keys(node *mapping)
 static void add_node(builder *b, node *n, const char *anchor)
 {
     if (anchor)
-        *slot_named(&b->anchors, anchor) = n;
+        *map_entry_named(&b->anchors, anchor) = n;
     if (b->depth == 0) {
         b->root = n;
         return;
@@ -59,11 +59,11 @@ static void add_node(builder *b, node *n, const char *anchor)
     append(&parent->children, n);
     parent->size += n->size;
     parent->depth = n->depth >= parent->depth ? n->depth + 1 : parent->depth;
-    if (parent->size > MOST_NODES)
+    if (parent->size > MAX_NODES)
         b->problem =
-            format("with its aliases expanded, the file has more than %d nodes", MOST_NODES);
-    if (b->depth + n->depth > DEEPEST_NESTING)
-        b->problem = format("the nesting is more than %d deep", DEEPEST_NESTING);
+            format("with its aliases expanded, the file has more than %d nodes", MAX_NODES);
+    if (b->depth + n->depth > MAX_NESTING)
+        b->problem = format("the nesting is more than %d deep", MAX_NESTING);
 }
 
 static node *new_node(const builder *b, node_kind kind)
@@ -96,7 +96,7 @@ static void take_event(builder *b, const yaml_event_t *e)
     if (e->type == YAML_SCALAR_EVENT) {
         take_scalar(b, e);
     } else if (e->type == YAML_ALIAS_EVENT) {
-        node *n = look_up(&b->anchors, (const char *)e->data.alias.anchor);
+        node *n = map_get(&b->anchors, (const char *)e->data.alias.anchor);
         if (n)
             add_node(b, n, NULL);
         else
@@ -104,8 +104,8 @@ static void take_event(builder *b, const yaml_event_t *e)
                                 quoted((const char *)e->data.alias.anchor));
     } else if (e->type == YAML_SEQUENCE_START_EVENT || e->type == YAML_MAPPING_START_EVENT) {
         const bool maps = e->type == YAML_MAPPING_START_EVENT;
-        if (b->depth == DEEPEST_NESTING || (b->depth == 0 && b->root)) {
-            b->problem = b->depth ? format("the nesting is more than %d deep", DEEPEST_NESTING)
+        if (b->depth == MAX_NESTING || (b->depth == 0 && b->root)) {
+            b->problem = b->depth ? format("the nesting is more than %d deep", MAX_NESTING)
                                   : "a file holds one graph, but a second document starts here";
             return;
         }
@@ -156,7 +156,7 @@ const node *read_document(const char *source, size_t bytes)
     builder b = {.where = {1, 1}};
     yaml_parser_t parser;
     if (!yaml_parser_initialize(&parser))
-        give_up(b.where, "out of memory");
+        fatal_error(b.where, "out of memory");
     yaml_parser_set_input_string(&parser, (const unsigned char *)source, bytes);
     for (bool ended = false; !ended && !b.problem;) {
         yaml_event_t event;
@@ -170,23 +170,23 @@ const node *read_document(const char *source, size_t bytes)
     }
     yaml_parser_delete(&parser);
     if (b.problem)
-        give_up(b.where, b.problem);
+        fatal_error(b.where, b.problem);
     if (!b.root)
-        give_up((place){1, 1}, "the file is empty; a graph has inputs, ops and outputs");
+        fatal_error((place){1, 1}, "the file is empty; a graph has inputs, ops and outputs");
     return b.root;
 }
 
 static bool is_null(const node *n)
 {
     return n->kind == SCALAR && n->plain &&
-           (!*n->value || same_word(n->value, "null") || strcmp(n->value, "~") == 0);
+           (!*n->value || equal_ignoring_case(n->value, "null") || strcmp(n->value, "~") == 0);
 }
 
 const node *member(const node *mapping, const char *key)
 {
     for (int k = 0; mapping->kind == MAPPING && k < mapping->children.count; k += 2) {
         const node *name = mapping->children.items[k], *value = mapping->children.items[k + 1];
-        if (name->kind == SCALAR && same_word(name->value, key))
+        if (name->kind == SCALAR && equal_ignoring_case(name->value, key))
             return is_null(value) ? NULL : value;
     }
     return NULL;
@@ -221,7 +221,7 @@ static int index_among(const char *word, const char *words)
         char candidate[32] = "";
         const size_t length = strcspn(words, " ");
         memcpy(candidate, words, length);
-        if (length && same_word(word, candidate))
+        if (length && equal_ignoring_case(word, candidate))
             return index;
         words += length + (words[length] == ' ');
     }

@@ -4,7 +4,7 @@
 
 #include "../support/errors.h"
 
-enum { MOST_FILE_BYTES = 64 << 20, DEEPEST_NESTING = 64, MOST_NODES = 10000000 };
+enum { MAX_FILE_BYTES = 64 << 20, MAX_NESTING = 64, MAX_NODES = 10000000 };
 
 typedef enum { SCALAR, SEQUENCE, MAPPING } node_kind;
 

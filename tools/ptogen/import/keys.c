@@ -6,14 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_TILE = 1 << 16 };
+enum { MAX_TILE_ELEMENTS = 1 << 16 };
 
 tensor *find_tensor(frame *f, const char *name, place where)
 {
-    const binding *b = look_up(&f->tensors, name);
+    const binding *b = map_get(&f->tensors, name);
     if (!b)
         error_at(where, "there is no tensor %s%s", quoted(name),
-                 look_up(&f->symbols, name)
+                 map_get(&f->symbols, name)
                      ? format("; for the symbol's value, write {value: %s}", name)
                      : suggestion(name, &f->tensor_names));
     return b ? b->tensor : NULL;
@@ -22,18 +22,18 @@ tensor *find_tensor(frame *f, const char *name, place where)
 static const expr *symbol_named(void *context, const char *name, place where)
 {
     frame *f = context;
-    const expr *known = look_up(&f->symbols, name);
+    const expr *known = map_get(&f->symbols, name);
     if (known)
         return known;
-    if (same_word(name, "rank") || same_word(name, "ranks")) {
+    if (equal_ignoring_case(name, "rank") || equal_ignoring_case(name, "ranks")) {
         f->g->communicates = true;
-        return same_word(name, "rank") ? f->g->rank : f->g->ranks;
+        return equal_ignoring_case(name, "rank") ? f->g->rank : f->g->ranks;
     }
     if (!f->declares) {
         const char *near = suggestion(name, &f->symbol_names);
         error_at(
             where, "there is no symbol %s%s", quoted(name),
-            look_up(&f->tensors, name)
+            map_get(&f->tensors, name)
                 ? format("; for an element of that tensor, write \"%s[0]\"", as_identifier(name))
             : *near     ? near
             : f->caller ? "; give it in the call's 'args'"
@@ -43,14 +43,14 @@ static const expr *symbol_named(void *context, const char *name, place where)
     known = named_atom(SYMBOL, as_identifier(name), true);
     append(&f->g->symbols, atom_of(known));
     append(&f->symbol_names, name);
-    return *slot_named(&f->symbols, name) = (void *)known;
+    return *map_entry_named(&f->symbols, name) = (void *)known;
 }
 
 /* An element is read once, by an op of its own, and is then like a symbol. */
 static const expr *element_named(void *context, const char *name, const list *indices, place where)
 {
     frame *f = context;
-    if (f->declares || indices->count > MOST_RANK) {
+    if (f->declares || indices->count > MAX_RANK) {
         error_at(where, f->declares ? "the shape of an input may not read a tensor"
                                     : "there are more than 8 indices");
         return NULL;
@@ -64,10 +64,10 @@ static const expr *element_named(void *context, const char *name, const list *in
         read->offset.at[index_index] = index;
     const char *written = format("%s%s", as_identifier(t->name), shape_text(&read->offset));
     if (strlen(written) > 4096)
-        give_up(
+        fatal_error(
             where,
             "an expression here is too complex: an element's indices take more than 4096 bytes");
-    void **found = slot_named(&f->reads, written);
+    void **found = map_entry_named(&f->reads, written);
     add_input(read, (operand){.tensor = t});
     read->after = f->defaults->after;
     if (!*found && add_op(f->g, read)) {
@@ -79,7 +79,7 @@ static const expr *element_named(void *context, const char *name, const list *in
 
 const expr *read_expr(frame *f, const node *n)
 {
-    const vocabulary names = {f, symbol_named, element_named};
+    const name_resolver names = {f, symbol_named, element_named};
     const char *source = text_of(n, "an expression");
     return source ? parse_expr(source, n->where, &names) : NULL;
 }
@@ -89,7 +89,7 @@ bool read_shape(frame *f, const node *n, const char *what, shape *s)
     const list items = items_of(n);
     if (!n)
         return true;
-    if (items.count > MOST_RANK)
+    if (items.count > MAX_RANK)
         return error_at(n->where, "'%s' has %d entries, but a tensor has at most 8 axes", what,
                         items.count);
     s->rank = items.count;
@@ -108,7 +108,7 @@ bool read_dtype(const node *n, bool may_be_signal, dtype *dt)
     if (!n)
         return true;
     for (int k = 0; n->kind == SCALAR && k < COUNT_OF(longer); k++)
-        if (same_word(n->value, longer[k]))
+        if (equal_ignoring_case(n->value, longer[k]))
             return *dt = (dtype)k, true;
     if (!read_word(n, DTYPE_WORDS, "a dtype", &index))
         return false;
@@ -124,11 +124,11 @@ bool read_tile(const node *n, int64_t *tile)
         return true;
     if (items.count != 2)
         return error_at(n->where, "a tile is [rows, columns]");
-    return read_integer(items.items[0], 1, LARGEST_TILE, "a tile's extent", &tile[0]) &&
-           read_integer(items.items[1], 1, LARGEST_TILE, "a tile's extent", &tile[1]) &&
-           (tile[0] * tile[1] <= LARGEST_TILE ||
+    return read_integer(items.items[0], 1, MAX_TILE_ELEMENTS, "a tile's extent", &tile[0]) &&
+           read_integer(items.items[1], 1, MAX_TILE_ELEMENTS, "a tile's extent", &tile[1]) &&
+           (tile[0] * tile[1] <= MAX_TILE_ELEMENTS ||
             error_at(n->where, "a tile lives on the stack, so it may have at most %d elements",
-                     LARGEST_TILE));
+                     MAX_TILE_ELEMENTS));
 }
 
 /* The number in one spelling that C and JSON readers both take, or null. */
@@ -136,8 +136,8 @@ static const char *number_in(const char *written)
 {
     const char *bare = written + (*written == '-' || *written == '+');
     char *end = NULL;
-    if (same_word(bare, ".inf") || same_word(bare, ".nan"))
-        return same_word(bare, ".nan") ? "nan" : *written == '-' ? "-inf" : "inf";
+    if (equal_ignoring_case(bare, ".inf") || equal_ignoring_case(bare, ".nan"))
+        return equal_ignoring_case(bare, ".nan") ? "nan" : *written == '-' ? "-inf" : "inf";
     const long double value = strtold(written, &end);
     if (end == written || *end || strpbrk(written, "xX( \t\n"))
         return NULL;
@@ -174,7 +174,7 @@ static bool read_operand(frame *f, const node *n, operand *in)
         return check_keys(n, "value", "a scalar") &&
                (in->value = read_scalar(f, needed_member(n, "value", "a scalar")));
     const char *name = text_of(n, "an input");
-    if (name && !look_up(&f->tensors, name) && (in->number = number_in(name)))
+    if (name && !map_get(&f->tensors, name) && (in->number = number_in(name)))
         return true;
     return name && (in->tensor = find_tensor(f, name, n->where));
 }
@@ -226,7 +226,7 @@ static bool read_scope_flag(frame *f, const node *n, const char *key, const char
         return !given;
     if (!id)
         return !value || error_at(given->where, "%s needs a scope 'id'", key);
-    void **first = slot_named(f->scopes, format("%s %s", key, id));
+    void **first = map_entry_named(f->scopes, format("%s %s", key, id));
     if (*first && *flag != value)
         return error_at(given->where, "the scope %s has another %s on line %d", quoted(id), key,
                         ((const node *)*first)->where.line);
@@ -244,7 +244,7 @@ static bool read_scope(frame *f, const node *n, op *o)
     const node *named = n->kind == SCALAR ? n : member(n, "id");
     const char *id = text_of(named, "a scope's id");
     if (id) {
-        void **found = slot_named(f->scopes, format("id %s", id));
+        void **found = map_entry_named(f->scopes, format("id %s", id));
         o->scope = s = *found = *found ? *found : NEW(scope);
         s->id = id;
     }
@@ -276,7 +276,7 @@ static bool read_axis_keys(const node *n, op *o)
     const node *perm = member(n, "perm");
     const unsigned all = (1U << rank) - 1;
     unsigned permuted = 0;
-    int order[MOST_RANK];
+    int order[MAX_RANK];
     if (!member(n, "axis"))
         o->axes = rules_of[o->kind].family == REDUCING ? all : all - all / 2;
     return read_axes(member(n, "axis"), rank, "an axis", order, &o->axes) &&
@@ -311,9 +311,9 @@ static bool read_numbers(frame *f, const node *n, op *o)
                                                     : "1e-05";
     if (!o->epsilon)
         return error_at(epsilon->where, "'epsilon' must be a number");
-    const bool to_all =
-        rank && rank->kind == SCALAR && same_word(rank->value, "all") && o->kind == OP_SIGNAL;
-    o->value.number = value && value->kind == SCALAR && !look_up(&f->symbols, value->value)
+    const bool to_all = rank && rank->kind == SCALAR && equal_ignoring_case(rank->value, "all") &&
+                        o->kind == OP_SIGNAL;
+    o->value.number = value && value->kind == SCALAR && !map_get(&f->symbols, value->value)
                           ? number_in(value->value)
                           : NULL;
     return (!value || o->value.number || (o->value.value = read_scalar(f, value))) &&
@@ -355,7 +355,8 @@ static bool read_dispatch(frame *f, const node *n, op *o)
 static bool read_location(const node *n, op *o)
 {
     const bool global =
-        n && n->kind == SCALAR && (same_word(n->value, "global") || same_word(n->value, "gm"));
+        n && n->kind == SCALAR &&
+        (equal_ignoring_case(n->value, "global") || equal_ignoring_case(n->value, "gm"));
     return global || read_word(n, LOCATION_WORDS, "a location", &o->location);
 }
 

@@ -3,12 +3,12 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { DEEPEST = 64 };
+enum { MAX_DEPTH = 64 };
 
 typedef struct {
     const char *source, *at;
     place where;
-    const vocabulary *names;
+    const name_resolver *names;
     int depth;
 } parser;
 
@@ -24,7 +24,7 @@ static const char *take_name(const char **at)
     text name = {0};
     if (*p == '`') {
         for (p++; *p && (*p != '`' || p[1] == '`'); p += 1 + (*p == '`'))
-            put(&name, "%c", *p);
+            appendf(&name, "%c", *p);
         *at = p + (*p == '`');
         return *p ? string_of(&name) : NULL;
     }
@@ -42,7 +42,7 @@ const char *as_identifier(const char *name)
     if (*name != '`' && take_name(&end) && !*end)
         return name;
     for (; *name; name++)
-        put(&t, *name == '`' ? "%c`" : "%c", *name);
+        appendf(&t, *name == '`' ? "%c`" : "%c", *name);
     return format("`%s`", string_of(&t));
 }
 
@@ -91,11 +91,11 @@ static bool parse_arguments(parser *p, char closer, list *arguments)
 
 static const expr *parse_call(parser *p, const char *name)
 {
-    const atom_kind kind = same_word(name, "min")   ? SMALLER
-                           : same_word(name, "max") ? LARGER
-                                                    : CEILING;
+    const atom_kind kind = equal_ignoring_case(name, "min")   ? MINIMUM
+                           : equal_ignoring_case(name, "max") ? MAXIMUM
+                                                              : CEILING;
     list arguments = {0};
-    if (kind == CEILING && !same_word(name, "ceildiv")) {
+    if (kind == CEILING && !equal_ignoring_case(name, "ceildiv")) {
         error_at(p->where, "there is no function %s; there are min, max and ceildiv", quoted(name));
         return NULL;
     }
@@ -107,7 +107,7 @@ static const expr *parse_call(parser *p, const char *name)
     }
     const expr *result = arguments.items[0];
     for (int k = 1; k < arguments.count; k++)
-        result = apply(kind, result, arguments.items[k]);
+        result = apply_function(kind, result, arguments.items[k]);
     return result;
 }
 
@@ -161,15 +161,15 @@ static const expr *parse_product(parser *p)
         const expr *right = parse_signed(p);
         left = !right        ? NULL
                : sign == '*' ? times(left, right)
-                             : apply(sign == '/' ? QUOTIENT : REMAINDER, left, right);
+                             : apply_function(sign == '/' ? QUOTIENT : REMAINDER, left, right);
     }
     return left;
 }
 
 static const expr *parse_sum(parser *p)
 {
-    if (++p->depth > DEEPEST)
-        give_up(p->where, format("an expression is nested more than %d deep", DEEPEST));
+    if (++p->depth > MAX_DEPTH)
+        fatal_error(p->where, format("an expression is nested more than %d deep", MAX_DEPTH));
     const expr *left = parse_product(p);
     while (left && (skip(&p->at, '+') || skip(&p->at, '-'))) {
         const bool adds = p->at[-1] == '+';
@@ -180,7 +180,7 @@ static const expr *parse_sum(parser *p)
     return left;
 }
 
-const expr *parse_expr(const char *source, place where, const vocabulary *names)
+const expr *parse_expr(const char *source, place where, const name_resolver *names)
 {
     parser p = {source, source, where, names, 0};
     expr_place = where;

@@ -9,9 +9,9 @@ typedef struct {
     void *context;
     const expr *(*symbol)(void *context, const char *name, place where);
     const expr *(*element)(void *context, const char *tensor, const list *indices, place where);
-} vocabulary;
+} name_resolver;
 
-const expr *parse_expr(const char *source, place where, const vocabulary *names);
+const expr *parse_expr(const char *source, place where, const name_resolver *names);
 
 /* Appends the names of the tensors that the text reads from. */
 void find_reads(const char *source, list *tensors);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { DEEPEST_CALL = 32, FORMAT_VERSION = 1 };
+enum { MAX_CALL_DEPTH = 32, FORMAT_VERSION = 1 };
 
 #define COMMON_KEYS "op in out after tile label scope notes"
 
@@ -27,7 +27,7 @@ static const char *our_word_for(const char *name)
         {"pad", "assemble"},        {"permute", "transpose"}, {"slice", "view"},
         {"broadcast_to", "expand"}, {"gemm", "matmul"},       {"dot", "matmul"}};
     for (int k = 0; k < COUNT_OF(pairs); k++)
-        if (same_word(name, pairs[k][0]))
+        if (equal_ignoring_case(name, pairs[k][0]))
             return pairs[k][1];
     return name;
 }
@@ -41,8 +41,8 @@ static bool read_kind(const node *n, op_kind *kind)
         error_at(n->where, "an op must be a mapping, such as {op: add, in: [a, b], out: c}");
     for (int k = 0; name && k < OP_READ; k++) {
         const bool has_short_name = rules_of[k].family == COLLECTIVE && k < OP_DISPATCH;
-        if (same_word(name, rules_of[k].name) ||
-            (has_short_name && same_word(name, rules_of[k].name + strlen("shmem_"))))
+        if (equal_ignoring_case(name, rules_of[k].name) ||
+            (has_short_name && equal_ignoring_case(name, rules_of[k].name + strlen("shmem_"))))
             return *kind = (op_kind)k, true;
     }
     for (int k = 0; name && k < OP_READ; k++)
@@ -56,7 +56,7 @@ static binding *bind(frame *f, const node *n)
     const char *name = text_of(n, "a name");
     if (!name || (!*name && !error_at(n->where, "a name may not be empty")))
         return NULL;
-    void **found = slot_named(&f->tensors, name);
+    void **found = map_entry_named(&f->tensors, name);
     if (*found) {
         error_at(n->where, "the name %s is already taken; each tensor is defined once",
                  quoted(name));
@@ -102,9 +102,9 @@ static pending *declare_op(frame *f, const node *n)
                                              "rank",       "value",       "args",    "experts",
                                              "max_tokens", "shared_ranks"};
     pending *p = NEW(pending);
-    if (++ops_read > MOST_OPS)
-        give_up(n->where,
-                format("with its calls expanded, the graph has more than %d ops", MOST_OPS));
+    if (++ops_read > MAX_OPS)
+        fatal_error(n->where,
+                    format("with its calls expanded, the graph has more than %d ops", MAX_OPS));
     p->source = n;
     p->results = items_of(member(n, "out"));
     bool fine = read_kind(n, &p->kind) && check_op(p);
@@ -162,7 +162,7 @@ static void build_op(frame *f, const pending *p)
     }
     for (int k = 0; k < p->results.count && k < o->out.count; k++) {
         const node *name = p->results.items[k];
-        ((binding *)look_up(&f->tensors, name->value))->tensor = o->out.items[k];
+        ((binding *)map_get(&f->tensors, name->value))->tensor = o->out.items[k];
     }
 }
 
@@ -178,7 +178,7 @@ static void report_cycle(const list *stack, const pending *start)
     while (stack->items[first] != start)
         first--;
     for (int k = first; k < stack->count && k < first + 8; k++)
-        put(&path, "%s needs ", name_of(stack->items[k]));
+        appendf(&path, "%s needs ", name_of(stack->items[k]));
     error_at(start->source->where, "the ops form a cycle: %s%s%s", path.data,
              stack->count - first > 8 ? "... " : "", name_of(start));
 }
@@ -191,7 +191,7 @@ static void build_with_needs(frame *f, pending *root)
     while (stack.count) {
         pending *p = stack.items[stack.count - 1];
         if (p->state != DONE && p->next_need < p->needs.count) {
-            const binding *b = look_up(&f->tensors, p->needs.items[p->next_need++]);
+            const binding *b = map_get(&f->tensors, p->needs.items[p->next_need++]);
             p->state = VISITING;
             if (b && b->definer && b->definer->state == VISITING)
                 report_cycle(&stack, b->definer);
@@ -206,7 +206,7 @@ static void build_with_needs(frame *f, pending *root)
     }
 }
 
-/* Returns the outputs, as ports. */
+/* Returns the outputs, as outputs. */
 static list read_body(frame *f)
 {
     const list ops = items_of(member(f->definition, "ops")),
@@ -218,8 +218,8 @@ static list read_body(frame *f)
         build_with_needs(f, p);
     EACH (const node, n, names) {
         const char *name = text_of(n, "an output");
-        port *out = NEW(port);
-        *out = (port){name, NULL, name ? find_tensor(f, name, n->where) : NULL, n->where};
+        output *out = NEW(output);
+        *out = (output){name, NULL, name ? find_tensor(f, name, n->where) : NULL, n->where};
         if (out->tensor &&
             (out->tensor->dtype < SIGNAL ||
              error_at(n->where, "%s holds no data, so it cannot be an output", quoted(name))))
@@ -241,9 +241,9 @@ static void infer_symbols(frame *f, const node *declared, const tensor *argument
     const list extents = items_of(member(declared, "shape"));
     EACH (const node, n, extents)
         if (n->kind == SCALAR && n_index < argument->shape.rank &&
-            as_identifier(n->value) == n->value && !same_word(n->value, "rank") &&
-            !same_word(n->value, "ranks") && !look_up(&f->symbols, n->value)) {
-            *slot_named(&f->symbols, n->value) = (void *)argument->shape.at[n_index];
+            as_identifier(n->value) == n->value && !equal_ignoring_case(n->value, "rank") &&
+            !equal_ignoring_case(n->value, "ranks") && !map_get(&f->symbols, n->value)) {
+            *map_entry_named(&f->symbols, n->value) = (void *)argument->shape.at[n_index];
             append(&f->symbol_names, n->value);
         }
 }
@@ -275,15 +275,16 @@ static bool pass_argument(frame *f, const op *call, const node *declared, tensor
 static const node *find_function(const frame *f, const node *named)
 {
     const char *name = text_of(named, "'function'");
-    const node *found = name ? look_up(&f->functions->by_name, name) : NULL;
+    const node *found = name ? map_get(&f->functions->by_name, name) : NULL;
     if (name && !found)
         error_at(named->where, "there is no function %s%s", quoted(name),
                  suggestion(name, &f->functions->names));
     for (const frame *outer = f; found && outer; outer = outer->caller)
-        if (outer->definition == found || f->depth == DEEPEST_CALL)
-            give_up(named->where, outer->definition == found
-                                      ? format("the function %s calls itself", quoted(name))
-                                      : format("calls are nested more than %d deep", DEEPEST_CALL));
+        if (outer->definition == found || f->depth == MAX_CALL_DEPTH)
+            fatal_error(named->where,
+                        outer->definition == found
+                            ? format("the function %s calls itself", quoted(name))
+                            : format("calls are nested more than %d deep", MAX_CALL_DEPTH));
     return found;
 }
 
@@ -308,7 +309,7 @@ static bool read_args(frame *caller, frame *f, const node *args)
         if (!mentions(member(f->definition, "inputs"), name) &&
             !mentions(member(f->definition, "scalars"), name))
             return error_at(key->where, "the function has no symbol %s", quoted(name));
-        *slot_named(&f->symbols, name) = (void *)value;
+        *map_entry_named(&f->symbols, name) = (void *)value;
         append(&f->symbol_names, name);
     }
     return true;
@@ -339,7 +340,7 @@ static list read_call(frame *f, const node *n, op *call)
     for (int k = 0; fine && k < inputs.count; k++)
         fine = pass_argument(&inner, call, inputs.items[k], input_of(call, k));
     const list outputs = fine ? read_body(&inner) : results;
-    EACH (port, out, outputs)
+    EACH (output, out, outputs)
         append(&results, out->tensor);
     return results;
 }
@@ -352,10 +353,10 @@ static void declare_functions(library *functions, const node *n)
             check_keys(function, "name tile inputs scalars ops outputs notes", "a function")
                 ? text_of(needed_member(function, "name", "a function"), "a name")
                 : NULL;
-        if (name && look_up(&functions->by_name, name))
+        if (name && map_get(&functions->by_name, name))
             error_at(function->where, "there are two functions called %s", quoted(name));
         if (name) {
-            *slot_named(&functions->by_name, name) = (void *)function;
+            *map_entry_named(&functions->by_name, name) = (void *)function;
             append(&functions->names, name);
         }
     }
@@ -390,7 +391,7 @@ static void read_scalars(frame *f, const node *n)
         if (e && (!atom_of(e) || atom_of(e)->kind != SYMBOL))
             error_at(item->where, "an entry of 'scalars' is the name of an integer");
         else if (e && f->g->symbols.count > before)
-            atom_of(e)->natural = false;
+            atom_of(e)->nonnegative = false;
     }
 }
 
@@ -398,10 +399,10 @@ static void check_outputs(const graph *g, const node *document)
 {
     bool has_effect = g->communicates;
     map seen = {0};
-    EACH (port, out, g->outputs) {
-        if (look_up(&seen, out->name))
+    EACH (output, out, g->outputs) {
+        if (map_get(&seen, out->name))
             error_at(out->where, "the output %s is listed twice", quoted(out->name));
-        *slot_named(&seen, out->name) = out;
+        *map_entry_named(&seen, out->name) = out;
     }
     EACH (op, o, g->ops)
         has_effect |= o->kind == OP_PRINT || (o->kind == OP_ATOMIC_RMW && result_of(o)->inout);
@@ -457,9 +458,9 @@ graph *read_graph(const node *document, options chosen)
     if (!read_integer(member(document, "version"), 1, INT32_MAX, "'version'", &version))
         return NULL;
     if (version > FORMAT_VERSION)
-        give_up(member(document, "version")->where,
-                format("this graph has version %d, but this ptogen reads up to %d", (int)version,
-                       FORMAT_VERSION));
+        fatal_error(member(document, "version")->where,
+                    format("this graph has version %d, but this ptogen reads up to %d",
+                           (int)version, FORMAT_VERSION));
     check_keys(document, "version name tile inputs scalars ops outputs functions notes $schema",
                "the graph");
     if (document->kind != MAPPING)

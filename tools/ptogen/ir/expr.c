@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_TERMS = 64, HEAVIEST = 2000 };
-#define LARGEST ((int64_t)1 << 62)
+enum { MAX_TERMS = 64, MAX_WEIGHT = 2000 };
+#define MAX_MAGNITUDE ((int64_t)1 << 62)
 
 place expr_place;
 static map polynomials, atoms;
@@ -18,23 +18,23 @@ void forget_exprs(void)
 
 static int64_t checked(bool overflowed, int64_t value)
 {
-    if (overflowed || value > LARGEST || value < -LARGEST)
-        give_up(expr_place, "a size or an offset here is beyond 2^62");
+    if (overflowed || value > MAX_MAGNITUDE || value < -MAX_MAGNITUDE)
+        fatal_error(expr_place, "a size or an offset here is beyond 2^62");
     return value;
 }
 
 static _Noreturn void too_complex(void)
 {
-    give_up(expr_place, format("an expression here is too complex: the limits are %d terms, %d "
-                               "factors and %d parts in all",
-                               MOST_TERMS, MOST_FACTORS, HEAVIEST));
+    fatal_error(expr_place, format("an expression here is too complex: the limits are %d terms, %d "
+                                   "factors and %d parts in all",
+                                   MAX_TERMS, MAX_FACTORS, MAX_WEIGHT));
 }
 
 /* Constants come last. */
 static int compare_terms(const void *first, const void *second)
 {
     const term *a = first, *b = second;
-    for (int k = 0; k < MOST_FACTORS; k++)
+    for (int k = 0; k < MAX_FACTORS; k++)
         if (a->factors[k] != b->factors[k])
             return !a->factors[k] ? 1 : !b->factors[k] ? -1 : a->factors[k]->id - b->factors[k]->id;
     return 0;
@@ -54,7 +54,7 @@ static const expr *polynomial(term *terms, int count)
         }
         kept -= terms[kept - 1].coefficient == 0;
     }
-    void **found = slot_for(&polynomials, terms, (size_t)kept * sizeof *terms);
+    void **found = map_entry(&polynomials, terms, (size_t)kept * sizeof *terms);
     if (*found)
         return *found;
     expr *e = allocate(sizeof *e + (size_t)kept * sizeof *terms);
@@ -64,7 +64,7 @@ static const expr *polynomial(term *terms, int count)
         e->weight += a->a ? 1 + a->a->weight + a->b->weight : 1;
         e->reads |= a->kind == ELEMENT || (a->a && (a->a->reads || a->b->reads));
     }
-    if (kept > MOST_TERMS || e->weight > HEAVIEST)
+    if (kept > MAX_TERMS || e->weight > MAX_WEIGHT)
         too_complex();
     return *found = e;
 }
@@ -81,16 +81,16 @@ static const expr *expr_of(const atom *a)
     return polynomial(&t, 1);
 }
 
-const expr *named_atom(atom_kind kind, const char *name, bool natural)
+const expr *named_atom(atom_kind kind, const char *name, bool nonnegative)
 {
     atom *a = NEW(atom);
-    *a = (atom){.kind = kind, .id = atom_count++, .natural = natural, .name = name};
+    *a = (atom){.kind = kind, .id = atom_count++, .nonnegative = nonnegative, .name = name};
     return expr_of(a);
 }
 
 const expr *plus(const expr *a, const expr *b)
 {
-    term terms[2 * MOST_TERMS];
+    term terms[2 * MAX_TERMS];
     memcpy(terms, a->terms, (size_t)a->count * sizeof *terms);
     memcpy(terms + a->count, b->terms, (size_t)b->count * sizeof *terms);
     return polynomial(terms, a->count + b->count);
@@ -102,11 +102,11 @@ static term product_of(const term *a, const term *b)
     const bool overflowed = __builtin_mul_overflow(a->coefficient, b->coefficient, &t.coefficient);
     checked(overflowed, t.coefficient);
     for (int i = 0, j = 0;;) {
-        const atom *x = i < MOST_FACTORS ? a->factors[i] : NULL,
-                   *y = j < MOST_FACTORS ? b->factors[j] : NULL;
+        const atom *x = i < MAX_FACTORS ? a->factors[i] : NULL,
+                   *y = j < MAX_FACTORS ? b->factors[j] : NULL;
         if (!x && !y)
             return t;
-        if (i + j == MOST_FACTORS)
+        if (i + j == MAX_FACTORS)
             too_complex();
         const bool first = x && (!y || x->id < y->id);
         t.factors[i + j] = first ? x : y;
@@ -116,8 +116,8 @@ static term product_of(const term *a, const term *b)
 
 const expr *times(const expr *a, const expr *b)
 {
-    term terms[2 * MOST_TERMS];
-    if (a->count * b->count > 2 * MOST_TERMS)
+    term terms[2 * MAX_TERMS];
+    if (a->count * b->count > 2 * MAX_TERMS)
         too_complex();
     for (int k = 0; k < a->count * b->count; k++)
         terms[k] = product_of(&a->terms[k / b->count], &b->terms[k % b->count]);
@@ -134,24 +134,24 @@ bool is_constant(const expr *e)
     return e->count == 0 || (e->count == 1 && !e->terms[0].factors[0]);
 }
 
-int64_t value_of(const expr *e)
+int64_t constant_value(const expr *e)
 {
     return e->count ? e->terms[0].coefficient : 0;
 }
 
 bool equals(const expr *e, int64_t value)
 {
-    return is_constant(e) && value_of(e) == value;
+    return is_constant(e) && constant_value(e) == value;
 }
 
-bool is_natural(const expr *e)
+bool is_nonnegative(const expr *e)
 {
-    bool natural = true;
+    bool nonnegative = true;
     for (int k = 0; k < e->count; k++)
-        natural &= e->terms[k].coefficient > 0;
+        nonnegative &= e->terms[k].coefficient > 0;
     EACH_ATOM (a, e)
-        natural &= a->natural;
-    return natural;
+        nonnegative &= a->nonnegative;
+    return nonnegative;
 }
 
 bool has_only_symbols(const expr *e)
@@ -172,18 +172,18 @@ atom *atom_of(const expr *e)
 static bool remove_factor(term *t, const atom *a)
 {
     int k = 0;
-    while (k < MOST_FACTORS && t->factors[k] != a)
+    while (k < MAX_FACTORS && t->factors[k] != a)
         k++;
-    if (k == MOST_FACTORS)
+    if (k == MAX_FACTORS)
         return false;
-    for (; k < MOST_FACTORS; k++)
-        t->factors[k] = k + 1 < MOST_FACTORS ? t->factors[k + 1] : NULL;
+    for (; k < MAX_FACTORS; k++)
+        t->factors[k] = k + 1 < MAX_FACTORS ? t->factors[k + 1] : NULL;
     return true;
 }
 
 const expr *exact_quotient(const expr *a, const expr *b)
 {
-    term terms[MOST_TERMS];
+    term terms[MAX_TERMS];
     if (b->count != 1)
         return a == b && b->count ? constant(1) : NULL;
     for (int k = 0; k < a->count; k++) {
@@ -202,41 +202,46 @@ static const expr *divided(atom_kind kind, const expr *a, const expr *b)
 {
     if (!is_constant(b))
         return NULL; /* it must stay, to be checked */
-    const int64_t divisor = value_of(b);
+    const int64_t divisor = constant_value(b);
     if (divisor <= 0)
-        give_up(expr_place, format("an expression here divides by %lld; a divisor must be positive",
-                                   (long long)divisor));
+        fatal_error(expr_place,
+                    format("an expression here divides by %lld; a divisor must be positive",
+                           (long long)divisor));
     const expr *exact = exact_quotient(a, b);
     if (exact || !is_constant(a))
         return exact && kind == REMAINDER ? constant(0) : exact;
-    const int64_t rest = value_of(a) % divisor + (value_of(a) < 0 ? divisor : 0);
-    return constant(
-        kind == REMAINDER ? rest : value_of(a) / divisor - (value_of(a) < 0) + (kind == CEILING));
+    const int64_t rest = constant_value(a) % divisor + (constant_value(a) < 0 ? divisor : 0);
+    return constant(kind == REMAINDER ? rest
+                                      : constant_value(a) / divisor - (constant_value(a) < 0) +
+                                            (kind == CEILING));
 }
 
 static bool is_at_most(const expr *a, const expr *b)
 {
     const atom *x = atom_of(a);
-    return is_natural(minus(b, a)) ||
-           (x && x->kind == SMALLER && (is_natural(minus(b, x->a)) || is_natural(minus(b, x->b))));
+    return is_nonnegative(minus(b, a)) ||
+           (x && x->kind == MINIMUM &&
+            (is_nonnegative(minus(b, x->a)) || is_nonnegative(minus(b, x->b))));
 }
 
-const expr *apply(atom_kind kind, const expr *a, const expr *b)
+const expr *apply_function(atom_kind kind, const expr *a, const expr *b)
 {
-    const expr *simpler = kind < SMALLER     ? divided(kind, a, b)
-                          : is_at_most(a, b) ? (kind == SMALLER ? a : b)
-                          : is_at_most(b, a) ? (kind == SMALLER ? b : a)
+    const expr *simpler = kind < MINIMUM     ? divided(kind, a, b)
+                          : is_at_most(a, b) ? (kind == MINIMUM ? a : b)
+                          : is_at_most(b, a) ? (kind == MINIMUM ? b : a)
                                              : NULL;
     if (simpler)
         return simpler;
     const uintptr_t key[] = {kind, (uintptr_t)a, (uintptr_t)b};
-    void **found = slot_for(&atoms, key, sizeof key);
+    void **found = map_entry(&atoms, key, sizeof key);
     if (!*found) {
-        const bool natural = kind == REMAINDER ||
-                             (kind == LARGER ? is_natural(a) || is_natural(b)
-                                             : is_natural(a) && (kind != SMALLER || is_natural(b)));
+        const bool nonnegative =
+            kind == REMAINDER ||
+            (kind == MAXIMUM ? is_nonnegative(a) || is_nonnegative(b)
+                             : is_nonnegative(a) && (kind != MINIMUM || is_nonnegative(b)));
         atom *fresh = *found = NEW(atom);
-        *fresh = (atom){.kind = kind, .id = atom_count++, .natural = natural, .a = a, .b = b};
+        *fresh =
+            (atom){.kind = kind, .id = atom_count++, .nonnegative = nonnegative, .a = a, .b = b};
     }
     return expr_of(*found);
 }
@@ -246,12 +251,12 @@ static const expr *bound_of_atom(const atom *a)
     if (!expr_of(a)->reads)
         return expr_of(a);
     const expr *first = a->a ? upper_bound(a->a) : NULL, *second = a->b ? upper_bound(a->b) : NULL;
-    if (a->kind == SMALLER || a->kind == LARGER)
-        return first && second     ? apply(a->kind, first, second)
-               : a->kind == LARGER ? NULL
-               : first             ? first
-                                   : second;
-    return a->kind == REMAINDER ? second : first && a->natural ? first : NULL;
+    if (a->kind == MINIMUM || a->kind == MAXIMUM)
+        return first && second      ? apply_function(a->kind, first, second)
+               : a->kind == MAXIMUM ? NULL
+               : first              ? first
+                                    : second;
+    return a->kind == REMAINDER ? second : first && a->nonnegative ? first : NULL;
 }
 
 const expr *upper_bound(const expr *e)
@@ -260,9 +265,9 @@ const expr *upper_bound(const expr *e)
     for (int k = 0; e->reads && k < e->count; k++) {
         term alone = e->terms[k];
         const expr *part = polynomial(&alone, 1), *product = constant(alone.coefficient);
-        if (part->reads && is_natural(minus(constant(0), part)))
+        if (part->reads && is_nonnegative(minus(constant(0), part)))
             continue;
-        if (part->reads && (alone.coefficient < 0 || (alone.factors[1] && !is_natural(part))))
+        if (part->reads && (alone.coefficient < 0 || (alone.factors[1] && !is_nonnegative(part))))
             return NULL;
         EACH_ATOM (a, part) {
             const expr *bound = bound_of_atom(a);
@@ -314,11 +319,11 @@ static const char *written(const expr *e, style how)
     for (const term *next = e->terms; next < e->terms + e->count; next++) {
         const bool negative = next->coefficient < 0 && how != AS_SIZE;
         const bool shown = llabs(next->coefficient) != 1 || !next->factors[0];
-        put(&t, "%s", next == e->terms ? (negative ? "-" : "") : negative ? " - " : " + ");
+        appendf(&t, "%s", next == e->terms ? (negative ? "-" : "") : negative ? " - " : " + ");
         if (shown)
-            put(&t, "%lld%s", llabs(next->coefficient), how == AS_SIZE ? ".0" : "");
-        for (int k = 0; k < MOST_FACTORS && next->factors[k]; k++)
-            put(&t, "%s%s", k || shown ? " * " : "", atom_written(next->factors[k], how));
+            appendf(&t, "%lld%s", llabs(next->coefficient), how == AS_SIZE ? ".0" : "");
+        for (int k = 0; k < MAX_FACTORS && next->factors[k]; k++)
+            appendf(&t, "%s%s", k || shown ? " * " : "", atom_written(next->factors[k], how));
     }
     return e->count ? t.data : "0";
 }

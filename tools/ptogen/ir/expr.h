@@ -5,16 +5,16 @@
 
 #include "../support/errors.h"
 
-enum { MOST_FACTORS = 10 };
+enum { MAX_FACTORS = 10 };
 
 typedef struct expr expr;
 
-typedef enum { SYMBOL, ELEMENT, QUOTIENT, CEILING, REMAINDER, SMALLER, LARGER } atom_kind;
+typedef enum { SYMBOL, ELEMENT, QUOTIENT, CEILING, REMAINDER, MINIMUM, MAXIMUM } atom_kind;
 
 typedef struct atom {
     atom_kind kind;
     int id;
-    bool natural;      /* never negative */
+    bool nonnegative;  /* never negative */
     const expr *a, *b; /* unless it is a symbol or an element */
     const char *name, *c_name;
     struct op *read; /* of an element */
@@ -22,7 +22,7 @@ typedef struct atom {
 
 typedef struct {
     int64_t coefficient;
-    const atom *factors[MOST_FACTORS]; /* by id, and then null */
+    const atom *factors[MAX_FACTORS]; /* by id, and then null */
 } term;
 
 struct expr {
@@ -35,17 +35,17 @@ extern place expr_place;
 void forget_exprs(void);
 
 const expr *constant(int64_t value);
-const expr *named_atom(atom_kind kind, const char *name, bool natural);
+const expr *named_atom(atom_kind kind, const char *name, bool nonnegative);
 const expr *plus(const expr *a, const expr *b);
 const expr *minus(const expr *a, const expr *b);
 const expr *times(const expr *a, const expr *b);
 /* Division rounds down, and a divisor must be positive. */
-const expr *apply(atom_kind kind, const expr *a, const expr *b);
+const expr *apply_function(atom_kind kind, const expr *a, const expr *b);
 
 bool is_constant(const expr *e);
-int64_t value_of(const expr *e); /* of a constant */
+int64_t constant_value(const expr *e); /* of a constant */
 bool equals(const expr *e, int64_t value);
-bool is_natural(const expr *e);
+bool is_nonnegative(const expr *e);
 bool has_only_symbols(const expr *e);
 atom *atom_of(const expr *e); /* null unless it is one bare atom */
 
@@ -59,8 +59,7 @@ const expr *primitive_part(const expr *e, int64_t *factor);
 #define EACH_ATOM(a, e)                                                                            \
     for (int a##_term = 0; a##_term < (e)->count; a##_term++)                                      \
         for (const atom *const *a##_next = (e)->terms[a##_term].factors, *a = NULL;                \
-             a##_next < (e)->terms[a##_term].factors + MOST_FACTORS && (a = *a##_next);            \
-             a##_next++)
+             a##_next < (e)->terms[a##_term].factors + MAX_FACTORS && (a = *a##_next); a##_next++)
 
 /* As a graph has it, as C, and as a C double that no step of computing it can exceed. */
 const char *expr_text(const expr *e);

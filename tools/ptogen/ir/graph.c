@@ -10,7 +10,7 @@ const char *dtype_name(dtype dt)
     return names[dt];
 }
 
-int size_of(dtype dt)
+int dtype_bytes(dtype dt)
 {
     static const int sizes[] = {1, 1, 2, 2, 4, 4, 8, 8, 2, 2, 4, 8, 64, 0};
     return sizes[dt];
@@ -34,7 +34,7 @@ bool same_shape(const shape *a, const shape *b)
     return same;
 }
 
-const expr *count_of(const shape *s)
+const expr *element_count(const shape *s)
 {
     const expr *count = constant(1);
     for (int k = 0; k < s->rank; k++)
@@ -54,7 +54,7 @@ const char *shape_text(const shape *s)
 {
     text t = {0};
     for (int k = 0; k < s->rank; k++)
-        put(&t, "%s%s", k ? ", " : "", expr_text(s->at[k]));
+        appendf(&t, "%s%s", k ? ", " : "", expr_text(s->at[k]));
     return format("[%s]", string_of(&t));
 }
 
@@ -73,9 +73,9 @@ tensor *new_tensor(graph *g, const char *name)
 {
     tensor *t = NEW(tensor);
     t->name = name;
-    for (size_t k = g->names.count; look_up(&g->names, t->name); k++)
+    for (size_t k = g->names.count; map_get(&g->names, t->name); k++)
         t->name = format("%s.%zu", name, k);
-    *slot_named(&g->names, t->name) = t;
+    *map_entry_named(&g->names, t->name) = t;
     t->dtype = NO_DATA;
     give_own_buffer(t);
     return t;
@@ -181,7 +181,7 @@ static void add_reads(list *needs, const expr *e)
     }
 }
 
-list needs_of(const op *o)
+list dependencies_of(const op *o)
 {
     const list exprs = exprs_of(o);
     list needs = {0};

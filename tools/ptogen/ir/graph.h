@@ -4,7 +4,7 @@
 
 #include "expr.h"
 
-enum { MOST_RANK = 8, MOST_OPS = 200000 };
+enum { MAX_RANK = 8, MAX_OPS = 200000 };
 
 #define DTYPE_WORDS "i8 u8 i16 u16 i32 u32 i64 u64 f16 bf16 f32 f64 signal"
 typedef enum { I8, U8, I16, U16, I32, U32, I64, U64, F16, BF16, F32, F64, SIGNAL, NO_DATA } dtype;
@@ -54,7 +54,7 @@ typedef enum {
     X(OP_TRANSPOSE, "transpose", SHAPING, 1, 1, 1, "", "perm")                                     \
     X(OP_RESHAPE, "reshape", SHAPING, 1, 1, 1, "shape", "")                                        \
     X(OP_VIEW, "view", SHAPING, 1, 1, 1, "shape", "offset valid")                                  \
-    X(OP_ASSEMBLE, "assemble", SHAPING, 1, MOST_OPS, 1, "shape offsets", "")                       \
+    X(OP_ASSEMBLE, "assemble", SHAPING, 1, MAX_OPS, 1, "shape offsets", "")                        \
     X(OP_ATOMIC_RMW, "atomic_rmw", SHAPING, 2, 2, 1, "", "mode offset")                            \
     X(OP_NOP, "nop", SHAPING, 1, 1, 1, "", "")                                                     \
     X(OP_PRINT, "print", SHAPING, 1, 1, 0, "", "")                                                 \
@@ -66,7 +66,7 @@ typedef enum {
     X(OP_RMSNORM, "rmsnorm", COMPOSITE, 1, 2, 1, "", "axis epsilon")                               \
     X(OP_LAYERNORM, "layernorm", COMPOSITE, 1, 3, 1, "", "axis epsilon")                           \
     X(OP_MATMUL, "matmul", OTHER, 2, 2, 1, "", "dtype")                                            \
-    X(OP_CALL, "call", OTHER, 0, MOST_OPS, MOST_OPS, "function", "args")                           \
+    X(OP_CALL, "call", OTHER, 0, MAX_OPS, MAX_OPS, "function", "args")                             \
     X(OP_PUT, "shmem_put", POINT_TO_POINT, 2, 2, 0, "rank", "mode offset")                         \
     X(OP_STORE, "shmem_store", POINT_TO_POINT, 2, 2, 0, "rank", "mode offset")                     \
     X(OP_GET, "shmem_get", POINT_TO_POINT, 1, 2, 1, "rank", "mode offset shape dtype")             \
@@ -101,7 +101,7 @@ extern const op_rules rules_of[];
 
 typedef struct {
     int rank;
-    const expr *at[MOST_RANK];
+    const expr *at[MAX_RANK];
 } shape;
 
 typedef struct op op;
@@ -120,17 +120,17 @@ typedef struct tensor {
     struct tensor *base;
     const expr *offset;
     shape strides;
-    bool stored;       /* or it lives only in tiles */
-    struct port *home; /* the output whose buffer it has */
-    struct slot *slot; /* or its part of the workspace */
+    bool stored;           /* or it lives only in tiles */
+    struct output *output; /* the output whose buffer it has */
+    struct slot *slot;     /* or its part of the workspace */
 } tensor;
 
 /* An output of the graph. */
-typedef struct port {
+typedef struct output {
     const char *name, *c_name;
     tensor *tensor;
     place where;
-} port;
+} output;
 
 /* A tensor, a number as it was written, or an integer expression. */
 typedef struct {
@@ -164,7 +164,7 @@ struct op {
     /* The keys. A shape of rank -1 is absent. */
     shape shape, offset, valid;
     list offsets; /* of shapes */
-    int perm[MOST_RANK];
+    int perm[MAX_RANK];
     unsigned axes; /* a bit for each */
     bool keepdims;
     dtype dtype;
@@ -209,7 +209,7 @@ typedef struct {
 typedef struct {
     const char *name;
     options options;
-    list inputs, outputs, symbols; /* of tensors; of ports; of atoms */
+    list inputs, outputs, symbols; /* of tensors; of outputs; of atoms */
     int shape_symbols;             /* the rest are scalars */
     op prologue;                   /* holds the conditions of the inputs */
     list ops, steps, slots;
@@ -219,12 +219,12 @@ typedef struct {
 } graph;
 
 const char *dtype_name(dtype dt);
-int size_of(dtype dt);
+int dtype_bytes(dtype dt);
 bool is_float(dtype dt);
 bool is_half(dtype dt);
 
 bool same_shape(const shape *a, const shape *b);
-const expr *count_of(const shape *s);
+const expr *element_count(const shape *s);
 shape dense_strides(const shape *s);
 const char *shape_text(const shape *s);
 const char *type_text(const tensor *t);
@@ -245,7 +245,7 @@ bool is_alias(const op *o);
 bool is_copy(const op *o);
 
 /* The ops that must come before this one. */
-list needs_of(const op *o);
+list dependencies_of(const op *o);
 /* Every expression in the op's keys and conditions. */
 list exprs_of(const op *o);
 void find_users(graph *g);

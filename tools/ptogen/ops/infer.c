@@ -7,9 +7,9 @@
 
 bool require(op *o, const expr *value, bool is_zero, const char *problem)
 {
-    if (is_constant(value) && (is_zero ? value_of(value) != 0 : value_of(value) < 0))
+    if (is_constant(value) && (is_zero ? constant_value(value) != 0 : constant_value(value) < 0))
         return error_at(o->where, "%s", problem);
-    if (!is_constant(value) && (is_zero || !is_natural(value))) {
+    if (!is_constant(value) && (is_zero || !is_nonnegative(value))) {
         condition *c = NEW(condition);
         *c = (condition){value, is_zero};
         append(&o->conditions, c);
@@ -40,17 +40,17 @@ bool check_extents(op *o, const shape *s, const char *what)
     shape nonempty = *s;
     for (int k = 0; k < s->rank; k++)
         nonempty.at[k] = equals(s->at[k], 0) ? constant(1) : s->at[k];
-    const expr *count = count_of(&nonempty);
-    return !is_constant(count) || value_of(count) < (int64_t)1 << 41 ||
+    const expr *count = element_count(&nonempty);
+    return !is_constant(count) || constant_value(count) < (int64_t)1 << 41 ||
            error_at(o->where, "%s has 2^41 elements or more", what);
 }
 
-const char *described(const tensor *t)
+const char *describe_tensor(const tensor *t)
 {
     return format("%s is %s", quoted(t->name), type_text(t));
 }
 
-bool yields(op *o, int which, dtype dt, shape s)
+bool set_result(op *o, int which, dtype dt, shape s)
 {
     if (which >= o->out.count)
         return true;
@@ -63,11 +63,11 @@ bool yields(op *o, int which, dtype dt, shape s)
     return true;
 }
 
-static bool yields_alias(op *o, shape s, const expr *offset, shape strides)
+static bool set_alias_result(op *o, shape s, const expr *offset, shape strides)
 {
     const tensor *of = input_of(o, 0);
     tensor *t = result_of(o);
-    if (!t || !yields(o, 0, of->dtype, s))
+    if (!t || !set_result(o, 0, of->dtype, s))
         return !t;
     t->base = of->base;
     t->offset = plus(of->offset, offset);
@@ -75,21 +75,21 @@ static bool yields_alias(op *o, shape s, const expr *offset, shape strides)
     return true;
 }
 
-static bool needs_floats(const op *o, const tensor *t)
+static bool check_float(const op *o, const tensor *t)
 {
     return is_float(t->dtype) ||
-           error_at(o->where, "%s takes floats, but %s; cast it", NAME(o), described(t));
+           error_at(o->where, "%s takes floats, but %s; cast it", NAME(o), describe_tensor(t));
 }
 
-static bool same_dtype(const op *o, const tensor *a, const tensor *b)
+static bool check_same_dtype(const op *o, const tensor *a, const tensor *b)
 {
     return a->dtype == b->dtype || error_at(o->where, "%s needs one dtype, but %s and %s; cast one",
-                                            NAME(o), described(a), described(b));
+                                            NAME(o), describe_tensor(a), describe_tensor(b));
 }
 
-bool suits(op *o, operand *scalar, dtype dt)
+bool check_scalar(op *o, operand *scalar, dtype dt)
 {
-    const int bits = 8 * size_of(dt) - (dt % 2 == 0);
+    const int bits = 8 * dtype_bytes(dt) - (dt % 2 == 0);
     if (is_float(dt) && (!scalar->number || dt == F64 || strchr(scalar->number, 'n') ||
                          isfinite(strtof(scalar->number, NULL))))
         return true;
@@ -124,11 +124,12 @@ static bool broadcast(op *o, const shape *a, const shape *b, shape *both)
     return true;
 }
 
-static bool stretches_to(op *o, const tensor *t, const shape *s)
+static bool check_broadcast(op *o, const tensor *t, const shape *s)
 {
     shape both;
     return (broadcast(o, s, &t->shape, &both) && same_shape(&both, s)) ||
-           error_at(o->where, "%s, which does not broadcast to %s", described(t), shape_text(s));
+           error_at(o->where, "%s, which does not broadcast to %s", describe_tensor(t),
+                    shape_text(s));
 }
 
 static bool infer_binary(op *o)
@@ -137,17 +138,17 @@ static bool infer_binary(op *o)
     shape both;
     if (!either)
         return error_at(o->where, "%s needs a tensor, not two numbers", NAME(o));
-    if (o->kind == OP_EXPDIF && !needs_floats(o, either))
+    if (o->kind == OP_EXPDIF && !check_float(o, either))
         return false;
     if (!a || !b)
-        return suits(o, o->in.items[a != NULL], either->dtype) &&
-               yields(o, 0, either->dtype, either->shape);
-    if (!same_dtype(o, a, b))
+        return check_scalar(o, o->in.items[a != NULL], either->dtype) &&
+               set_result(o, 0, either->dtype, either->shape);
+    if (!check_same_dtype(o, a, b))
         return false;
     if (!broadcast(o, &a->shape, &b->shape, &both))
-        return error_at(o->where, "the shapes do not broadcast: %s and %s", described(a),
-                        described(b));
-    return yields(o, 0, a->dtype, both);
+        return error_at(o->where, "the shapes do not broadcast: %s and %s", describe_tensor(a),
+                        describe_tensor(b));
+    return set_result(o, 0, a->dtype, both);
 }
 
 static bool infer_unary(op *o)
@@ -156,8 +157,8 @@ static bool infer_unary(op *o)
     if (o->kind == OP_CAST && o->round && is_float(a->dtype) && o->dtype == a->dtype)
         return error_at(o->where, "'round' is to the new dtype, so here it does nothing; for whole "
                                   "numbers, cast to an integer and back");
-    return (o->kind < OP_EXP || o->kind > OP_RECIP || needs_floats(o, a)) &&
-           yields(o, 0, o->kind == OP_CAST ? o->dtype : a->dtype, a->shape);
+    return (o->kind < OP_EXP || o->kind > OP_RECIP || check_float(o, a)) &&
+           set_result(o, 0, o->kind == OP_CAST ? o->dtype : a->dtype, a->shape);
 }
 
 static bool infer_transpose(op *o)
@@ -169,13 +170,13 @@ static bool infer_transpose(op *o)
         o->perm[k] = reverses ? turned.rank - 1 - k : o->perm[k];
         turned.at[k] = a->shape.at[o->perm[k]];
     }
-    return yields(o, 0, a->dtype, turned);
+    return set_result(o, 0, a->dtype, turned);
 }
 
 static bool infer_reshape(op *o)
 {
     const tensor *a = input_of(o, 0);
-    const expr *count = count_of(&a->shape);
+    const expr *count = element_count(&a->shape);
     for (int k = 0; k < o->shape.rank; k++) {
         if (!equals(o->shape.at[k], -1))
             continue;
@@ -183,21 +184,21 @@ static bool infer_reshape(op *o)
             if (equals(o->shape.at[other], -1))
                 return error_at(o->where, "only one extent may be -1");
         o->shape.at[k] = constant(1);
-        const expr *rest = count_of(&o->shape), *exact = exact_quotient(count, rest);
-        if (!exact && is_constant(rest) && value_of(rest) <= 0)
+        const expr *rest = element_count(&o->shape), *exact = exact_quotient(count, rest);
+        if (!exact && is_constant(rest) && constant_value(rest) <= 0)
             return error_at(o->where, "the other extents do not tell what -1 stands for");
-        o->shape.at[k] = exact ? exact : apply(QUOTIENT, count, rest);
+        o->shape.at[k] = exact ? exact : apply_function(QUOTIENT, count, rest);
     }
     if (!check_extents(o, &o->shape, "the shape"))
         return false;
-    if (!unify(o, count, count_of(&o->shape)))
-        return error_at(o->where, "%s, which has not as many elements as %s", described(a),
+    if (!unify(o, count, element_count(&o->shape)))
+        return error_at(o->where, "%s, which has not as many elements as %s", describe_tensor(a),
                         shape_text(&o->shape));
-    return yields_alias(o, o->shape, constant(0), dense_strides(&o->shape));
+    return set_alias_result(o, o->shape, constant(0), dense_strides(&o->shape));
 }
 
 /* An absent offset is all zeros. */
-bool has_rank(const op *o, shape *s, int rank, const char *key)
+bool check_rank(const op *o, shape *s, int rank, const char *key)
 {
     for (int k = 0; s->rank < 0 && k < rank; k++)
         s->at[k] = constant(0);
@@ -206,12 +207,12 @@ bool has_rank(const op *o, shape *s, int rank, const char *key)
            error_at(o->where, "%s has %d entries, but the tensor has %d axes", key, s->rank, rank);
 }
 
-bool is_inside(op *o, shape *offset, const shape *part, const shape *whole)
+bool check_window(op *o, shape *offset, const shape *part, const shape *whole)
 {
     if (part->rank != whole->rank)
         return error_at(o->where, "a part %s needs the rank of the whole, %s; reshape it",
                         shape_text(part), shape_text(whole));
-    if (!has_rank(o, offset, whole->rank, "'offset'"))
+    if (!check_rank(o, offset, whole->rank, "'offset'"))
         return false;
     const char *problem = format("%s at the offset %s is not inside %s", shape_text(part),
                                  shape_text(offset), shape_text(whole));
@@ -228,8 +229,9 @@ static bool infer_view(op *o)
     const int rank = a->shape.rank;
     const expr *start = constant(0);
     shape extent = {.rank = rank};
-    if (!has_rank(o, &o->shape, rank, "'shape'") || !has_rank(o, &o->offset, rank, "'offset'") ||
-        (o->valid.rank >= 0 && !has_rank(o, &o->valid, rank, "'valid'")) ||
+    if (!check_rank(o, &o->shape, rank, "'shape'") ||
+        !check_rank(o, &o->offset, rank, "'offset'") ||
+        (o->valid.rank >= 0 && !check_rank(o, &o->valid, rank, "'valid'")) ||
         !check_extents(o, &o->shape, "the shape"))
         return false;
     for (int k = 0; k < rank; k++) {
@@ -237,9 +239,11 @@ static bool infer_view(op *o)
         if (!require(o, offset, false, format("the offset %s is negative", expr_text(offset))) ||
             (offset->reads && !require(o, left, false, "")))
             return false;
-        extent.at[k] = apply(SMALLER, o->shape.at[k], apply(LARGER, left, constant(0)));
-        start = plus(start, times(offset->reads ? offset : apply(SMALLER, offset, a->shape.at[k]),
-                                  a->strides.at[k]));
+        extent.at[k] =
+            apply_function(MINIMUM, o->shape.at[k], apply_function(MAXIMUM, left, constant(0)));
+        start = plus(start,
+                     times(offset->reads ? offset : apply_function(MINIMUM, offset, a->shape.at[k]),
+                           a->strides.at[k]));
         if (o->valid.rank < 0)
             continue;
         const char *problem = format("the valid extent %s is not from 0 to %s",
@@ -247,11 +251,12 @@ static bool infer_view(op *o)
         if (!require(o, o->valid.at[k], false, problem) ||
             !require(o, minus(extent.at[k], o->valid.at[k]), false, problem))
             return false;
-        extent.at[k] = o->valid.at[k]->reads ? apply(SMALLER, o->shape.at[k],
-                                                     apply(LARGER, o->valid.at[k], constant(0)))
-                                             : o->valid.at[k];
+        extent.at[k] = o->valid.at[k]->reads
+                           ? apply_function(MINIMUM, o->shape.at[k],
+                                            apply_function(MAXIMUM, o->valid.at[k], constant(0)))
+                           : o->valid.at[k];
     }
-    return yields_alias(o, extent, start, a->strides);
+    return set_alias_result(o, extent, start, a->strides);
 }
 
 static bool infer_assemble(op *o)
@@ -261,11 +266,11 @@ static bool infer_assemble(op *o)
                         "assemble has %d inputs, but %d offsets; give a list for each input",
                         o->in.count, o->offsets.count);
     for (int k = 0; k < o->in.count; k++)
-        if (!has_rank(o, o->offsets.items[k], o->shape.rank, "a list in 'offsets'") ||
-            !same_dtype(o, input_of(o, 0), input_of(o, k)) ||
-            !is_inside(o, o->offsets.items[k], &input_of(o, k)->shape, &o->shape))
+        if (!check_rank(o, o->offsets.items[k], o->shape.rank, "a list in 'offsets'") ||
+            !check_same_dtype(o, input_of(o, 0), input_of(o, k)) ||
+            !check_window(o, o->offsets.items[k], &input_of(o, k)->shape, &o->shape))
             return false;
-    return yields(o, 0, input_of(o, 0)->dtype, o->shape);
+    return set_result(o, 0, input_of(o, 0)->dtype, o->shape);
 }
 
 static bool infer_shaping(op *o)
@@ -273,15 +278,15 @@ static bool infer_shaping(op *o)
     const tensor *a = input_of(o, 0);
     switch (o->kind) {
     case OP_EXPAND:
-        return check_extents(o, &o->shape, "the shape") && stretches_to(o, a, &o->shape) &&
-               yields(o, 0, a->dtype, o->shape);
+        return check_extents(o, &o->shape, "the shape") && check_broadcast(o, a, &o->shape) &&
+               set_result(o, 0, a->dtype, o->shape);
     case OP_TRANSPOSE: return infer_transpose(o);
     case OP_RESHAPE: return infer_reshape(o);
     case OP_VIEW: return infer_view(o);
     case OP_ASSEMBLE: return infer_assemble(o);
     case OP_ATOMIC_RMW:
-        if (!same_dtype(o, a, input_of(o, 1)) ||
-            !is_inside(o, &o->offset, &input_of(o, 1)->shape, &a->shape))
+        if (!check_same_dtype(o, a, input_of(o, 1)) ||
+            !check_window(o, &o->offset, &input_of(o, 1)->shape, &a->shape))
             return false;
         if (a->base->inout && !a->inout)
             return error_at(o->where,
@@ -289,8 +294,8 @@ static bool infer_shaping(op *o)
                             "that and an 'offset', or a copy",
                             quoted(a->name), quoted(a->base->name));
         result_of(o)->inout = a->inout;
-        return yields_alias(o, a->shape, constant(0), a->strides);
-    default: return yields_alias(o, a->shape, constant(0), a->strides);
+        return set_alias_result(o, a->shape, constant(0), a->strides);
+    default: return set_alias_result(o, a->shape, constant(0), a->strides);
     }
 }
 
@@ -301,47 +306,48 @@ static bool infer_reduction(op *o)
     for (int k = 0; k < a->shape.rank; k++)
         if (!(o->axes >> k & 1) || o->keepdims)
             left.at[left.rank++] = o->axes >> k & 1 ? constant(1) : a->shape.at[k];
-    return (o->kind != OP_REDUCE_MEAN || needs_floats(o, a)) && yields(o, 0, a->dtype, left);
+    return (o->kind != OP_REDUCE_MEAN || check_float(o, a)) && set_result(o, 0, a->dtype, left);
 }
 
 static bool infer_composite(op *o)
 {
     const tensor *a = input_of(o, 0);
     for (int k = 1; k < o->in.count; k++)
-        if (!needs_floats(o, input_of(o, k)) || !stretches_to(o, input_of(o, k), &a->shape))
+        if (!check_float(o, input_of(o, k)) || !check_broadcast(o, input_of(o, k), &a->shape))
             return false;
-    return needs_floats(o, a) && yields(o, 0, a->dtype, a->shape);
+    return check_float(o, a) && set_result(o, 0, a->dtype, a->shape);
 }
 
 static bool infer_matmul(op *o)
 {
     const tensor *a = input_of(o, 0), *b = input_of(o, 1);
     shape left = a->shape, right = b->shape, both;
-    if (!same_dtype(o, a, b))
+    if (!check_same_dtype(o, a, b))
         return false;
     if (!is_float(a->dtype) && a->dtype != I8)
-        return error_at(o->where, "matmul takes floats or i8, but %s; cast it", described(a));
+        return error_at(o->where, "matmul takes floats or i8, but %s; cast it", describe_tensor(a));
     left.rank = left.rank < 2 ? 0 : left.rank - 2;
     right.rank = right.rank < 2 ? 0 : right.rank - 2;
     if (!a->shape.rank || !b->shape.rank ||
         !unify(o, extent_from_end(&a->shape, 0), extent_from_end(&b->shape, b->shape.rank > 1)) ||
         !broadcast(o, &left, &right, &both))
-        return error_at(o->where, "the shapes do not multiply: %s and %s", described(a),
-                        described(b));
+        return error_at(o->where, "the shapes do not multiply: %s and %s", describe_tensor(a),
+                        describe_tensor(b));
     if (a->shape.rank > 1)
         both.at[both.rank++] = extent_from_end(&a->shape, 1);
     if (b->shape.rank > 1)
         both.at[both.rank++] = extent_from_end(&b->shape, 0);
-    return yields(o, 0, o->dtype != NO_DATA ? o->dtype : a->dtype == I8 ? I32 : a->dtype, both);
+    return set_result(o, 0, o->dtype != NO_DATA ? o->dtype : a->dtype == I8 ? I32 : a->dtype, both);
 }
 
 static bool infer_read(op *o)
 {
     const tensor *t = input_of(o, 0);
     if (t->dtype > U64)
-        return error_at(o->where, "an expression reads only integers, but %s", described(t));
+        return error_at(o->where, "an expression reads only integers, but %s", describe_tensor(t));
     if (o->offset.rank != t->shape.rank)
-        return error_at(o->where, "%s, but it is given %d indices", described(t), o->offset.rank);
+        return error_at(o->where, "%s, but it is given %d indices", describe_tensor(t),
+                        o->offset.rank);
     const char *problem =
         format("the index %s is outside %s", shape_text(&o->offset), shape_text(&t->shape));
     for (int k = 0; k < t->shape.rank; k++)

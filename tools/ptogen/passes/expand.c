@@ -19,8 +19,8 @@ typedef struct {
 bool can_hold_rows(const shape *domain, const int64_t *tile)
 {
     const expr *width = extent_from_end(domain, 0);
-    return is_constant(width) && value_of(width) > 0 &&
-           value_of(width) <= (tile[1] ? tile[1] : WIDEST_ROW_TILE);
+    return is_constant(width) && constant_value(width) > 0 &&
+           constant_value(width) <= (tile[1] ? tile[1] : WIDEST_ROW_TILE);
 }
 
 static bool has_effect(const graph *g, const op *o)
@@ -32,13 +32,13 @@ static bool has_effect(const graph *g, const op *o)
 static void drop_dead_ops(graph *g)
 {
     const list all = g->ops;
-    EACH (port, out, g->outputs)
+    EACH (output, out, g->outputs)
         if (out->tensor->producer)
             out->tensor->producer->live = true;
     for (int k = all.count - 1; k >= 0; k--) {
         op *o = all.items[k];
         o->live |= has_effect(g, o);
-        const list needs = o->live ? needs_of(o) : (list){0};
+        const list needs = o->live ? dependencies_of(o) : (list){0};
         EACH (op, earlier, needs)
             earlier->live = true;
     }
@@ -64,7 +64,7 @@ static op *derive(const lowering *l, op_kind kind, tensor *first)
 static void add_lowered(graph *g, op *o)
 {
     if (!add_op(g, o))
-        give_up(o->where, "this op could not be expanded");
+        fatal_error(o->where, "this op could not be expanded");
 }
 
 static tensor *finish(const lowering *l, op *o)
@@ -120,7 +120,7 @@ static tensor *reduced_along(const lowering *l, op_kind kind, tensor *a, unsigne
 /* An early axis becomes the middle of three. */
 static tensor *reduced(const lowering *l, op_kind kind, tensor *a, unsigned axes)
 {
-    for (int axis = MOST_RANK - 1; axis >= 0; axis--) {
+    for (int axis = MAX_RANK - 1; axis >= 0; axis--) {
         shape kept = a->shape, three = {3, {constant(1), a->shape.at[axis], constant(1)}};
         if (!(axes >> axis & 1) || equals(kept.at[axis], 1))
             continue;
@@ -189,7 +189,7 @@ static tensor *lower_norm(const lowering *l, const op *o)
     return cast(l, x, result_of(o)->dtype);
 }
 
-static dtype sums_of(const op *matmul)
+static dtype accumulator_dtype(const op *matmul)
 {
     const dtype dt = input_of(matmul, 0)->dtype;
     return dt == I8 ? I32 : is_half(dt) ? F32 : dt;
@@ -205,7 +205,7 @@ static tensor *lower_matmul(const lowering *l, const op *o)
               (operand){.tensor = b->shape.rank > 1
                                       ? b
                                       : reshaped(l, b, (shape){2, {b->shape.at[0], constant(1)}})});
-    product->dtype = sums_of(o);
+    product->dtype = accumulator_dtype(o);
     return reshaped(l, cast(l, finish(l, product), result_of(o)->dtype), result_of(o)->shape);
 }
 
@@ -222,7 +222,7 @@ static bool is_primitive(const op *o)
         return o->axes == last && (!o->tile[1] || can_hold_rows(&a->shape, o->tile));
     if (o->kind == OP_MATMUL)
         return a->shape.rank > 1 && input_of(o, 1)->shape.rank > 1 &&
-               result_of(o)->dtype == sums_of(o);
+               result_of(o)->dtype == accumulator_dtype(o);
     return rules_of[o->kind].family != COMPOSITE;
 }
 
@@ -274,7 +274,7 @@ static void keep_old_value(graph *g, tensor *t)
                 !(user->kind == OP_COPY && contains(&writer->after, user)))
                 in->tensor = copy = copy ? copy : unary(&l, OP_COPY, t);
     for (int k = 0; t->is_output && k < g->outputs.count; k++) {
-        port *out = g->outputs.items[k];
+        output *out = g->outputs.items[k];
         if (out->tensor == t)
             (out->tensor = copy = copy ? copy : unary(&l, OP_COPY, t))->is_output = true;
     }
@@ -307,16 +307,16 @@ static void lower(graph *g, op *o)
 }
 
 /* An output is computed straight into the caller's buffer, unless it is only a part or an input. */
-static void house_output(graph *g, port *out)
+static void house_output(graph *g, output *out)
 {
     tensor *t = out->tensor;
     op source = {.where = out->where};
     const lowering l = {g, &source};
-    if (!t->base->producer || t->base->home || !is_dense(t) || !equals(t->offset, 0) ||
-        count_of(&t->shape) != count_of(&t->base->shape))
+    if (!t->base->producer || t->base->output || !is_dense(t) || !equals(t->offset, 0) ||
+        element_count(&t->shape) != element_count(&t->base->shape))
         out->tensor = unary(&l, OP_COPY, t);
     out->tensor->is_output = true;
-    out->tensor->base->home = out;
+    out->tensor->base->output = out;
 }
 
 static void follow(op *o, const op *earlier)
@@ -352,14 +352,14 @@ void expand(graph *g)
 {
     drop_dead_ops(g);
     const list ops = g->ops;
-    EACH (port, out, g->outputs)
+    EACH (output, out, g->outputs)
         out->tensor->is_output = true;
     g->ops = (list){0};
     EACH (tensor, t, g->inputs)
         keep_old_value(g, t);
     EACH (op, o, ops)
         lower(g, o);
-    EACH (port, out, g->outputs)
+    EACH (output, out, g->outputs)
         house_output(g, out);
     keep_order_of_effects(g);
     find_users(g);

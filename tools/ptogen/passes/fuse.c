@@ -9,7 +9,7 @@
 
 /* With narrow tiles, the streams from memory take turns often enough for the prefetcher. */
 enum {
-    MOST_FUSED = 48,
+    MAX_FUSED = 48,
     TILE_ELEMENTS = 1024,
     USUAL_WIDTH = 256,
     FLAT_BYTES = 256,
@@ -85,7 +85,7 @@ static bool scopes_allow(op *o, const step *s)
     if (o->scope && s->scope)
         return o->scope == s->scope && (o->scope->parallel_merge || root_of(o) == s->group);
     const scope *either = o->scope ? o->scope : s->scope;
-    return (!either || either->cross_scope_merge) && (o->scope || s->ops.count < MOST_FUSED);
+    return (!either || either->cross_scope_merge) && (o->scope || s->ops.count < MAX_FUSED);
 }
 
 static bool is_column_of(const shape *column, shape whole)
@@ -179,7 +179,7 @@ static void place_op(graph *g, op *o, demand d, step **latest_nest)
 
 static void raise_demands(const op *o, demand *demands)
 {
-    const list needs = needs_of(o);
+    const list needs = dependencies_of(o);
     EACH (op, earlier, needs) {
         demand *d = &demands[earlier->index];
         const tensor *t = result_of(earlier);
@@ -193,10 +193,10 @@ static void raise_demands(const op *o, demand *demands)
     }
 }
 
-int64_t at_most(int64_t most, const expr *extent)
+int64_t cap_extent(int64_t most, const expr *extent)
 {
-    return is_constant(extent) && value_of(extent) < most
-               ? (value_of(extent) > 0 ? value_of(extent) : 1)
+    return is_constant(extent) && constant_value(extent) < most
+               ? (constant_value(extent) > 0 ? constant_value(extent) : 1)
                : most;
 }
 
@@ -213,7 +213,7 @@ static void try_to_flatten(step *s)
                      lies_flat(result_of(o), s) && lies_flat(input_of(o, 0), s) &&
                      lies_flat(input_of(o, 1), s);
     if (s->is_flat)
-        s->domain = (shape){1, {count_of(&s->domain)}};
+        s->domain = (shape){1, {element_count(&s->domain)}};
 }
 
 /* Such a nest has only views, whose size costs nothing. */
@@ -233,7 +233,7 @@ static int64_t flat_width(const step *s)
         if (o->kind == OP_EXP || o->kind == OP_EXPDIF || o->kind == OP_LOG || o->kind == OP_POW ||
             (o->kind == OP_DIV && !is_float(dt)))
             return USUAL_WIDTH;
-        widest = size_of(dt) > widest ? size_of(dt) : widest;
+        widest = dtype_bytes(dt) > widest ? dtype_bytes(dt) : widest;
     }
     return FLAT_BYTES / widest;
 }
@@ -256,14 +256,14 @@ static void choose_tile(step *s)
         s->tile[0] = 1;
         s->tile[1] = flat_width(s);
     } else if (!s->tile[0]) {
-        s->tile[1] = s->whole_rows ? value_of(width) : at_most(USUAL_WIDTH, width);
+        s->tile[1] = s->whole_rows ? constant_value(width) : cap_extent(USUAL_WIDTH, width);
         s->tile[0] = multiplies                       ? 24
                      : s->sums_columns                ? 16
                      : s->tile[1] > TILE_ELEMENTS / 2 ? 2
                                                       : TILE_ELEMENTS / s->tile[1];
     }
-    s->tile[0] = at_most(s->tile[0], height);
-    s->tile[1] = at_most(s->tile[1], width);
+    s->tile[0] = cap_extent(s->tile[0], height);
+    s->tile[1] = cap_extent(s->tile[1], width);
 }
 
 static void reverse(list *l)
@@ -279,7 +279,7 @@ static void mark_stored(const op *o)
 {
     EACH (tensor, t, o->out) {
         t->stored = t->dtype != NO_DATA && (!o->step->is_nest || !gives_tile(o) || t->is_output ||
-                                            t->home || (reduces_rows(o) && !o->step->whole_rows));
+                                            t->output || (reduces_rows(o) && !o->step->whole_rows));
         EACH (op, user, t->users)
             t->stored |= user->step != o->step;
     }

@@ -36,7 +36,7 @@ bool reduces_columns(const op *o);
 /* Whether a tile can be as wide as the domain. `tile` may be the user's choice. */
 bool can_hold_rows(const shape *domain, const int64_t *tile);
 /* A tile's extent: `most`, or a smaller constant extent, but at least 1. */
-int64_t at_most(int64_t most, const expr *extent);
+int64_t cap_extent(int64_t most, const expr *extent);
 
 const char *dump_json(const graph *g, stage after);
 const char *draw_graph(const graph *g, stage after);

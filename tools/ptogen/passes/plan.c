@@ -11,21 +11,22 @@ typedef struct {
 
 static bool needs_slot(const tensor *t)
 {
-    return t->stored && t->base == t && t->producer && !t->home;
+    return t->stored && t->base == t && t->producer && !t->output;
 }
 
 static list *free_slots_of(planner *p, const expr *unit)
 {
-    void **found = slot_for(&p->free_slots, &unit, sizeof(void *));
+    void **found = map_entry(&p->free_slots, &unit, sizeof(void *));
     return *found = *found ? *found : NEW(list);
 }
 
 static const expr *most_bytes(const tensor *t)
 {
-    const expr *bytes = constant(size_of(t->dtype));
+    const expr *bytes = constant(dtype_bytes(t->dtype));
     for (int k = 0; k < t->shape.rank; k++) {
         const expr *bound = upper_bound(t->shape.at[k]);
-        bytes = times(bytes, t->shape.at[k]->reads ? apply(LARGER, bound, constant(0)) : bound);
+        bytes = times(bytes,
+                      t->shape.at[k]->reads ? apply_function(MAXIMUM, bound, constant(0)) : bound);
     }
     return bytes;
 }
@@ -62,7 +63,7 @@ static void take_slot(planner *p, tensor *t)
 
 static void note_use(planner *p, map *seen, const tensor *t, const step *s)
 {
-    void **known = t && needs_slot(t->base) ? slot_for(seen, &t->base, sizeof(void *)) : NULL;
+    void **known = t && needs_slot(t->base) ? map_entry(seen, &t->base, sizeof(void *)) : NULL;
     if (known && !*known)
         append(&p->dying[s->index], *known = t->base);
 }

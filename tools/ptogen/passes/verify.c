@@ -4,12 +4,12 @@
 static void insist(bool holds, const op *o, const char *what)
 {
     if (!holds)
-        own_fault(o->where, what);
+        internal_error(o->where, what);
 }
 
 static void verify_order(const graph *g, const op *o, int index, stage after)
 {
-    const list needs = needs_of(o);
+    const list needs = dependencies_of(o);
     insist(o->index == index, o, "an op has lost its place");
     EACH (op, earlier, needs) {
         insist(earlier->index < index && g->ops.items[earlier->index] == earlier, o,
@@ -55,7 +55,8 @@ static void verify_plan(const graph *g)
                     holds[t->slot->index] = t;
         EACH (op, o, s->ops) {
             EACH (tensor, t, o->out)
-                insist(t->slot ? holds[t->slot->index] == t : !t->stored || t->home || t->base != t,
+                insist(t->slot ? holds[t->slot->index] == t
+                               : !t->stored || t->output || t->base != t,
                        o, "a result has no buffer of its own");
             EACH (operand, in, o->in)
                 insist(!in->tensor || !in->tensor->base->slot ||

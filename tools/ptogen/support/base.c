@@ -12,7 +12,7 @@ enum { FIRST_BLOCK_BYTES = 1 << 18, LARGEST_BLOCK_BYTES = 1 << 26, HUGE_PAGE_BYT
 
 typedef struct block {
     struct block *previous;
-    size_t used, room;
+    size_t used, capacity;
     max_align_t data[];
 } block;
 
@@ -32,19 +32,19 @@ static void ask_for_huge_pages(char *memory, size_t bytes)
 void *allocate(size_t bytes)
 {
     bytes = (bytes + 15) / 16 * 16;
-    if (!current || current->room - current->used < bytes) {
-        const size_t usual = !current                              ? FIRST_BLOCK_BYTES
-                             : current->room < LARGEST_BLOCK_BYTES ? 2 * current->room
-                                                                   : LARGEST_BLOCK_BYTES;
-        const size_t room = bytes > usual ? bytes : usual;
-        block *fresh = calloc(1, sizeof *fresh + room);
+    if (!current || current->capacity - current->used < bytes) {
+        const size_t usual = !current                                  ? FIRST_BLOCK_BYTES
+                             : current->capacity < LARGEST_BLOCK_BYTES ? 2 * current->capacity
+                                                                       : LARGEST_BLOCK_BYTES;
+        const size_t capacity = bytes > usual ? bytes : usual;
+        block *fresh = calloc(1, sizeof *fresh + capacity);
         if (!fresh) {
             (void)fputs("ptogen: out of memory\n", stderr);
             exit(1);
         }
-        ask_for_huge_pages((char *)fresh, room);
+        ask_for_huge_pages((char *)fresh, capacity);
         fresh->previous = current;
-        fresh->room = room;
+        fresh->capacity = capacity;
         current = fresh;
     }
     current->used += bytes;
@@ -68,10 +68,10 @@ static void *grown(const void *old, size_t old_bytes, size_t bytes)
 
 void append(list *l, const void *item)
 {
-    if (l->count == l->room) {
-        l->room = 2 * l->room + 2;
-        l->items =
-            grown(l->items, (size_t)l->count * sizeof(void *), (size_t)l->room * sizeof(void *));
+    if (l->count == l->capacity) {
+        l->capacity = 2 * l->capacity + 2;
+        l->items = grown(l->items, (size_t)l->count * sizeof(void *),
+                         (size_t)l->capacity * sizeof(void *));
     }
     l->items[l->count++] = (void *)item;
 }
@@ -102,19 +102,20 @@ static uint64_t hash_of(const void *key, size_t bytes)
 static struct entry *probe(const map *m, const void *key, size_t bytes, uint64_t hash)
 {
     for (size_t at = (size_t)hash;; at++) {
-        struct entry *e = &m->entries[at & (m->room - 1)];
+        struct entry *e = &m->entries[at & (m->capacity - 1)];
         if (!e->key || (e->hash == hash && e->bytes == bytes && memcmp(e->key, key, bytes) == 0))
             return e;
     }
 }
 
-void **slot_for(map *m, const void *key, size_t bytes)
+void **map_entry(map *m, const void *key, size_t bytes)
 {
-    if (2 * m->count >= m->room) {
+    if (2 * m->count >= m->capacity) {
         const map old = *m;
-        m->room = old.room ? 2 * old.room : 8;
-        m->entries = allocate(m->room * sizeof *m->entries);
-        for (const struct entry *e = old.entries; old.room && e < old.entries + old.room; e++)
+        m->capacity = old.capacity ? 2 * old.capacity : 8;
+        m->entries = allocate(m->capacity * sizeof *m->entries);
+        for (const struct entry *e = old.entries; old.capacity && e < old.entries + old.capacity;
+             e++)
             if (e->key)
                 *probe(m, e->key, e->bytes, e->hash) = *e;
     }
@@ -127,36 +128,36 @@ void **slot_for(map *m, const void *key, size_t bytes)
     return &e->value;
 }
 
-void **slot_named(map *m, const char *key)
+void **map_entry_named(map *m, const char *key)
 {
-    return slot_for(m, key, strlen(key));
+    return map_entry(m, key, strlen(key));
 }
 
-void *look_up(const map *m, const char *key)
+void *map_get(const map *m, const char *key)
 {
-    return m->room ? probe(m, key, strlen(key), hash_of(key, strlen(key)))->value : NULL;
+    return m->capacity ? probe(m, key, strlen(key), hash_of(key, strlen(key)))->value : NULL;
 }
 
-void put_list(text *t, const char *format, va_list arguments)
+void vappendf(text *t, const char *format, va_list arguments)
 {
     va_list again;
     va_copy(again, arguments);
-    const size_t length = (size_t)vsnprintf(t->room ? t->data + t->length : NULL,
-                                            t->room - t->length, format, arguments);
-    if (t->length + length >= t->room) {
-        t->room = 2 * t->room + length + 1;
-        t->data = grown(t->data, t->length, t->room);
+    const size_t length = (size_t)vsnprintf(t->capacity ? t->data + t->length : NULL,
+                                            t->capacity - t->length, format, arguments);
+    if (t->length + length >= t->capacity) {
+        t->capacity = 2 * t->capacity + length + 1;
+        t->data = grown(t->data, t->length, t->capacity);
         (void)vsnprintf(t->data + t->length, length + 1, format, again);
     }
     va_end(again);
     t->length += length;
 }
 
-void put(text *t, const char *format, ...)
+void appendf(text *t, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    put_list(t, format, arguments);
+    vappendf(t, format, arguments);
     va_end(arguments);
 }
 
@@ -165,7 +166,7 @@ const char *format(const char *format, ...)
     text t = {0};
     va_list arguments;
     va_start(arguments, format);
-    put_list(&t, format, arguments);
+    vappendf(&t, format, arguments);
     va_end(arguments);
     return t.data;
 }
@@ -180,7 +181,7 @@ const char *copy_of(const char *start, size_t length)
     return grown(start, length, length + 1);
 }
 
-bool same_word(const char *a, const char *b)
+bool equal_ignoring_case(const char *a, const char *b)
 {
     for (; *a && tolower((unsigned char)*a) == tolower((unsigned char)*b); a++)
         b++;

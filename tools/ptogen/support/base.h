@@ -7,7 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define PRINTS(format, first) __attribute__((__format__(printf, format, first), nonnull(format)))
+#define PRINTF_LIKE(format, first)                                                                 \
+    __attribute__((__format__(printf, format, first), nonnull(format)))
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 
 /* Zeroed. */
@@ -17,7 +18,7 @@ void release_all(void);
 
 typedef struct {
     void **items;
-    int count, room;
+    int count, capacity;
 } list;
 
 void append(list *l, const void *item);
@@ -31,26 +32,26 @@ bool contains(const list *l, const void *item);
 
 typedef struct {
     struct entry *entries;
-    size_t count, room;
+    size_t count, capacity;
 } map;
 
 /* The place for a key's value, which is null at first. The key is copied. */
-void **slot_for(map *m, const void *key, size_t bytes);
-void **slot_named(map *m, const char *key);
-void *look_up(const map *m, const char *key);
+void **map_entry(map *m, const void *key, size_t bytes);
+void **map_entry_named(map *m, const char *key);
+void *map_get(const map *m, const char *key);
 
 typedef struct {
     char *data;
-    size_t length, room;
+    size_t length, capacity;
 } text;
 
-void put(text *t, const char *format, ...) PRINTS(2, 3);
-void put_list(text *t, const char *format, va_list arguments) PRINTS(2, 0);
+void appendf(text *t, const char *format, ...) PRINTF_LIKE(2, 3);
+void vappendf(text *t, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 const char *string_of(const text *t);
-const char *format(const char *format, ...) PRINTS(1, 2);
+const char *format(const char *format, ...) PRINTF_LIKE(1, 2);
 const char *copy_of(const char *start, size_t length);
 
 /* Ignores the case of ASCII letters. */
-bool same_word(const char *a, const char *b);
+bool equal_ignoring_case(const char *a, const char *b);
 
 #endif

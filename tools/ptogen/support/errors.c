@@ -5,14 +5,14 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_ERRORS = 20, SHOWN_COLUMNS = 100, LONGEST_COMPARED = 64 };
+enum { MAX_ERRORS = 20, SHOWN_COLUMNS = 100, MAX_COMPARED_BYTES = 64 };
 
-jmp_buf on_giving_up;
+jmp_buf on_fatal_error;
 
 static struct {
     const char *path, *start, *end;
     int count;
-    bool own;
+    bool internal;
 } errors;
 
 void start_errors(const char *path, const char *source, size_t bytes)
@@ -22,7 +22,7 @@ void start_errors(const char *path, const char *source, size_t bytes)
     errors.start = source + (marked ? 3 : 0);
     errors.end = memchr(source, 0, bytes) ? errors.start : source + bytes; /* UTF-16 is not shown */
     errors.count = 0;
-    errors.own = false;
+    errors.internal = false;
 }
 
 int error_count(void)
@@ -46,7 +46,7 @@ static void show_line(place where)
     for (int column = 0; at < errors.end && *at != '\n' && *at != '\r'; at++) {
         column += starts_character(*at);
         if (column >= first && column < first + 2 * SHOWN_COLUMNS)
-            put(&shown, "%c", iscntrl((unsigned char)*at) ? ' ' : *at);
+            appendf(&shown, "%c", iscntrl((unsigned char)*at) ? ' ' : *at);
     }
     if (shown.length)
         (void)fprintf(stderr, "%5d | %s\n      | %*s\n", where.line, shown.data,
@@ -70,43 +70,43 @@ bool error_at(place where, const char *format, ...)
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     report(where, message);
-    if (errors.count == MOST_ERRORS) {
+    if (errors.count == MAX_ERRORS) {
         if (errors.path)
-            (void)fprintf(stderr, "%s: stopping after %d errors\n", errors.path, MOST_ERRORS);
-        longjmp(on_giving_up, 1);
+            (void)fprintf(stderr, "%s: stopping after %d errors\n", errors.path, MAX_ERRORS);
+        longjmp(on_fatal_error, 1);
     }
     return false;
 }
 
-void give_up(place where, const char *message)
+void fatal_error(place where, const char *message)
 {
     report(where, message);
-    longjmp(on_giving_up, 1);
+    longjmp(on_fatal_error, 1);
 }
 
-void own_fault(place where, const char *what)
+void internal_error(place where, const char *what)
 {
-    errors.own = true;
-    give_up(where, format("a fault in ptogen: %s; please report it with this graph", what));
+    errors.internal = true;
+    fatal_error(where, format("a fault in ptogen: %s; please report it with this graph", what));
 }
 
-bool is_own_fault(void)
+bool had_internal_error(void)
 {
-    return errors.own;
+    return errors.internal;
 }
 
 const char *quoted(const char *name)
 {
     text t = {0};
     for (; *name && (t.length < 80 || !starts_character(*name)); name++)
-        put(&t, "%c", iscntrl((unsigned char)*name) ? ' ' : *name);
+        appendf(&t, "%c", iscntrl((unsigned char)*name) ? ' ' : *name);
     return format("'%s%s'", string_of(&t), *name ? "..." : "");
 }
 
 /* Edits, of which swapping two neighbours is one. */
 static size_t distance(const char *a, size_t m, const char *b, size_t n)
 {
-    size_t rows[3][LONGEST_COMPARED + 1] = {{0}};
+    size_t rows[3][MAX_COMPARED_BYTES + 1] = {{0}};
     for (size_t i = 0; i <= m; i++) {
         size_t *row = rows[i % 3];
         const size_t *above = rows[(i + 2) % 3], *higher = rows[(i + 1) % 3];
@@ -134,7 +134,7 @@ const char *suggestion(const char *wrong, const list *names)
     size_t least = (length + 1) / 3 + 1;
     EACH (const char, name, *names) {
         const size_t other = strlen(name);
-        if (length > LONGEST_COMPARED || other > LONGEST_COMPARED || other >= length + least ||
+        if (length > MAX_COMPARED_BYTES || other > MAX_COMPARED_BYTES || other >= length + least ||
             length >= other + least)
             continue;
         const size_t edits = distance(wrong, length, name, other);

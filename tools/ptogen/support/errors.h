@@ -10,20 +10,20 @@ typedef struct {
     int line, column; /* from 1; the column counts characters */
 } place;
 
-/* give_up jumps here. */
-extern jmp_buf on_giving_up;
+/* fatal_error jumps here. */
+extern jmp_buf on_fatal_error;
 
 /* A null path keeps errors quiet. */
 void start_errors(const char *path, const char *source, size_t bytes);
 int error_count(void);
 
 /* Returns false. After too many it gives up. */
-bool error_at(place where, const char *format, ...) PRINTS(2, 3);
-_Noreturn void give_up(place where, const char *message);
+bool error_at(place where, const char *format, ...) PRINTF_LIKE(2, 3);
+_Noreturn void fatal_error(place where, const char *message);
 
 /* Gives up on a graph that is not to blame. */
-_Noreturn void own_fault(place where, const char *what);
-bool is_own_fault(void);
+_Noreturn void internal_error(place where, const char *what);
+bool had_internal_error(void);
 
 /* A user's text in quotes, cut short and with no control characters. */
 const char *quoted(const char *name);
