@@ -1,30 +1,48 @@
 #include "generate.h"
 
+#include "emit/emit.h"
+#include "import/import.h"
+#include "ops/ops.h"
 #include "passes/passes.h"
 
-static const char *run_passes(const node *document, request wanted)
+static const char *describe(const graph *g, stage after, product wanted)
 {
-    static void (*const passes[])(graph *) = {[AFTER_EXPAND] = expand, fuse, plan};
-    graph *g = read_graph(document, wanted.options);
-    const char *as_read = NULL;
-    if (!g)
-        return NULL;
-    for (int after = AFTER_READ; after <= AFTER_PLAN; after++) {
+    return wanted == AS_PICTURE  ? draw_graph(g, after)
+           : wanted == AS_REPORT ? describe_graph(g, after, all_ops)
+                                 : "";
+}
+
+static const char *run_passes(graph *g, request wanted)
+{
+    static void (*const passes[])(graph *) = {[AFTER_EXPAND] = expand,
+                                              [AFTER_FUSE] = fuse,
+                                              [AFTER_SCHEDULE] = schedule_steps,
+                                              [AFTER_PLAN] = plan};
+    /* The dump after fuse shows each nest's tile, so it waits for the schedule. */
+    const stage dump_at = wanted.dump_after == AFTER_FUSE ? AFTER_SCHEDULE : wanted.dump_after;
+    const char *as_read = describe(g, AFTER_READ, wanted.product);
+    for (stage after = AFTER_READ; after <= AFTER_PLAN; after++) {
         if (passes[after])
             passes[after](g);
-        verify(g, (stage)after);
-        if (wanted.product == AS_DUMP && wanted.dump_after == after)
-            return dump_json(g, (stage)after);
-        if (after == AFTER_READ && wanted.product >= AS_PICTURE)
-            as_read = (wanted.product == AS_PICTURE ? draw_graph : describe_graph)(g, AFTER_READ);
+        if (error_count())
+            return NULL;
+        verify(g, after);
+        if (wanted.product == AS_DUMP && after == dump_at)
+            return dump_json(g, wanted.dump_after);
     }
-    const char *header = emit(g);
+    name_in_c(g);
+    const char *header = emit_header(g), *as_planned = describe(g, AFTER_PLAN, wanted.product);
     if (wanted.product == AS_PICTURE)
         return format("digraph ptogen {\n  graph [fontname=Helvetica]; node [shape=box, "
                       "fontname=Helvetica];\n  edge [fontname=Helvetica, fontsize=10];\n%s%s}\n",
-                      as_read, draw_graph(g, AFTER_PLAN));
-    return wanted.product == AS_REPORT ? format("%s%s", as_read, describe_graph(g, AFTER_PLAN))
-                                       : header;
+                      as_read, as_planned);
+    return wanted.product == AS_REPORT ? format("%s%s", as_read, as_planned) : header;
+}
+
+const char *compile_graph(graph *g, request wanted)
+{
+    const char *result = run_passes(g, wanted);
+    return error_count() ? NULL : result;
 }
 
 const char *generate(const char *path, const char *source, size_t bytes, request wanted)
@@ -32,6 +50,6 @@ const char *generate(const char *path, const char *source, size_t bytes, request
     start_errors(path, source, bytes);
     if (setjmp(on_fatal_error))
         return NULL;
-    const char *result = run_passes(read_document(source, bytes), wanted);
-    return error_count() ? NULL : result;
+    graph *g = read_graph(read_document(source, bytes), wanted.options);
+    return g ? compile_graph(g, wanted) : NULL;
 }

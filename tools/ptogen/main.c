@@ -1,7 +1,9 @@
 #define _XOPEN_SOURCE 700
 
+#include "emit/emit.h"
 #include "generate.h"
-#include "passes/passes.h"
+#include "import/document.h"
+#include "ops/ops.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -20,11 +22,12 @@ static const char usage[] =
     "\n"
     "  -o, --output FILE     write here, and only if all goes well; else to standard output\n"
     "  --check               only report errors\n"
-    "  --dump-after PASS     give the graph as JSON after read, expand, fuse or plan\n"
+    "  --dump-after PASS     give the graph as JSON after read, expand, fuse, schedule or plan\n"
     "  --dot                 give a Graphviz picture of the tensor and tile graphs\n"
     "  --report              give counts, depth, ragged tiles, copies and bytes\n"
     "  --keep-prints         keep print ops\n"
     "  --split-cube-vector   refuse a scope that mixes matmul and vector ops\n"
+    "  --schema              give the JSON Schema of a graph file\n"
     "  --help, --version\n";
 
 typedef struct {
@@ -40,14 +43,13 @@ static _Noreturn void stop(int status, const char *message)
     exit(status);
 }
 
-static int stage_named(const char *name)
+static stage stage_named(const char *name)
 {
-    const list names = words_of(STAGE_WORDS);
-    EACH (const char, known, names)
-        if (equal_ignoring_case(name, known))
-            return known_index;
-    stop(MISUSED,
-         format("there is no pass %s to dump after; choose from: " STAGE_WORDS, quoted(name)));
+    const int index = index_among(name, STAGE_WORDS);
+    if (index < 0)
+        stop(MISUSED,
+             format("there is no pass %s to dump after; choose from: " STAGE_WORDS, quoted(name)));
+    return (stage)index;
 }
 
 static command read_command(int argc, char **argv)
@@ -59,6 +61,7 @@ static command read_command(int argc, char **argv)
                                           {"report", no_argument, NULL, 'r'},
                                           {"keep-prints", no_argument, NULL, 'p'},
                                           {"split-cube-vector", no_argument, NULL, 's'},
+                                          {"schema", no_argument, NULL, 'j'},
                                           {"help", no_argument, NULL, 'h'},
                                           {"version", no_argument, NULL, 'v'},
                                           {0}};
@@ -74,6 +77,7 @@ static command read_command(int argc, char **argv)
         case 'r': c.wanted.product = AS_REPORT; break;
         case 'p': c.wanted.options.keep_prints = true; break;
         case 's': c.wanted.options.split_cube_vector = true; break;
+        case 'j': exit(fputs(schema_json(all_ops), stdout) < 0);
         case 'h': exit(fputs(usage, stdout) < 0);
         case 'v': exit(puts("ptogen " PTO_VERSION_STRING) < 0);
         default: stop(MISUSED, "bad options");

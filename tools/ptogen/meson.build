@@ -4,13 +4,17 @@ if not yaml.found()
 endif
 
 ptogen_sources = files(
-  'support/base.c', 'support/errors.c',
-  'ir/expr.c', 'ir/graph.c',
-  'emit/calls.c', 'emit/code.c', 'emit/draw.c', 'emit/dump.c', 'emit/header.c', 'emit/nest.c',
-  'emit/report.c',
-  'ops/infer.c', 'ops/infer_ranks.c',
-  'passes/expand.c', 'passes/fuse.c', 'passes/plan.c', 'passes/verify.c',
-  'import/document.c', 'import/keys.c', 'import/parse_expr.c', 'import/read.c',
+  'support/base.c', 'support/errors.c', 'support/half.c',
+  'ir/builder.c', 'ir/constant.c', 'ir/dtype.c', 'ir/expr.c', 'ir/expr_text.c', 'ir/graph.c', 'ir/infer.c',
+  'ir/loops.c', 'ir/op.c', 'ir/shape.c',
+  'emit/checks.c', 'emit/code.c', 'emit/draw.c', 'emit/dump.c', 'emit/function.c', 'emit/header.c',
+  'emit/names.c', 'emit/nest.c', 'emit/report.c', 'emit/schema.c', 'emit/steps.c',
+  'ops/basic.c', 'ops/binary.c', 'ops/collective.c', 'ops/copy.c', 'ops/lowering.c', 'ops/matmul.c',
+  'ops/moe.c', 'ops/normalize.c', 'ops/ops.c', 'ops/reduce.c', 'ops/signal.c', 'ops/transfer.c',
+  'ops/unary.c', 'ops/update.c', 'ops/view.c',
+  'passes/expand.c', 'passes/fuse.c', 'passes/plan.c', 'passes/schedule.c', 'passes/verify.c',
+  'import/calls.c', 'import/document.c', 'import/keys.c', 'import/parse_expr.c', 'import/read.c',
+  'import/values.c',
   'generate.c',
 )
 ptogen = executable('ptogen', 'main.c', ptogen_sources,

@@ -1,5 +1,5 @@
 /* One Graphviz cluster: the tensor graph, or the tile graph with a box around each loop nest. */
-#include "../passes/passes.h"
+#include "emit.h"
 
 #include <ctype.h>
 
@@ -24,8 +24,8 @@ static const char *node_of(map *inputs, const tensor *t, stage after)
 static void draw_op(text *out, const op *o, stage after)
 {
     appendf(out, "    op_%d_%d [label=\"%s%s%s\", style=\"rounded,filled\", fillcolor=%s];\n",
-            after, o->index, rules_of[o->kind].name, o->label ? "\\n" : "",
-            o->label ? escaped(o->label) : "", communicates(o) ? "lightsalmon" : "white");
+            after, o->index, o->def->name, o->label ? "\\n" : "", o->label ? escaped(o->label) : "",
+            communicates(o) ? "lightsalmon" : "white");
 }
 
 /* A dashed edge is a value that stays in tiles, and a dotted one only an order. */
@@ -41,7 +41,7 @@ static void draw_edges(text *out, map *inputs, const op *o, stage after)
                     ? ", style=dashed"
                     : "");
     EACH (op, earlier, needs)
-        if (earlier->kind == OP_READ || contains(&o->after, earlier))
+        if (earlier->element || contains(&o->after, earlier))
             appendf(out, "    op_%d_%d -> op_%d_%d [style=dotted];\n", after, earlier->index, after,
                     o->index);
 }
@@ -60,14 +60,14 @@ const char *draw_graph(const graph *g, stage after)
     for (int k = 0; after < AFTER_FUSE && k < g->ops.count; k++)
         draw_op(&out, g->ops.items[k], after);
     EACH (step, s, g->steps) {
-        if (s->is_nest)
+        if (s->kind == LOOP_NEST)
             appendf(&out,
                     "    subgraph cluster_step_%d {\n    label=\"%lldx%lld\"; labeljust=l; "
                     "style=filled; color=lightblue;\n",
-                    s_index, (long long)s->tile[0], (long long)s->tile[1]);
+                    s_index, (long long)s->schedule.rows, (long long)s->schedule.columns);
         EACH (op, o, s->ops)
             draw_op(&out, o, after);
-        appendf(&out, "%s", s->is_nest ? "    }\n" : "");
+        appendf(&out, "%s", s->kind == LOOP_NEST ? "    }\n" : "");
     }
     EACH (op, o, g->ops)
         draw_edges(&out, &inputs, o, after);

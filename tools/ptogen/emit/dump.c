@@ -1,5 +1,6 @@
 /* The graph as JSON that ptogen reads again. What the passes worked out is under "notes". */
-#include "../passes/passes.h"
+#include "../ir/constant.h"
+#include "emit.h"
 
 #include <string.h>
 
@@ -27,16 +28,11 @@ static const char *expr_json(const expr *e)
     return is_constant(e) ? expr_text(e) : json(expr_text(e));
 }
 
-static void add_item(text *t, const char *item)
-{
-    appendf(t, "%s%s", t->length ? ", " : "", item);
-}
-
 static const char *shape_json(const shape *s)
 {
     text t = {0};
     for (int k = 0; k < s->rank; k++)
-        add_item(&t, expr_json(s->at[k]));
+        append_item(&t, expr_json(s->at[k]));
     return format("[%s]", string_of(&t));
 }
 
@@ -57,57 +53,63 @@ static const char *inputs_json(const op *o)
 {
     text t = {0};
     EACH (operand, in, o->in)
-        add_item(&t, in->tensor   ? json(in->tensor->name)
-                     : in->number ? number_json(in->number)
-                                  : format("{\"value\": %s}", expr_json(in->value)));
+        append_item(&t, in->tensor   ? json(in->tensor->name)
+                        : in->number ? number_json(in->number)
+                                     : format("{\"value\": %s}", expr_json(in->value)));
     return format("[%s]", string_of(&t));
 }
 
-static const char *axes_json(const op *o, bool permutes)
+static const char *list_json(const op *o, attribute_kind kind, const attribute *a)
 {
     text t = {0};
-    for (int k = 0; k < input_of(o, 0)->shape.rank; k++)
-        if (permutes || o->axes >> k & 1)
-            add_item(&t, format("%d", permutes ? o->perm[k] : k));
+    if (kind == SHAPES_ATTR) {
+        EACH (shape, s, a->items)
+            append_item(&t, shape_json(s));
+    } else if (kind == NUMBERS_ATTR) { /* a constant that was built from bytes has no text */
+        const int64_t count = constant_value(element_count(&result_of(o)->shape));
+        for (int64_t k = 0; k < count; k++)
+            append_item(&t, number_json(element_number(result_of(o), k)));
+    } else {
+        for (int k = 0; k < input_of(o, 0)->shape.rank; k++)
+            if (kind == PERM_ATTR || a->axes >> k & 1)
+                append_item(&t, format("%d", kind == PERM_ATTR ? a->perm[k] : k));
+    }
     return format("[%s]", string_of(&t));
 }
 
-static const char *offsets_json(const op *o)
+/* Null for an attribute to leave out. */
+static const char *attribute_json(const op *o, const attribute_def *def, const attribute *a)
+{
+    if (!a->is_set && def->kind != FLAG_ATTR)
+        return NULL;
+    switch (def->kind) {
+    case FLAG_ATTR: return a->flag ? "true" : "false";
+    case WORD_ATTR: return json(a->word);
+    case DTYPE_ATTR: return json(dtype_name(a->dtype));
+    case NUMBER_ATTR:
+    case SCALAR_ATTR:
+        return a->scalar.value ? expr_json(a->scalar.value) : number_json(a->scalar.number);
+    case EXPR_ATTR: return a->expr ? expr_json(a->expr) : json(def->words);
+    case SHAPE_ATTR: return shape_json(&a->shape);
+    case SHAPES_ATTR:
+    case NUMBERS_ATTR:
+    case AXES_ATTR:
+    case PERM_ATTR: return list_json(o, def->kind, a);
+    case OP_ATTR: return name_of(a->op);
+    case FUNCTION_ATTR:
+    case BINDINGS_ATTR: break;
+    }
+    return NULL;
+}
+
+static const char *loops_json(const schedule *s)
 {
     text t = {0};
-    EACH (shape, s, o->offsets)
-        add_item(&t, shape_json(s));
+    for (int k = 0; k < s->loop_count; k++)
+        append_item(&t,
+                    format("{\"name\": \"%s\", \"extent\": %s, \"step\": %lld}", s->loops[k].name,
+                           expr_json(s->loops[k].extent), (long long)s->loops[k].step));
     return format("[%s]", string_of(&t));
-}
-
-#define KEY(name, value)                                                                           \
-    if (strcmp(key, name) == 0)                                                                    \
-    return value
-#define SHAPE_KEY(name) KEY(#name, o->name.rank < 0 ? NULL : shape_json(&o->name))
-#define EXPR_KEY(name) KEY(#name, expr_json(o->name))
-
-/* Null for a key to leave out. */
-static const char *key_json(const op *o, const char *key)
-{
-    SHAPE_KEY(shape);
-    SHAPE_KEY(offset);
-    SHAPE_KEY(valid);
-    KEY("rank", o->rank ? expr_json(o->rank) : "\"all\"");
-    EXPR_KEY(experts);
-    EXPR_KEY(max_tokens);
-    EXPR_KEY(shared_ranks);
-    KEY("offsets", offsets_json(o));
-    KEY("dtype", o->dtype == NO_DATA ? NULL : json(dtype_name(o->dtype)));
-    KEY("round", json(word_at(ROUND_WORDS, o->round)));
-    KEY("to", json(word_at(LOCATION_WORDS, o->location)));
-    KEY("mode", json(word_at(MODE_WORDS, o->mode)));
-    KEY("cmp", json(word_at(COMPARISON_WORDS, o->comparison)));
-    KEY("perm", axes_json(o, true));
-    KEY("axis", axes_json(o, false));
-    KEY("keepdims", o->keepdims ? "true" : "false");
-    KEY("epsilon", number_json(o->epsilon));
-    KEY("value", o->value.value ? expr_json(o->value.value) : number_json(o->value.number));
-    return name_of(o->dispatch);
 }
 
 static const char *notes_json(const op *o, stage after)
@@ -119,29 +121,32 @@ static const char *notes_json(const op *o, stage after)
         appendf(&notes, ", \"type\": %s", json(type_text(t)));
     if (after >= AFTER_FUSE)
         appendf(&notes, ", \"step\": %d", o->step->index);
-    if (after >= AFTER_FUSE && o->step->is_nest)
-        appendf(&notes, ", \"tile\": [%lld, %lld], \"stored\": %s", (long long)o->step->tile[0],
-                (long long)o->step->tile[1], t && t->stored ? "true" : "false");
+    if (after >= AFTER_FUSE && o->step->kind == LOOP_NEST)
+        appendf(&notes, ", \"tile\": [%lld, %lld], \"stored\": %s",
+                (long long)o->step->schedule.rows, (long long)o->step->schedule.columns,
+                t && t->stored ? "true" : "false");
+    if (after >= AFTER_SCHEDULE && o->step->kind != LIBRARY_CALLS)
+        appendf(&notes, ", \"loops\": %s", loops_json(&o->step->schedule));
     if (t && t->base->slot)
         appendf(&notes, ", \"slot\": %d", t->base->slot->index);
     return notes.data;
 }
 
-static void put_op(text *out, const op *o, stage after)
+static void append_op(text *out, const op *o, stage after)
 {
-    const list keys =
-        words_of(format("%s %s", rules_of[o->kind].needed_keys, rules_of[o->kind].other_keys));
+
     text results = {0}, earlier = {0};
     EACH (tensor, t, o->out)
-        add_item(&results, json(t->name));
+        append_item(&results, json(t->name));
     EACH (op, other, o->after)
-        add_item(&earlier,
-                 other->kind == OP_READ ? json(input_of(other, 0)->name) : name_of(other));
-    appendf(out, "    {\"op\": \"%s\", \"in\": %s, \"out\": [%s]", rules_of[o->kind].name,
-            inputs_json(o), o->out.count ? results.data : name_of(o));
-    EACH (const char, key, keys)
-        if (key_json(o, key))
-            appendf(out, ", \"%s\": %s", key, key_json(o, key));
+        append_item(&earlier, other->element ? json(input_of(other, 0)->name) : name_of(other));
+    appendf(out, "    {\"op\": \"%s\", \"in\": %s, \"out\": [%s]", o->def->name, inputs_json(o),
+            o->out.count ? results.data : name_of(o));
+    for (int k = 0; k < attribute_count(o->def); k++) {
+        const char *value = attribute_json(o, &o->def->attributes[k], &o->attributes[k]);
+        if (value)
+            appendf(out, ", \"%s\": %s", o->def->attributes[k].name, value);
+    }
     if (earlier.length)
         appendf(out, ", \"after\": [%s]", earlier.data);
     if (o->tile[0])
@@ -168,17 +173,17 @@ const char *dump_json(const graph *g, stage after)
                 t_index ? "," : "", json(t->name), dtype_name(t->dtype), shape_json(&t->shape),
                 t->inout ? ", \"inout\": true" : "", t->symmetric ? ", \"symmetric\": true" : "");
     for (int k = g->shape_symbols; k < g->symbols.count; k++)
-        add_item(&scalars, json(((atom *)g->symbols.items[k])->name));
+        append_item(&scalars, json(((atom *)g->symbols.items[k])->name));
     appendf(&out, "\n  ],\n  \"scalars\": [%s],\n  \"ops\": [", string_of(&scalars));
     EACH (op, o, g->ops) {
-        if (o->kind == OP_READ) /* its expression brings it back */
+        if (o->element) /* reading the expression adds this op again */
             continue;
         appendf(&out, "%s\n", separator);
-        put_op(&out, o, after);
+        append_op(&out, o, after);
         separator = ",";
     }
     EACH (output, p, g->outputs)
-        add_item(&outputs, json(p->tensor->name));
+        append_item(&outputs, json(p->tensor->name));
     appendf(&out, "\n  ],\n  \"outputs\": [%s]\n}\n", string_of(&outputs));
     return out.data;
 }

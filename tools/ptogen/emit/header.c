@@ -1,16 +1,7 @@
-/* Pass 5: writes the header. Conditions that read no tensor are checked before anything is written,
- * and the others just before their op. */
-#include "code.h"
-
-typedef struct {
-    graph *g;
-    const char *name;
-    text functions;
-    map by_content, guarded, checked;
-    int function_count;
-    function early, main;
-    list dispatches;
-} emitter;
+/* Writes the header: its helpers, the graph's functions, and the functions around them. */
+#include "emit.h"
+#include "names.h"
+#include "steps.h"
 
 static const char helpers[] =
     "#ifndef PTOGEN_HELPERS_1\n"
@@ -35,151 +26,35 @@ static const char helpers[] =
     "0, (size_t)bytes); }\n"
     "#endif\n";
 
-static bool is_new(map *seen, const void *key, size_t bytes)
+/* A parameter may not hide one of the functions and constants that are named after the graph. */
+void name_in_c(graph *g)
 {
-    void **found = map_entry(seen, key, bytes);
-    return !*found && (*found = seen);
-}
-
-static void check(emitter *e, const expr *value, bool is_zero);
-
-/* Makes sure that an expression can be computed. */
-static void guard(emitter *e, const expr *value)
-{
-    if (is_constant(value) || !is_new(&e->guarded, &value, sizeof(void *)))
-        return;
-    EACH_ATOM (a, value) {
-        if (!a->a)
-            continue;
-        guard(e, a->a);
-        guard(e, a->b);
-        if (a->kind < MINIMUM)
-            check(e, minus(a->b, constant(1)), false);
-    }
-    if (!atom_of(value))
-        line(value->reads ? &e->main : &e->early, "PTOGEN_REQUIRE(%s < PTOGEN_MOST);",
-             expr_size_code(value));
-}
-
-static void check(emitter *e, const expr *value, bool is_zero)
-{
-    const uintptr_t key[] = {(uintptr_t)value, is_zero};
-    if (is_constant(value) || !is_new(&e->checked, key, sizeof key))
-        return;
-    guard(e, value);
-    line(value->reads ? &e->main : &e->early, "PTOGEN_REQUIRE(%s %s 0);", expr_code(value),
-         is_zero ? "==" : ">=");
-}
-
-static void guard_tensor(emitter *e, const tensor *t)
-{
-    const expr *count = constant(1);
-    for (int k = 0; k < t->shape.rank; k++)
-        count = equals(t->shape.at[k], 0) ? count : times(count, t->shape.at[k]);
-    guard(e, count);
-    guard(e, t->offset);
-}
-
-static void guard_op(emitter *e, const op *o)
-{
-    const list exprs = exprs_of(o);
-    expr_place = o->where;
-    EACH (condition, c, o->conditions)
-        check(e, c->value, c->is_zero);
-    EACH (const expr, value, exprs)
-        guard(e, value);
-    EACH (tensor, t, o->out)
-        guard_tensor(e, t);
-}
-
-static void describe_op(emitter *e, const op *o)
-{
-    text inputs = {0};
-    for (int k = 0; k < o->in.count && k < 8; k++) {
-        const operand *in = o->in.items[k];
-        appendf(&inputs, "%s%s", k ? ", " : "",
-                in->tensor   ? in->tensor->name
-                : in->number ? in->number
-                             : expr_text(in->value));
-    }
-    const char *what = o->kind == OP_READ
-                           ? atom_of(o->element)->name
-                           : format("%s%s%s(%s%s)", o->out.count ? result_of(o)->name : "",
-                                    o->out.count ? " = " : "", rules_of[o->kind].name,
-                                    string_of(&inputs), o->in.count > 8 ? ", ..." : "");
-    line(
-        &e->main, "/* line %d: %s */", o->where.line,
-        comment_text(format("%s%s%s%s", what, o->scope ? format(", in scope %s", o->scope->id) : "",
-                            o->label ? ": " : "", o->label ? o->label : "")));
-}
-
-static void call_shared(emitter *e, step *s)
-{
-    function f = {.indent = 1};
-    (s->is_nest ? write_nest : write_matmul)(&f, s);
-    if (f.returns_status)
-        line(&f, "return PTO_OK;");
-    const char *world = f.returns_status ? "world, " : "";
-    const char *rest = format("(%s%s)\n{\n%s%s}\n\n", f.returns_status ? "pto_world *world, " : "",
-                              string_of(&f.parameters), string_of(&f.preamble), string_of(&f.body));
-    void **name = map_entry_named(&e->by_content, rest);
-    if (!*name) {
-        *name = (void *)format("%s_%s_%d_", e->name, s->is_nest ? "nest" : "matmul",
-                               e->function_count++);
-        appendf(&e->functions, "static inline %s %s%s", f.returns_status ? "pto_status" : "void",
-                (const char *)*name, rest);
-    }
-    line(&e->main, f.returns_status ? "PTOGEN_TRY(%s(%s%s));" : "%s(%s%s);", (const char *)*name,
-         world, string_of(&f.arguments));
-}
-
-static void write_step(emitter *e, step *s)
-{
-    const op *first = s->ops.items[0];
-    line(&e->main, "%s", "");
-    EACH (op, o, s->ops)
-        describe_op(e, o);
-    EACH (op, o, s->ops)
-        guard_op(e, o);
-    if (s->has_softmax && s->ops.count == 1)
-        check(e, minus(constant(s->tile[1]), extent_from_end(&s->domain, 0)), false);
-    if (s->is_nest || first->kind == OP_MATMUL)
-        call_shared(e, s);
-    else
-        write_calls(&e->main, s);
-}
-
-/* No helper is named as a user's tensor can be. */
-static void name_things(emitter *e)
-{
-    graph *g = e->g;
+    const char *name = function_name_for(g->name);
     map taken = {0};
-    int reads = 0;
-    e->name = as_c_name(g->name);
-    e->name = is_reserved(e->name) || is_in_libc(e->name) ? format("%s_graph", e->name) : e->name;
-    *map_entry_named(&taken, format("%s_accepts_", e->name)) =
-        *map_entry_named(&taken, format("%s_run_", e->name)) = e;
-    for (int k = 0; k < g->steps.count; k++)
-        *map_entry_named(&taken, format("%s_nest_%d_", e->name, k)) =
-            *map_entry_named(&taken, format("%s_matmul_%d_", e->name, k)) = e;
+    int reads = 0, constants = 0;
+    *map_entry_named(&taken, format("%s_accepts_", name)) = g;
+    *map_entry_named(&taken, format("%s_run_", name)) = g;
+    for (int k = 0; k < g->steps.count; k++) {
+        *map_entry_named(&taken, format("%s_nest_%d_", name, k)) = g;
+        *map_entry_named(&taken, format("%s_matmul_%d_", name, k)) = g;
+    }
+    EACH (op, o, g->ops) {
+        if (o->element)
+            atom_of(o->element)->c_name = format("read%d", reads++);
+        if (result_of(o) && result_of(o)->data) {
+            result_of(o)->c_name = format("%s_constant_%d_", name, constants++);
+            *map_entry_named(&taken, result_of(o)->c_name) = g;
+        }
+    }
     EACH (tensor, t, g->inputs)
         t->c_name = identifier_for(t->name, &taken);
     EACH (output, out, g->outputs)
         out->c_name = identifier_for(out->name, &taken);
     EACH (atom, symbol, g->symbols)
         symbol->c_name = identifier_for(symbol->name, &taken);
-    atom_of(g->rank)->c_name = "rank";
-    atom_of(g->ranks)->c_name = "ranks";
-    EACH (op, o, g->ops) {
-        if (o->kind == OP_READ)
-            atom_of(o->element)->c_name = format("read%d", reads++);
-        if (o->kind == OP_DISPATCH) {
-            o->plan = e->dispatches.count;
-            append(&e->dispatches, o);
-        }
-    }
 }
 
+/* A list of arguments is written with their types, as a call passes them, or cast to void. */
 typedef enum { DECLARED, PASSED, SILENCED } usage;
 
 static void add_name(text *t, usage how, const char *type, const char *name)
@@ -190,7 +65,8 @@ static void add_name(text *t, usage how, const char *type, const char *name)
         appendf(t, "%s%s%s", t->length ? ", " : "", how == DECLARED ? type : "", name);
 }
 
-/* The arguments of the graph's function, or with no `tensors` only its symbols. */
+/* The arguments of the graph's function, or without `tensors` only its symbols. A graph that
+ * communicates takes a world of `world_type`, or if that is null the numbers rank and ranks. */
 static const char *arguments(const graph *g, usage how, const char *world_type, bool tensors)
 {
     text t = {0};
@@ -204,7 +80,7 @@ static const char *arguments(const graph *g, usage how, const char *world_type, 
         const tensor *in = g->inputs.items[k];
         add_name(&t, how,
                  format("%spto_%s *",
-                        in->inout || in->symmetric || in->dtype == SIGNAL ? "" : "const ",
+                        in->inout || in->symmetric || in->dtype == DT_signal ? "" : "const ",
                         dtype_name(in->dtype)),
                  in->c_name);
     }
@@ -230,53 +106,41 @@ static const char *ranks_preamble(const graph *g)
                            : "";
 }
 
-static void write_workspace(text *out, const emitter *e)
+static void emit_workspace(text *out, const graph *g, const graph_code *code)
 {
-    const graph *g = e->g;
     appendf(out,
             "/* The bytes of workspace that it needs. 0 if that is none, or if it would refuse "
             "these sizes. */\n");
-    appendf(out, "PTOGEN_HELPER size_t %s_workspace(%s)\n{\n%s", e->name,
+    appendf(out, "PTOGEN_HELPER size_t %s_workspace(%s)\n{\n%s", code->name,
             arguments(g, DECLARED, "const pto_world *", false), ranks_preamble(g));
-    appendf(out, "    if (%s_accepts_(%s) != PTO_OK)\n        return 0;\n    return %s", e->name,
+    appendf(out, "    if (%s_accepts_(%s) != PTO_OK)\n        return 0;\n    return %s", code->name,
             arguments(g, PASSED, NULL, false), g->slots.count ? "(size_t)(63" : "0");
     EACH (slot, s, g->slots)
         appendf(out, "\n        + %s", slot_bytes(s));
     appendf(out, "%s;\n}\n\n", g->slots.count ? ")" : "");
 }
 
-static const char *config_of(const op *o)
+static void emit_heap(text *out, const graph *g, const graph_code *code)
 {
-    const tensor *x = input_of(o, 0);
-    return format("(pto_moe_config){(int)(%s), (int)(%s), %s, PTO_DTYPE_ID(%s), %s, (int)(%s)}",
-                  expr_code(o->experts), expr_code(input_of(o, 1)->shape.at[1]),
-                  expr_code(x->shape.at[1]), dtype_name(x->dtype), expr_code(o->max_tokens),
-                  expr_code(o->shared_ranks));
-}
-
-static void write_heap(text *out, const emitter *e)
-{
-    const graph *g = e->g;
     appendf(out,
             "/* The heap that it takes while it runs, beside the caller's own blocks. "
             "*/\nPTOGEN_HELPER size_t %s_heap(int64_t ranks",
-            e->name);
+            code->name);
     EACH (atom, symbol, g->symbols)
         appendf(out, ", int64_t %s", symbol->c_name);
     appendf(out,
             ")\n{\n    const int64_t rank = 0;\n    if (%s_accepts_(%s) != PTO_OK)\n        return "
             "0;\n    return 0",
-            e->name, arguments(g, PASSED, NULL, false));
-    EACH (op, o, e->dispatches)
-        appendf(out, "\n        + pto_moe_heap_bytes((&%s), (int)ranks)", config_of(o));
+            code->name, arguments(g, PASSED, NULL, false));
+    EACH (op, o, g->moe_plans)
+        appendf(out, "\n        + pto_moe_heap_bytes((&%s), (int)ranks)", o->def->moe_config(o));
     appendf(out, ";\n}\n\n");
 }
 
-static void write_run(text *out, const emitter *e)
+static void emit_run(text *out, const graph *g, const graph_code *code)
 {
-    const graph *g = e->g;
-    appendf(out, "static inline pto_status %s_run_(%s%s)\n{\n%s", e->name,
-            e->dispatches.count ? "pto_moe *plans, " : "",
+    appendf(out, "static inline pto_status %s_run_(%s%s)\n{\n%s", code->name,
+            g->moe_plans.count ? "pto_moe *plans, " : "",
             arguments(g, DECLARED, "pto_world *", true), ranks_preamble(g));
     EACH (slot, s, g->slots) {
         if (s_index == 0)
@@ -287,46 +151,45 @@ static void write_run(text *out, const emitter *e)
                     slot_bytes(g->slots.items[s_index - 1]));
     }
     appendf(out, "    %s%s;\n%s    return PTO_OK;\n}\n\n", arguments(g, SILENCED, "", true),
-            g->communicates ? ", (void)rank, (void)ranks" : "", string_of(&e->main.body));
+            g->communicates ? ", (void)rank, (void)ranks" : "", string_of(&code->run.body));
 }
 
 /* A rank that stops early ends the world, so that its peers do not wait for it. */
-static void write_entry(text *out, const emitter *e)
+static void emit_entry(text *out, const graph *g, const graph_code *code)
 {
-    const graph *g = e->g;
     appendf(out,
             "/* Tensors are dense and row-major, and no output may overlap another buffer.\n *\n");
     EACH (tensor, t, g->inputs)
         appendf(out, " *   %-5s %s: %s\n",
-                t->symmetric || t->dtype == SIGNAL ? "heap"
-                : t->inout                         ? "inout"
-                                                   : "in",
+                t->symmetric || t->dtype == DT_signal ? "heap"
+                : t->inout                            ? "inout"
+                                                      : "in",
                 t->c_name, comment_text(type_text(t)));
     EACH (output, p, g->outputs)
         appendf(out, " *   out   %s: %s\n", p->c_name, comment_text(type_text(p->tensor)));
-    appendf(out, " */\nPTOGEN_HELPER pto_status %s(%s)\n{\n%s", e->name,
+    appendf(out, " */\nPTOGEN_HELPER pto_status %s(%s)\n{\n%s", code->name,
             arguments(g, DECLARED, "pto_world *", true), ranks_preamble(g));
-    appendf(out, "    pto_status status = %s_accepts_(%s);\n", e->name,
+    appendf(out, "    pto_status status = %s_accepts_(%s);\n", code->name,
             arguments(g, PASSED, NULL, false));
-    if (e->dispatches.count)
-        appendf(out, "    pto_moe plans[%d];\n    int made = 0;\n", e->dispatches.count);
-    EACH (op, o, e->dispatches)
+    if (g->moe_plans.count)
+        appendf(out, "    pto_moe plans[%d];\n    int made = 0;\n", g->moe_plans.count);
+    EACH (op, o, g->moe_plans)
         appendf(
             out,
             "    if (status == PTO_OK)\n        status = pto_moe_init(&plans[%d], world, (&%s));\n "
             "   "
             "made += status == PTO_OK;\n",
-            o->plan, config_of(o));
-    appendf(out, "    if (status == PTO_OK)\n        status = %s_run_(%s%s);\n", e->name,
-            e->dispatches.count ? "plans, " : "", arguments(g, PASSED, "", true));
+            o->moe_plan, o->def->moe_config(o));
+    appendf(out, "    if (status == PTO_OK)\n        status = %s_run_(%s%s);\n", code->name,
+            g->moe_plans.count ? "plans, " : "", arguments(g, PASSED, "", true));
     if (g->communicates)
         appendf(out,
                 "    if (status != PTO_OK)\n        status = pto_world_abort(world, status, \"%s: "
                 "%%s\", status == PTO_BAD_ARGUMENT ?\n"
                 "            \"a size, an offset or a rank is out of range\" : "
                 "pto_world_error(world));\n",
-                e->name);
-    if (e->dispatches.count)
+                code->name);
+    if (g->moe_plans.count)
         appendf(
             out,
             "    while (made > 0) {\n        const pto_status freed = "
@@ -334,38 +197,26 @@ static void write_entry(text *out, const emitter *e)
     appendf(out, "    return status;\n}\n");
 }
 
-const char *emit(graph *g)
+const char *emit_header(const graph *g)
 {
-    emitter e = {.g = g, .early = {.indent = 1}, .main = {.indent = 1}};
+    const graph_code code = emit_steps(g);
     text out = {0};
-    name_things(&e);
-    EACH (atom, symbol, g->symbols)
-        line(&e.early, "PTOGEN_REQUIRE(%sptogen_size(%s) < PTOGEN_MOST);",
-             symbol->nonnegative ? format("%s >= 0 && ", symbol->c_name) : "", symbol->c_name);
-    guard_op(&e, &g->prologue);
-    EACH (tensor, t, g->inputs)
-        guard_tensor(&e, t);
-    EACH (step, s, g->steps)
-        write_step(&e, s);
-    EACH (slot, s, g->slots)
-        guard(&e, times(constant(s->factor), s->unit));
-
     appendf(&out, "/* The graph %s, made by ptogen. Edit the graph, not this file. */\n",
             comment_text(g->name));
-    appendf(&out, "#ifndef PTOGEN_GRAPH_%s\n#define PTOGEN_GRAPH_%s\n\n", e.name, e.name);
+    appendf(&out, "#ifndef PTOGEN_GRAPH_%s\n#define PTOGEN_GRAPH_%s\n\n", code.name, code.name);
     appendf(&out, "%s#include <pto/pto.h>\n%s\n#include <math.h>\n\n%s\n",
-            e.dispatches.count ? "#include <pto/moe.h>\n" : "",
+            g->moe_plans.count ? "#include <pto/moe.h>\n" : "",
             g->communicates ? "#include <pto/shmem.h>\n" : "", helpers);
-    appendf(&out, "%s", string_of(&e.functions));
+    appendf(&out, "%s", string_of(&code.definitions));
     appendf(&out,
             "static inline pto_status %s_accepts_(%s)\n{\n    %s;\n%s    return PTO_OK;\n}\n\n",
-            e.name, arguments(g, DECLARED, NULL, false), arguments(g, SILENCED, NULL, false),
-            string_of(&e.early.body));
-    write_run(&out, &e);
-    write_workspace(&out, &e);
-    if (e.dispatches.count)
-        write_heap(&out, &e);
-    write_entry(&out, &e);
+            code.name, arguments(g, DECLARED, NULL, false), arguments(g, SILENCED, NULL, false),
+            string_of(&code.accepts.body));
+    emit_run(&out, g, &code);
+    emit_workspace(&out, g, &code);
+    if (g->moe_plans.count)
+        emit_heap(&out, g, &code);
+    emit_entry(&out, g, &code);
     appendf(&out, "\n#endif\n");
     return out.data;
 }

@@ -1,15 +1,25 @@
-/* A graph's health: its form as it was read, and its cost once it is emitted. */
-#include "../passes/passes.h"
+/* --report: the form of a graph as it was read, and its form and cost after the passes. */
+#include "emit.h"
+#include "steps.h"
 
 static int larger(int a, int b)
 {
     return a > b ? a : b;
 }
 
-static void describe_form(text *out, const graph *g, const char *title)
+static void count_ops(text *out, const graph *g, const op_def *def)
 {
-    int *depths = allocate(((size_t)g->ops.count + 1) * sizeof(int)), counts[OP_READ + 1] = {0};
-    int tensors = g->inputs.count, depth = 0, fan_in = 0, fan_out = 0;
+    int count = 0;
+    EACH (op, o, g->ops)
+        count += o->def == def;
+    if (count)
+        appendf(out, "    %s: %d\n", def->name, count);
+}
+
+static void describe_form(text *out, const graph *g, const op_def *const *all_ops)
+{
+    int *depths = allocate(((size_t)g->ops.count + 1) * sizeof(int));
+    int reads = 0, tensors = g->inputs.count, depth = 0, fan_in = 0, fan_out = 0;
     EACH (tensor, t, g->inputs)
         fan_out = larger(fan_out, t->users.count);
     EACH (op, o, g->ops) {
@@ -18,35 +28,41 @@ static void describe_form(text *out, const graph *g, const char *title)
             depths[o_index] = larger(depths[o_index], depths[earlier->index]);
         depth = larger(depth, ++depths[o_index]);
         fan_in = larger(fan_in, o->in.count);
-        counts[o->kind]++;
+        reads += o->element != NULL;
+
         EACH (tensor, t, o->out) {
-            tensors += t->dtype != NO_DATA;
+            tensors += t->dtype != DT_none;
             fan_out = larger(fan_out, t->users.count);
         }
     }
-    appendf(out, "%s\n  ops: %d\n", title, g->ops.count);
-    for (int kind = 0; kind <= OP_READ; kind++)
-        if (counts[kind])
-            appendf(out, "    %s: %d\n", rules_of[kind].name, counts[kind]);
+    appendf(out, "  ops: %d\n", g->ops.count);
+    for (; *all_ops; all_ops++)
+        count_ops(out, g, *all_ops);
+    if (reads)
+        appendf(out, "    read: %d\n", reads);
     appendf(out, "  tensors: %d\n  depth: %d\n  most fan-in: %d\n  most fan-out: %d\n", tensors,
             depth, fan_in, fan_out);
 }
 
-static void describe_edges(text *out, const step *s)
+/* Lists a step whose tile does not divide its domain, or may not. */
+static void describe_ragged_tile(text *out, const step *s)
 {
     const op *first = s->ops.items[0];
-    const shape domain = s->is_nest ? s->domain : result_of(first)->shape;
+    const schedule *plan = &s->schedule;
+    const expr *const extents[] = {plan->domain.at[plan->row_axis],
+                                   extent_from_end(&plan->domain, 0)};
+    const int64_t tile[] = {plan->rows, plan->columns};
+    const shape domain = plan->is_flat ? (shape){1, {extents[1]}} : s->domain;
     bool ragged = false, known = true;
     for (int axis = 0; axis < 2; axis++) {
-        const expr *extent = extent_from_end(&domain, 1 - axis);
         const bool divides =
-            exact_quotient(extent, constant(s->tile[axis])) || (axis == 1 && s->has_softmax);
-        ragged |= !divides && is_constant(extent);
+            exact_quotient(extents[axis], constant(tile[axis])) || (axis == 1 && s->has_row_op);
+        ragged |= !divides && is_constant(extents[axis]);
         known &= divides;
     }
     if (!known)
-        appendf(out, "    line %d: %lldx%lld %s %s\n", first->where.line, (long long)s->tile[0],
-                (long long)s->tile[1], ragged ? "does not divide" : "may not divide",
+        appendf(out, "    line %d: %lldx%lld %s %s\n", first->where.line, (long long)tile[0],
+                (long long)tile[1], ragged ? "does not divide" : "may not divide",
                 shape_text(&domain));
 }
 
@@ -56,12 +72,13 @@ static void describe_cost(text *out, const graph *g)
     int nests = 0, copies = 0;
     int64_t tile_bytes = 0;
     EACH (step, s, g->steps) {
-        const bool loops = s->is_nest || ((op *)s->ops.items[0])->kind == OP_MATMUL;
+        const bool loops = s->kind != LIBRARY_CALLS;
+        const function cost = trial_emit(s);
         nests += loops;
-        copies += s->copies;
-        tile_bytes = s->tile_bytes > tile_bytes ? s->tile_bytes : tile_bytes;
+        copies += cost.copies;
+        tile_bytes = cost.tile_bytes > tile_bytes ? cost.tile_bytes : tile_bytes;
         if (loops)
-            describe_edges(&edges, s);
+            describe_ragged_tile(&edges, s);
     }
     EACH (slot, s, g->slots)
         appendf(&workspace, "%s%s", s_index ? " + " : "",
@@ -74,10 +91,11 @@ static void describe_cost(text *out, const graph *g)
         edges.length ? "" : " none", string_of(&edges));
 }
 
-const char *describe_graph(const graph *g, stage after)
+const char *describe_graph(const graph *g, stage after, const op_def *const *all_ops)
 {
     text out = {0};
-    describe_form(&out, g, after == AFTER_READ ? "tensor graph" : "tile graph");
+    appendf(&out, "%s graph\n", after == AFTER_READ ? "tensor" : "tile");
+    describe_form(&out, g, all_ops);
     if (after == AFTER_PLAN)
         describe_cost(&out, g);
     return out.data;

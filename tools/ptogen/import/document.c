@@ -200,34 +200,6 @@ const node *needed_member(const node *mapping, const char *key, const char *owne
     return value;
 }
 
-list words_of(const char *words)
-{
-    list all = {0};
-    for (size_t length = 0; *(words += strspn(words, " ")); words += length)
-        append(&all, copy_of(words, length = strcspn(words, " ")));
-    return all;
-}
-
-const char *word_at(const char *words, int index)
-{
-    for (; index > 0; index--)
-        words = strchr(words, ' ') + 1;
-    return copy_of(words, strcspn(words, " "));
-}
-
-static int index_among(const char *word, const char *words)
-{
-    for (int index = 0; *words; index++) {
-        char candidate[32] = "";
-        const size_t length = strcspn(words, " ");
-        memcpy(candidate, words, length);
-        if (length && equal_ignoring_case(word, candidate))
-            return index;
-        words += length + (words[length] == ' ');
-    }
-    return -1;
-}
-
 static const char *hint_among(const char *word, const char *words, const char *lead)
 {
     const list all = words_of(words);

@@ -34,7 +34,5 @@ bool read_integer(const node *n, int64_t least, int64_t most, const char *what, 
 
 /* The items of a sequence; anything else is one item, and null is none. */
 list items_of(const node *n);
-list words_of(const char *words);
-const char *word_at(const char *words, int index);
 
 #endif

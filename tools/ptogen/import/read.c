@@ -1,25 +1,24 @@
-/* Pass 1: reads and checks a graph. Ops are built depth first, so that each follows what it needs
- * and otherwise keeps its place in the file. */
+/* Reads a graph. A file may list its ops in any order, so each is built after the ops that define
+ * the names it uses, depth first, and otherwise in the order of the file. */
+#include "../ops/ops.h"
 #include "parse_expr.h"
 #include "reader.h"
 
-#include <string.h>
-
-enum { MAX_CALL_DEPTH = 32, FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 1 };
 
 #define COMMON_KEYS "op in out after tile label scope notes"
 
-typedef struct pending {
-    const node *source;
-    op_kind kind;
-    enum { WAITING, VISITING, DONE } state;
-    list needs; /* of names */
-    int next_need;
+/* An op as the file lists it. */
+typedef struct listed_op {
+    const node *mapping;
+    const op_def *def;
     list results; /* of nodes */
-} pending;
+    list needs;   /* of the names that it uses */
+    int next_need;
+    enum { WAITING, VISITING, DONE } state;
+} listed_op;
 
-static int ops_read;
-
+/* What other libraries call an op, to suggest ours. */
 static const char *our_word_for(const char *name)
 {
     static const char *const pairs[][2] = {
@@ -32,40 +31,49 @@ static const char *our_word_for(const char *name)
     return name;
 }
 
-static bool read_kind(const node *n, op_kind *kind)
+static const op_def *find_op(const node *n)
 {
-    const node *named = n->kind == MAPPING ? needed_member(n, "op", "an op") : NULL;
+    if (n->kind != MAPPING) {
+        error_at(n->where, "an op must be a mapping, such as {op: add, in: [a, b], out: c}");
+        return NULL;
+    }
+    const node *named = needed_member(n, "op", "an op");
     const char *name = text_of(named, "'op'");
     list names = {0};
-    if (n->kind != MAPPING)
-        error_at(n->where, "an op must be a mapping, such as {op: add, in: [a, b], out: c}");
-    for (int k = 0; name && k < OP_READ; k++) {
-        const bool has_short_name = rules_of[k].family == COLLECTIVE && k < OP_DISPATCH;
-        if (equal_ignoring_case(name, rules_of[k].name) ||
-            (has_short_name && equal_ignoring_case(name, rules_of[k].name + strlen("shmem_"))))
-            return *kind = (op_kind)k, true;
-    }
-    for (int k = 0; name && k < OP_READ; k++)
-        append(&names, rules_of[k].name);
-    return name && error_at(named->where, "there is no op %s%s", quoted(name),
-                            suggestion(our_word_for(name), &names));
+    if (!name)
+        return NULL;
+    for (const op_def *const *def = all_ops; *def; def++)
+        if (equal_ignoring_case(name, (*def)->name) ||
+            ((*def)->short_name && equal_ignoring_case(name, (*def)->short_name)))
+            return *def;
+    for (const op_def *const *def = all_ops; *def; def++)
+        append(&names, (*def)->name);
+    error_at(named->where, "there is no op %s%s", quoted(name),
+             suggestion(our_word_for(name), &names));
+    return NULL;
 }
 
-static binding *bind(frame *f, const node *n)
+static bool check_op_keys(const listed_op *p)
 {
-    const char *name = text_of(n, "a name");
-    if (!name || (!*name && !error_at(n->where, "a name may not be empty")))
-        return NULL;
-    void **found = map_entry_named(&f->tensors, name);
-    if (*found) {
-        error_at(n->where, "the name %s is already taken; each tensor is defined once",
-                 quoted(name));
-        return NULL;
-    }
-    append(&f->tensor_names, name);
-    return *found = NEW(binding);
+    const op_def *def = p->def;
+    text keys = {0};
+    appendf(&keys, COMMON_KEYS);
+    for (const attribute_def *a = def->attributes; a && a->name; a++)
+        appendf(&keys, " %s", a->name);
+    if (!check_keys(p->mapping, keys.data, def->name))
+        return false;
+    for (const attribute_def *a = def->attributes; a && a->name; a++)
+        if (a->required && !needed_member(p->mapping, a->name, def->name))
+            return false;
+    if (def->results && def != &op_call && !p->results.count)
+        return needed_member(p->mapping, "out", def->name) &&
+               error_at(p->mapping->where, "'out' is empty");
+    return p->results.count <= (def->results ? def->results : 1) ||
+           error_at(member(p->mapping, "out")->where, "%s has not %d results", def->name,
+                    p->results.count);
 }
 
+/* Collects the tensors that a value uses, as names or in expressions. */
 static void find_needs(const node *n, bool are_names, list *names)
 {
     if (n && n->kind == SCALAR && are_names)
@@ -76,102 +84,69 @@ static void find_needs(const node *n, bool are_names, list *names)
         find_needs(n->children.items[k], are_names && n->kind == SEQUENCE, names);
 }
 
-static bool check_op(const pending *p)
+static void find_op_needs(listed_op *p)
 {
-    const op_rules *rules = &rules_of[p->kind];
-    const list needed = *rules->needed_keys ? words_of(rules->needed_keys) : (list){0};
-    bool fine =
-        check_keys(p->source,
-                   format(COMMON_KEYS "%s%s%s%s", *rules->needed_keys ? " " : "",
-                          rules->needed_keys, *rules->other_keys ? " " : "", rules->other_keys),
-                   rules->name);
-    EACH (const char, key, needed)
-        fine = fine && needed_member(p->source, key, rules->name);
-    if (fine && rules->results && p->kind != OP_CALL && !p->results.count)
-        return needed_member(p->source, "out", rules->name) &&
-               error_at(p->source->where, "'out' is empty");
-    return fine && (p->results.count <= (rules->results ? rules->results : 1) ||
-                    error_at(member(p->source, "out")->where, "%s has not %d results", rules->name,
-                             p->results.count));
+    find_needs(member(p->mapping, "in"), true, &p->needs);
+    find_needs(member(p->mapping, "after"), true, &p->needs);
+    for (const attribute_def *a = p->def->attributes; a && a->name; a++)
+        if (a->kind != FUNCTION_ATTR)
+            find_needs(member(p->mapping, a->name), a->kind == OP_ATTR, &p->needs);
 }
 
 /* A bad op still defines its names, so that its users report nothing more. */
-static pending *declare_op(frame *f, const node *n)
+static listed_op *declare_op(frame *f, const node *n)
 {
-    static const char *const with_exprs[] = {"shape",      "offset",      "offsets", "valid",
-                                             "rank",       "value",       "args",    "experts",
-                                             "max_tokens", "shared_ranks"};
-    pending *p = NEW(pending);
-    if (++ops_read > MAX_OPS)
+    listed_op *p = NEW(listed_op);
+    if (++f->r->op_count > MAX_OPS)
         fatal_error(n->where,
                     format("with its calls expanded, the graph has more than %d ops", MAX_OPS));
-    p->source = n;
-    p->results = items_of(member(n, "out"));
-    bool fine = read_kind(n, &p->kind) && check_op(p);
+    *p = (listed_op){.mapping = n, .def = find_op(n), .results = items_of(member(n, "out"))};
+    bool fine = p->def && check_op_keys(p);
     EACH (const node, name, p->results) {
-        binding *b = bind(f, name);
+        binding *b = bind_name(f, name);
         fine &= b != NULL;
         if (b)
-            b->definer = p;
+            b->source = p;
     }
     p->state = fine ? WAITING : DONE;
-    find_needs(member(n, "in"), true, &p->needs);
-    find_needs(member(n, "after"), true, &p->needs);
-    find_needs(member(n, "dispatch"), true, &p->needs);
-    for (int k = 0; k < COUNT_OF(with_exprs); k++)
-        find_needs(member(n, with_exprs[k]), false, &p->needs);
+    if (fine)
+        find_op_needs(p);
     return p;
 }
 
-static void check_scope(const graph *g, const op *o)
+static bool build_call(frame *f, const listed_op *p, op *call)
 {
-    if (!o->scope || is_alias(o) || is_copy(o) || !g->options.split_cube_vector)
-        return;
-    const bool was_mixed = o->scope->has_matmul && o->scope->has_vector_op;
-    *(o->kind == OP_MATMUL ? &o->scope->has_matmul : &o->scope->has_vector_op) = true;
-    if (!was_mixed && o->scope->has_matmul && o->scope->has_vector_op)
-        error_at(o->where,
-                 "the scope %s mixes matmul and vector ops, which --split-cube-vector forbids",
-                 quoted(o->scope->id));
+    const int errors = error_count();
+    call->out = read_call(f, p->mapping, call);
+    return error_count() == errors &&
+           (call->out.count == p->results.count ||
+            error_at(call->where, "the function has %d outputs, but 'out' names %d",
+                     call->out.count, p->results.count));
 }
 
-static list read_call(frame *f, const node *n, op *call);
-
-static void build_op(frame *f, const pending *p)
+static bool build_plain_op(frame *f, const listed_op *p, op *o)
 {
-    op *o = new_op(p->kind, p->source->where);
-    if (!read_keys(f, p->source, o))
-        return;
-    if (o->kind == OP_CALL) {
-        const int errors = error_count();
-        o->out = read_call(f, p->source, o);
-        if (error_count() > errors ||
-            (o->out.count != p->results.count &&
-             !error_at(o->where, "the function has %d outputs, but 'out' names %d", o->out.count,
-                       p->results.count)))
-            return;
-    } else {
-        EACH (const node, name, p->results)
-            append(&o->out, new_tensor(f->g, format("%s%s", f->prefix, name->value)));
-        while (o->kind == OP_DISPATCH && o->out.count < rules_of[OP_DISPATCH].results)
-            append(&o->out, new_tensor(f->g, result_of(o)->name));
-        f->g->communicates |= communicates(o);
-        check_scope(f->g, o);
-        if (!add_op(f->g, o))
-            return;
-    }
-    for (int k = 0; k < p->results.count && k < o->out.count; k++) {
-        const node *name = p->results.items[k];
-        ((binding *)map_get(&f->tensors, name->value))->tensor = o->out.items[k];
-    }
+    EACH (const node, name, p->results)
+        add_result(f->r->g, o, format("%s%s", f->prefix, name->value));
+    return add_op(f->r->g, o);
 }
 
-static const char *name_of(const pending *p)
+static void build_op(frame *f, const listed_op *p)
+{
+    op *o = new_op(p->def, p->mapping->where);
+    if (!read_keys(f, p->mapping, o) ||
+        !(p->def == &op_call ? build_call : build_plain_op)(f, p, o))
+        return;
+    EACH (const node, name, p->results)
+        ((binding *)map_get(&f->tensors, name->value))->tensor = o->out.items[name_index];
+}
+
+static const char *name_of(const listed_op *p)
 {
     return p->results.count ? quoted(((const node *)p->results.items[0])->value) : "an op";
 }
 
-static void report_cycle(const list *stack, const pending *start)
+static void report_cycle(const list *stack, const listed_op *start)
 {
     text path = {0};
     int first = stack->count - 1;
@@ -179,24 +154,24 @@ static void report_cycle(const list *stack, const pending *start)
         first--;
     for (int k = first; k < stack->count && k < first + 8; k++)
         appendf(&path, "%s needs ", name_of(stack->items[k]));
-    error_at(start->source->where, "the ops form a cycle: %s%s%s", path.data,
+    error_at(start->mapping->where, "the ops form a cycle: %s%s%s", path.data,
              stack->count - first > 8 ? "... " : "", name_of(start));
 }
 
-/* With a stack of its own, as a chain may be very long. */
-static void build_with_needs(frame *f, pending *root)
+/* A depth-first search with a stack of its own, as a chain of ops may be too long to recurse. */
+static void build_with_needs(frame *f, listed_op *root)
 {
     list stack = {0};
     append(&stack, root);
     while (stack.count) {
-        pending *p = stack.items[stack.count - 1];
+        listed_op *p = stack.items[stack.count - 1];
         if (p->state != DONE && p->next_need < p->needs.count) {
             const binding *b = map_get(&f->tensors, p->needs.items[p->next_need++]);
             p->state = VISITING;
-            if (b && b->definer && b->definer->state == VISITING)
-                report_cycle(&stack, b->definer);
-            else if (b && b->definer)
-                append(&stack, b->definer);
+            if (b && b->source && b->source->state == VISITING)
+                report_cycle(&stack, b->source);
+            else if (b && b->source)
+                append(&stack, b->source);
             continue;
         }
         if (p->state != DONE)
@@ -206,224 +181,48 @@ static void build_with_needs(frame *f, pending *root)
     }
 }
 
-/* Returns the outputs, as outputs. */
-static list read_body(frame *f)
+list read_body(frame *f)
 {
     const list ops = items_of(member(f->definition, "ops")),
                names = items_of(member(f->definition, "outputs"));
-    list declared = {0}, outputs = {0};
+    list listed = {0}, outputs = {0};
     EACH (const node, n, ops)
-        append(&declared, declare_op(f, n));
-    EACH (pending, p, declared)
+        append(&listed, declare_op(f, n));
+    EACH (listed_op, p, listed)
         build_with_needs(f, p);
     EACH (const node, n, names) {
         const char *name = text_of(n, "an output");
-        output *out = NEW(output);
-        *out = (output){name, NULL, name ? find_tensor(f, name, n->where) : NULL, n->where};
-        if (out->tensor &&
-            (out->tensor->dtype < SIGNAL ||
-             error_at(n->where, "%s holds no data, so it cannot be an output", quoted(name))))
-            append(&outputs, out);
+        tensor *t = name ? find_tensor(f, name, n->where) : NULL;
+        if (t && check_output(name, t, n->where)) {
+            append(&outputs, t);
+            if (!f->caller)
+                add_graph_output(f->r->g, name, t, n->where);
+        }
     }
     return outputs;
 }
 
-static bool check_input(const node *n)
-{
-    return check_keys(n, "name dtype shape inout symmetric notes", "an input") &&
-           needed_member(n, "name", "an input") && needed_member(n, "dtype", "an input") &&
-           needed_member(n, "shape", "an input");
-}
-
-/* A symbol that 'args' lacks takes the argument's extent where it stands alone. */
-static void infer_symbols(frame *f, const node *declared, const tensor *argument)
-{
-    const list extents = items_of(member(declared, "shape"));
-    EACH (const node, n, extents)
-        if (n->kind == SCALAR && n_index < argument->shape.rank &&
-            as_identifier(n->value) == n->value && !equal_ignoring_case(n->value, "rank") &&
-            !equal_ignoring_case(n->value, "ranks") && !map_get(&f->symbols, n->value)) {
-            *map_entry_named(&f->symbols, n->value) = (void *)argument->shape.at[n_index];
-            append(&f->symbol_names, n->value);
-        }
-}
-
-/* The parameter is a nop, which carries the checks of its shape. */
-static bool pass_argument(frame *f, const op *call, const node *declared, tensor *argument)
-{
-    tensor wanted = {0};
-    op *nop = new_op(OP_NOP, call->where);
-    binding *b = check_input(declared) ? bind(f, member(declared, "name")) : NULL;
-    if (!b || !read_dtype(member(declared, "dtype"), true, &wanted.dtype) ||
-        !read_shape(f, member(declared, "shape"), "shape", &wanted.shape))
-        return false;
-    bool fits = wanted.dtype == argument->dtype && wanted.shape.rank == argument->shape.rank;
-    for (int k = 0; fits && k < wanted.shape.rank; k++)
-        fits = unify(nop, wanted.shape.at[k], argument->shape.at[k]);
-    if (!fits)
-        return error_at(call->where, "%s is %s, but the function's input %s is %s",
-                        quoted(argument->name), type_text(argument),
-                        quoted(member(declared, "name")->value), type_text(&wanted));
-    b->tensor = argument;
-    if (!nop->conditions.count || argument->dtype == SIGNAL)
-        return true;
-    add_input(nop, (operand){.tensor = argument});
-    append(&nop->out, b->tensor = new_tensor(f->g, argument->name));
-    return add_op(f->g, nop);
-}
-
-static const node *find_function(const frame *f, const node *named)
-{
-    const char *name = text_of(named, "'function'");
-    const node *found = name ? map_get(&f->functions->by_name, name) : NULL;
-    if (name && !found)
-        error_at(named->where, "there is no function %s%s", quoted(name),
-                 suggestion(name, &f->functions->names));
-    for (const frame *outer = f; found && outer; outer = outer->caller)
-        if (outer->definition == found || f->depth == MAX_CALL_DEPTH)
-            fatal_error(named->where,
-                        outer->definition == found
-                            ? format("the function %s calls itself", quoted(name))
-                            : format("calls are nested more than %d deep", MAX_CALL_DEPTH));
-    return found;
-}
-
-static bool mentions(const node *n, const char *symbol)
-{
-    bool found = n && n->kind == SCALAR && strstr(n->value, symbol);
-    for (int k = 0; n && !found && k < n->children.count; k++)
-        found = mentions(n->children.items[k], symbol);
-    return found;
-}
-
-static bool read_args(frame *caller, frame *f, const node *args)
-{
-    if (args && args->kind != MAPPING)
-        return error_at(args->where, "'args' must be a mapping, such as {M: 2 * N}");
-    for (int k = 0; args && k < args->children.count; k += 2) {
-        const node *key = args->children.items[k];
-        const char *name = text_of(key, "a symbol");
-        const expr *value = name ? read_expr(caller, args->children.items[k + 1]) : NULL;
-        if (!value)
-            return false;
-        if (!mentions(member(f->definition, "inputs"), name) &&
-            !mentions(member(f->definition, "scalars"), name))
-            return error_at(key->where, "the function has no symbol %s", quoted(name));
-        *map_entry_named(&f->symbols, name) = (void *)value;
-        append(&f->symbol_names, name);
-    }
-    return true;
-}
-
-static list read_call(frame *f, const node *n, op *call)
-{
-    frame inner = {.g = f->g,
-                   .caller = f,
-                   .functions = f->functions,
-                   .scopes = f->scopes,
-                   .defaults = call,
-                   .depth = f->depth + 1};
-    list results = {0};
-    if (!(inner.definition = find_function(f, member(n, "function"))))
-        return results;
-    const list inputs = items_of(member(inner.definition, "inputs"));
-    bool fine =
-        read_args(f, &inner, member(n, "args")) &&
-        read_tile(member(n, "tile") ? NULL : member(inner.definition, "tile"), call->tile) &&
-        (inputs.count == call->in.count ||
-         error_at(n->where, "the function takes %d inputs, not %d", inputs.count, call->in.count));
-    inner.prefix = format("%s.%d.", member(inner.definition, "name")->value, ops_read);
-    for (int k = 0; fine && k < inputs.count; k++)
-        if ((fine = input_of(call, k) ||
-                    error_at(n->where, "a function takes tensors; pass numbers in 'args'")))
-            infer_symbols(&inner, inputs.items[k], input_of(call, k));
-    for (int k = 0; fine && k < inputs.count; k++)
-        fine = pass_argument(&inner, call, inputs.items[k], input_of(call, k));
-    const list outputs = fine ? read_body(&inner) : results;
-    EACH (output, out, outputs)
-        append(&results, out->tensor);
-    return results;
-}
-
-static void declare_functions(library *functions, const node *n)
-{
-    const list all = items_of(n);
-    EACH (const node, function, all) {
-        const char *name =
-            check_keys(function, "name tile inputs scalars ops outputs notes", "a function")
-                ? text_of(needed_member(function, "name", "a function"), "a name")
-                : NULL;
-        if (name && map_get(&functions->by_name, name))
-            error_at(function->where, "there are two functions called %s", quoted(name));
-        if (name) {
-            *map_entry_named(&functions->by_name, name) = (void *)function;
-            append(&functions->names, name);
-        }
-    }
-}
-
 static void read_input(frame *f, const node *n)
 {
-    const bool complete = check_input(n);
-    binding *b = member(n, "name") ? bind(f, member(n, "name")) : NULL;
+    const bool complete = check_input_keys(n);
+    binding *b = member(n, "name") ? bind_name(f, member(n, "name")) : NULL;
     if (!complete || !b)
         return;
-    tensor *t = new_tensor(f->g, member(n, "name")->value);
-    f->g->prologue.where = n->where;
-    bool fine = read_dtype(member(n, "dtype"), true, &t->dtype);
-    fine &= read_flag(member(n, "inout"), &t->inout) &&
-            read_flag(member(n, "symmetric"), &t->symmetric);
-    if (!read_shape(f, member(n, "shape"), "shape", &t->shape) || !fine ||
-        !check_extents(&f->g->prologue, &t->shape, quoted(t->name)))
-        return;
-    give_own_buffer(t);
-    f->g->communicates |= t->dtype == SIGNAL;
-    append(&f->g->inputs, b->tensor = t);
+    input_spec spec = {.name = member(n, "name")->value, .where = n->where};
+    bool fine = read_dtype(member(n, "dtype"), true, &spec.dtype);
+    fine &= read_flag(member(n, "inout"), &spec.inout) &&
+            read_flag(member(n, "symmetric"), &spec.symmetric);
+    if (read_shape(f, member(n, "shape"), "shape", &spec.shape) && fine)
+        b->tensor = add_graph_input(f->r->g, spec);
 }
 
 static void read_scalars(frame *f, const node *n)
 {
     const list names = items_of(n);
-    f->g->shape_symbols = f->g->symbols.count;
     EACH (const node, item, names) {
-        const int before = f->g->symbols.count;
         const expr *e = read_expr(f, item);
         if (e && (!atom_of(e) || atom_of(e)->kind != SYMBOL))
             error_at(item->where, "an entry of 'scalars' is the name of an integer");
-        else if (e && f->g->symbols.count > before)
-            atom_of(e)->nonnegative = false;
-    }
-}
-
-static void check_outputs(const graph *g, const node *document)
-{
-    bool has_effect = g->communicates;
-    map seen = {0};
-    EACH (output, out, g->outputs) {
-        if (map_get(&seen, out->name))
-            error_at(out->where, "the output %s is listed twice", quoted(out->name));
-        *map_entry_named(&seen, out->name) = out;
-    }
-    EACH (op, o, g->ops)
-        has_effect |= o->kind == OP_PRINT || (o->kind == OP_ATOMIC_RMW && result_of(o)->inout);
-    if (!g->outputs.count && !has_effect && !error_count())
-        error_at(document->where, "the graph has no 'outputs', and no other effect");
-}
-
-/* Otherwise two values would share the caller's buffer. */
-static void check_accumulations(graph *g)
-{
-    find_users(g);
-    EACH (op, o, g->ops) {
-        const tensor *target = o->kind == OP_ATOMIC_RMW ? input_of(o, 0) : NULL;
-        for (int k = 0; target && target->inout && target->users.items[k] != o; k++) {
-            const op *other = target->users.items[k];
-            if (other->kind == OP_ATOMIC_RMW && input_of(other, 0) == target)
-                error_at(o->where,
-                         "%s is inout, and line %d already accumulates into it; give this op that "
-                         "result instead",
-                         quoted(target->name), other->where.line);
-        }
     }
 }
 
@@ -440,44 +239,37 @@ static const char *read_name(const node *n)
     return name;
 }
 
+static bool check_version(const node *n)
+{
+    int64_t version = FORMAT_VERSION;
+    return read_integer(n, 1, INT32_MAX, "'version'", &version) &&
+           (version <= FORMAT_VERSION ||
+            error_at(n->where, "this graph has version %d, but this ptogen reads up to %d",
+                     (int)version, FORMAT_VERSION));
+}
+
 graph *read_graph(const node *document, options chosen)
 {
-    graph *g = NEW(graph);
-    library functions = {0};
-    map scopes = {0};
-    frame f = {.g = g,
-               .definition = document,
-               .functions = &functions,
-               .prefix = "",
-               .scopes = &scopes,
-               .declares = true,
-               .defaults = new_op(OP_CALL, document->where)};
-    int64_t version = FORMAT_VERSION;
-    forget_exprs();
-    ops_read = 0;
-    if (!read_integer(member(document, "version"), 1, INT32_MAX, "'version'", &version))
+    if (!check_version(member(document, "version")))
         return NULL;
-    if (version > FORMAT_VERSION)
-        fatal_error(member(document, "version")->where,
-                    format("this graph has version %d, but this ptogen reads up to %d",
-                           (int)version, FORMAT_VERSION));
     check_keys(document, "version name tile inputs scalars ops outputs functions notes $schema",
                "the graph");
     if (document->kind != MAPPING)
         return NULL;
-    g->options = chosen;
-    g->name = read_name(member(document, "name"));
-    g->rank = named_atom(SYMBOL, "rank", true);
-    g->ranks = named_atom(SYMBOL, "ranks", true);
+    reader r = {.g = new_graph(read_name(member(document, "name")), chosen)};
+    frame f = {.r = &r,
+               .definition = document,
+               .prefix = "",
+               .section = IN_INPUTS,
+               .defaults = new_op(&op_call, document->where)};
     read_tile(member(document, "tile"), f.defaults->tile);
-    declare_functions(&functions, member(document, "functions"));
+    declare_functions(&r, member(document, "functions"));
     const list inputs = items_of(member(document, "inputs"));
     EACH (const node, n, inputs)
         read_input(&f, n);
+    f.section = IN_SCALARS;
     read_scalars(&f, member(document, "scalars"));
-    f.declares = false;
-    g->outputs = read_body(&f);
-    check_outputs(g, document);
-    check_accumulations(g);
-    return error_count() ? NULL : g;
+    f.section = IN_OPS;
+    read_body(&f);
+    return finish_graph(r.g, document->where) ? r.g : NULL;
 }

@@ -1,40 +1,59 @@
-/* What the two halves of the reading pass share: read.c has graphs and calls, and keys.c an op's
- * keys. */
+/* What the parts of the importer share: read.c has the graph and the order of its ops, calls.c its
+ * functions, keys.c the keys of one op, and values.c names, expressions and shapes. */
 #ifndef PTOGEN_READER_H
 #define PTOGEN_READER_H
 
-#include "../passes/passes.h"
+#include "../ir/builder.h"
+#include "import.h"
 
-/* A name in a graph or in one call of a function. */
+/* What a name stands for. */
 typedef struct {
-    tensor *tensor; /* null until its op is built, or if that failed */
-    struct pending *definer;
+    tensor *tensor;           /* null until its op is built, or if that failed */
+    struct listed_op *source; /* the op that defines it; null for an input */
 } binding;
 
+/* The state of reading one file. */
 typedef struct {
-    map by_name;
-    list names;
-} library;
-
-typedef struct frame {
     graph *g;
+    map functions, scopes;
+    list function_names;
+    int op_count; /* with calls expanded */
+} reader;
+
+/* The names of the graph itself, or of one call of a function. */
+typedef struct frame {
+    reader *r;
     struct frame *caller;
-    const node *definition;
-    const library *functions;
-    const char *prefix; /* of its tensors' names */
-    map tensors, symbols, *scopes, reads;
-    list tensor_names, symbol_names;
-    bool declares; /* an unknown symbol is a new one */
-    op *defaults;  /* the tile, and a call's label, scope and `after` */
     int depth;
+    const node *definition;
+    const char *prefix; /* of its tensors' names */
+    map tensors, symbols;
+    map elements; /* those that its expressions have read */
+    list tensor_names, symbol_names;
+    enum { IN_INPUTS, IN_SCALARS, IN_OPS } section; /* in the first two, a new name is a symbol */
+    op *defaults; /* its ops' tile, and a call's label, scope and `after` */
 } frame;
 
-/* These return null or false after an error, which a failed op has reported for its users. */
+/* These return null or false after an error. The users of an op that failed fail silently. */
+
+/* values.c */
+binding *bind_name(frame *f, const node *n);
+void bind_symbol(frame *f, const char *name, const expr *value);
 tensor *find_tensor(frame *f, const char *name, place where);
 const expr *read_expr(frame *f, const node *n);
 bool read_shape(frame *f, const node *n, const char *what, shape *s);
 bool read_dtype(const node *n, bool may_be_signal, dtype *dt);
 bool read_tile(const node *n, int64_t *tile);
+bool check_input_keys(const node *n);
+
+/* keys.c */
 bool read_keys(frame *f, const node *n, op *o);
+
+/* calls.c. A call returns the function's outputs, as tensors. */
+void declare_functions(reader *r, const node *n);
+list read_call(frame *f, const node *n, op *call);
+
+/* read.c. Builds the frame's ops, and returns its outputs. */
+list read_body(frame *f);
 
 #endif

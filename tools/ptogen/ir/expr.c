@@ -40,6 +40,22 @@ static int compare_terms(const void *first, const void *second)
     return 0;
 }
 
+const atom *next_atom(const expr *e, int *cursor)
+{
+    while (*cursor < e->count * MAX_FACTORS) {
+        const atom *a = e->terms[*cursor / MAX_FACTORS].factors[*cursor % MAX_FACTORS];
+        *cursor += a ? 1 : MAX_FACTORS - *cursor % MAX_FACTORS;
+        if (a)
+            return a;
+    }
+    return NULL;
+}
+
+bool is_division(atom_kind kind)
+{
+    return kind == QUOTIENT || kind == CEILING || kind == REMAINDER;
+}
+
 static const expr *polynomial(term *terms, int count)
 {
     int kept = 0;
@@ -201,7 +217,7 @@ const expr *exact_quotient(const expr *a, const expr *b)
 static const expr *divided(atom_kind kind, const expr *a, const expr *b)
 {
     if (!is_constant(b))
-        return NULL; /* it must stay, to be checked */
+        return NULL; /* the division stays, so that its divisor is checked at run time */
     const int64_t divisor = constant_value(b);
     if (divisor <= 0)
         fatal_error(expr_place,
@@ -226,7 +242,7 @@ static bool is_at_most(const expr *a, const expr *b)
 
 const expr *apply_function(atom_kind kind, const expr *a, const expr *b)
 {
-    const expr *simpler = kind < MINIMUM     ? divided(kind, a, b)
+    const expr *simpler = is_division(kind)  ? divided(kind, a, b)
                           : is_at_most(a, b) ? (kind == MINIMUM ? a : b)
                           : is_at_most(b, a) ? (kind == MINIMUM ? b : a)
                                              : NULL;
@@ -290,55 +306,4 @@ const expr *primitive_part(const expr *e, int64_t *factor)
             other = rest;
         }
     return *factor ? exact_quotient(e, constant(*factor)) : constant(1);
-}
-
-typedef enum { AS_TEXT, AS_CODE, AS_SIZE } style;
-
-static const char *written(const expr *e, style how);
-
-static const char *atom_written(const atom *a, style how)
-{
-    static const char *const functions[] = {
-        [QUOTIENT] = "floordiv", "ceildiv", "mod", "min", "max"};
-    if (how == AS_SIZE)
-        return format("ptogen_size(%s)", atom_written(a, AS_CODE));
-    if (!a->a)
-        return how == AS_CODE ? a->c_name : a->name;
-    const char *first = written(a->a, how), *second = written(a->b, how);
-    if (how == AS_TEXT && (a->kind == QUOTIENT || a->kind == REMAINDER))
-        return format("(%s %s %s)", atom_of(a->a) ? first : format("(%s)", first),
-                      a->kind == QUOTIENT ? "//" : "%",
-                      atom_of(a->b) || is_constant(a->b) ? second : format("(%s)", second));
-    return format("%s%s(%s, %s)", how == AS_CODE ? "ptogen_" : "", functions[a->kind], first,
-                  second);
-}
-
-static const char *written(const expr *e, style how)
-{
-    text t = {0};
-    for (const term *next = e->terms; next < e->terms + e->count; next++) {
-        const bool negative = next->coefficient < 0 && how != AS_SIZE;
-        const bool shown = llabs(next->coefficient) != 1 || !next->factors[0];
-        appendf(&t, "%s", next == e->terms ? (negative ? "-" : "") : negative ? " - " : " + ");
-        if (shown)
-            appendf(&t, "%lld%s", llabs(next->coefficient), how == AS_SIZE ? ".0" : "");
-        for (int k = 0; k < MAX_FACTORS && next->factors[k]; k++)
-            appendf(&t, "%s%s", k || shown ? " * " : "", atom_written(next->factors[k], how));
-    }
-    return e->count ? t.data : "0";
-}
-
-const char *expr_text(const expr *e)
-{
-    return written(e, AS_TEXT);
-}
-
-const char *expr_code(const expr *e)
-{
-    return written(e, AS_CODE);
-}
-
-const char *expr_size_code(const expr *e)
-{
-    return written(e, AS_SIZE);
 }

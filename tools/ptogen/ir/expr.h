@@ -1,5 +1,6 @@
-/* Integer expressions. Each is a polynomial in atoms, in a canonical form and made only once, so
- * two are equal if their pointers are. One that is too large gives up at `expr_place`. */
+/* Integer expressions, for extents, offsets and ranks. Each is a polynomial in atoms: symbols,
+ * elements of tensors, and divisions, minima and maxima of other expressions. They are canonical
+ * and interned, so equal expressions have equal pointers. */
 #ifndef PTOGEN_EXPR_H
 #define PTOGEN_EXPR_H
 
@@ -31,6 +32,7 @@ struct expr {
     term terms[];
 };
 
+/* An expression that grows too large is a fatal error, which is reported here. */
 extern place expr_place;
 void forget_exprs(void);
 
@@ -42,6 +44,7 @@ const expr *times(const expr *a, const expr *b);
 /* Division rounds down, and a divisor must be positive. */
 const expr *apply_function(atom_kind kind, const expr *a, const expr *b);
 
+bool is_division(atom_kind kind);
 bool is_constant(const expr *e);
 int64_t constant_value(const expr *e); /* of a constant */
 bool equals(const expr *e, int64_t value);
@@ -49,21 +52,25 @@ bool is_nonnegative(const expr *e);
 bool has_only_symbols(const expr *e);
 atom *atom_of(const expr *e); /* null unless it is one bare atom */
 
-/* Null if there is none: a / b with no remainder, and a bound that reads no tensor. */
+/* a / b, or null unless it is known to leave no remainder. */
 const expr *exact_quotient(const expr *a, const expr *b);
+/* An expression that reads no tensor and is at least e, or null if none is found. */
 const expr *upper_bound(const expr *e);
 
-/* e is *factor times the result. */
+/* Splits e into *factor, the greatest common divisor of its coefficients, times the result. */
 const expr *primitive_part(const expr *e, int64_t *factor);
 
-#define EACH_ATOM(a, e)                                                                            \
-    for (int a##_term = 0; a##_term < (e)->count; a##_term++)                                      \
-        for (const atom *const *a##_next = (e)->terms[a##_term].factors, *a = NULL;                \
-             a##_next < (e)->terms[a##_term].factors + MAX_FACTORS && (a = *a##_next); a##_next++)
+/* Returns the next factor of any term, or null after the last. `*cursor` starts at 0. */
+const atom *next_atom(const expr *e, int *cursor);
 
-/* As a graph has it, as C, and as a C double that no step of computing it can exceed. */
+#define EACH_ATOM(a, e)                                                                            \
+    for (int a##_cursor = 0, a##_once = 1; a##_once; a##_once = 0)                                 \
+        for (const atom *a = NULL; (a = next_atom(e, &a##_cursor));)
+
+/* The expression as a graph file spells it, and as C. */
 const char *expr_text(const expr *e);
 const char *expr_code(const expr *e);
+/* A C double that bounds every intermediate value, to check for overflow before computing it. */
 const char *expr_size_code(const expr *e);
 
 #endif

@@ -1,4 +1,4 @@
-/* Pass 4: gives each stored tensor a slot of the workspace, from the step that writes it to the
+/* Gives each stored tensor a slot of the workspace, from the step that writes it to the
  * last that reads it or any view of it. A slot is reused by tensors whose sizes are multiples of
  * one expression, as only those can be compared before run time. */
 #include "passes.h"
@@ -11,12 +11,12 @@ typedef struct {
 
 static bool needs_slot(const tensor *t)
 {
-    return t->stored && t->base == t && t->producer && !t->output;
+    return t->stored && t->base == t && t->producer && !t->output && !t->data;
 }
 
 static list *free_slots_of(planner *p, const expr *unit)
 {
-    void **found = map_entry(&p->free_slots, &unit, sizeof(void *));
+    void **found = map_entry_for(&p->free_slots, unit);
     return *found = *found ? *found : NEW(list);
 }
 
@@ -31,7 +31,8 @@ static const expr *most_bytes(const tensor *t)
     return bytes;
 }
 
-/* The smallest that is large enough, or else the largest, among those freed last. */
+/* Picks the smallest slot that is large enough, or else the largest. It looks only at the 16 that
+ * were freed last, to keep the pass linear. */
 static int best_fit(const list *candidates, int64_t factor)
 {
     int best = candidates->count - 1;
@@ -63,7 +64,7 @@ static void take_slot(planner *p, tensor *t)
 
 static void note_use(planner *p, map *seen, const tensor *t, const step *s)
 {
-    void **known = t && needs_slot(t->base) ? map_entry(seen, &t->base, sizeof(void *)) : NULL;
+    void **known = t && needs_slot(t->base) ? map_entry_for(seen, t->base) : NULL;
     if (known && !*known)
         append(&p->dying[s->index], *known = t->base);
 }
@@ -86,6 +87,11 @@ void plan(graph *g)
 {
     planner p = {g, {0}, allocate(((size_t)g->steps.count + 1) * sizeof(list))};
     find_last_uses(&p);
+    EACH (op, o, g->ops)
+        if (o->def->moe_config) {
+            o->moe_plan = g->moe_plans.count;
+            append(&g->moe_plans, o);
+        }
     EACH (step, s, g->steps) {
         EACH (op, o, s->ops)
             EACH (tensor, t, o->out)

@@ -1,4 +1,4 @@
-/* What each pass promises. A breach is a fault of ptogen's, not of the graph. */
+/* Checks what each pass promises. A failure is a bug in ptogen, not in the graph. */
 #include "passes.h"
 
 static void insist(bool holds, const op *o, const char *what)
@@ -23,25 +23,39 @@ static void verify_order(const graph *g, const op *o, int index, stage after)
 
 static void verify_expanded(const op *o)
 {
-    insist(o->kind != OP_CALL && o->kind != OP_RMSNORM && o->kind != OP_LAYERNORM &&
-               o->kind != OP_REDUCE_MEAN,
-           o, "an op was not expanded");
-    insist((o->kind != OP_RESHAPE && (rules_of[o->kind].family != COLLECTIVE || !o->in.count)) ||
-               is_dense(input_of(o, 0)),
-           o, "an input is not dense");
-    insist(o->kind != OP_ATOMIC_RMW || input_of(o, 0)->base->producer ||
-               input_of(o, 0)->base->inout,
-           o, "an input would be overwritten");
+    const op_def *def = o->def;
+    insist(def->emit_tile || def->emit_loops || def->emit_calls || !def->lower, o,
+           "an op was not lowered");
+    EACH (operand, in, o->in)
+        insist(!def->needs_dense || is_dense(in->tensor), o, "an input is not dense");
+    if (def->first_input == UPDATES_FIRST) {
+        const tensor *base = input_of(o, 0)->base;
+        insist(base->inout || (base->producer && !base->data), o, "an input would be overwritten");
+    }
 }
 
 static void verify_fused(const op *o)
 {
-    insist(!o->scope || !o->step->is_nest || o->scope == o->step->scope, o,
+    insist(!o->scope || o->step->kind != LOOP_NEST || o->scope == o->step->scope, o,
            "two scopes share a nest");
     EACH (operand, in, o->in)
         insist(!in->tensor || !in->tensor->producer || in->tensor->stored ||
                    in->tensor->producer->step == o->step,
                o, "a tile is needed outside its nest");
+}
+
+static void verify_scheduled(const op *o)
+{
+    const step *s = o->step;
+    const schedule *plan = &s->schedule;
+    if (s->kind == LIBRARY_CALLS)
+        return;
+    insist(plan->rows > 0 && plan->columns > 0 && plan->loop_count >= plan->domain.rank, o,
+           "a step has no tile, or lacks a loop");
+    insist(!s->whole_rows || equals(extent_from_end(&s->domain, 0), plan->columns), o,
+           "a tile does not hold whole rows");
+    insist(reduced_axis(o) <= 0 || plan->row_axis == plan->domain.rank - 1 - reduced_axis(o), o,
+           "a tile does not span the axis that it reduces");
 }
 
 /* Replays the steps, and checks that each slot still holds what is read from it. */
@@ -56,7 +70,7 @@ static void verify_plan(const graph *g)
         EACH (op, o, s->ops) {
             EACH (tensor, t, o->out)
                 insist(t->slot ? holds[t->slot->index] == t
-                               : !t->stored || t->output || t->base != t,
+                               : !t->stored || t->output || t->data || t->base != t,
                        o, "a result has no buffer of its own");
             EACH (operand, in, o->in)
                 insist(!in->tensor || !in->tensor->base->slot ||
@@ -74,6 +88,8 @@ void verify(const graph *g, stage after)
             verify_expanded(o);
         if (after >= AFTER_FUSE)
             verify_fused(o);
+        if (after >= AFTER_SCHEDULE)
+            verify_scheduled(o);
     }
     if (after >= AFTER_PLAN)
         verify_plan(g);

@@ -18,7 +18,7 @@ typedef struct block {
 
 static block *current;
 
-/* Or a large graph spends a third of its time on page faults and misses of the TLB. */
+/* Without these, a large graph spends a third of its time on page faults and misses of the TLB. */
 static void ask_for_huge_pages(char *memory, size_t bytes)
 {
     const size_t lead = HUGE_PAGE_BYTES - (uintptr_t)memory % HUGE_PAGE_BYTES;
@@ -133,6 +133,11 @@ void **map_entry_named(map *m, const char *key)
     return map_entry(m, key, strlen(key));
 }
 
+void **map_entry_for(map *m, const void *pointer)
+{
+    return map_entry(m, &pointer, sizeof pointer);
+}
+
 void *map_get(const map *m, const char *key)
 {
     return m->capacity ? probe(m, key, strlen(key), hash_of(key, strlen(key)))->value : NULL;
@@ -181,9 +186,47 @@ const char *copy_of(const char *start, size_t length)
     return grown(start, length, length + 1);
 }
 
+void append_item(text *t, const char *item)
+{
+    appendf(t, "%s%s", t->length ? ", " : "", item);
+}
+
+bool equal(const char *a, const char *b)
+{
+    return strcmp(a, b) == 0;
+}
+
 bool equal_ignoring_case(const char *a, const char *b)
 {
     for (; *a && tolower((unsigned char)*a) == tolower((unsigned char)*b); a++)
         b++;
     return !*a && !*b;
+}
+
+list words_of(const char *words)
+{
+    list all = {0};
+    for (size_t length = 0; *(words += strspn(words, " ")); words += length)
+        append(&all, copy_of(words, length = strcspn(words, " ")));
+    return all;
+}
+
+const char *word_at(const char *words, int index)
+{
+    for (; index > 0; index--)
+        words = strchr(words, ' ') + 1;
+    return copy_of(words, strcspn(words, " "));
+}
+
+int index_among(const char *word, const char *words)
+{
+    for (int index = 0; *words; index++) {
+        char candidate[32] = "";
+        const size_t length = strcspn(words, " ");
+        memcpy(candidate, words, length);
+        if (length && equal_ignoring_case(word, candidate))
+            return index;
+        words += length + (words[length] == ' ');
+    }
+    return -1;
 }

@@ -103,7 +103,7 @@ const char *quoted(const char *name)
     return format("'%s%s'", string_of(&t), *name ? "..." : "");
 }
 
-/* Edits, of which swapping two neighbours is one. */
+/* The Damerau-Levenshtein distance, ignoring case. */
 static size_t distance(const char *a, size_t m, const char *b, size_t n)
 {
     size_t rows[3][MAX_COMPARED_BYTES + 1] = {{0}};

@@ -6,6 +6,7 @@
 
 #include <setjmp.h>
 
+/* A position in the input file. */
 typedef struct {
     int line, column; /* from 1; the column counts characters */
 } place;
@@ -17,11 +18,11 @@ extern jmp_buf on_fatal_error;
 void start_errors(const char *path, const char *source, size_t bytes);
 int error_count(void);
 
-/* Returns false. After too many it gives up. */
+/* Reports an error and returns false. The twentieth is fatal. */
 bool error_at(place where, const char *format, ...) PRINTF_LIKE(2, 3);
 _Noreturn void fatal_error(place where, const char *message);
 
-/* Gives up on a graph that is not to blame. */
+/* A fatal error that is a bug in ptogen, not in the graph. */
 _Noreturn void internal_error(place where, const char *what);
 bool had_internal_error(void);
 

@@ -1,0 +1,12 @@
+/* Turns a user's text into C identifiers and comments, in which it cannot act as code. */
+#ifndef PTOGEN_NAMES_H
+#define PTOGEN_NAMES_H
+
+#include "../support/base.h"
+
+const char *comment_text(const char *source);
+const char *function_name_for(const char *name);
+/* A parameter's name that is not in `taken`, to which it is added. */
+const char *identifier_for(const char *name, map *taken);
+
+#endif

@@ -1,0 +1,129 @@
+/* Sums, maxima, minima and means. After lowering, a reduction is over one axis, which it keeps,
+ * and its dtype is not a half. */
+#include "../emit/nest.h"
+#include "../ir/infer.h"
+#include "lowering.h"
+
+static bool infer_reduction(graph *g, op *o)
+{
+    const tensor *a = input_of(o, 0);
+    shape left = {0};
+    (void)g;
+    if (!attr(o, "axis")->is_set)
+        set_attr(o, "axis")->axes = (1U << a->shape.rank) - 1;
+    for (int k = 0; k < a->shape.rank; k++) {
+        const bool is_reduced = attr(o, "axis")->axes >> k & 1;
+        if (!is_reduced || attr(o, "keepdims")->flag)
+            left.at[left.rank++] = is_reduced ? constant(1) : a->shape.at[k];
+    }
+    return set_result(o, 0, a->dtype, left);
+}
+
+static bool infer_mean(graph *g, op *o)
+{
+    return check_float(o, input_of(o, 0)) && infer_reduction(g, o);
+}
+
+static tensor *as_result(const lowering *l, const op *o, tensor *t)
+{
+    return reshaped(l, cast(l, t, result_of(o)->dtype), result_of(o)->shape);
+}
+
+static tensor *lower_reduction(const lowering *l, const op *o)
+{
+    tensor *a = input_of(o, 0);
+    const unsigned axes = attr(o, "axis")->axes;
+    if (__builtin_popcount(axes) == 1 && reduced_axis(o) <= 1 && attr(o, "keepdims")->flag &&
+        !is_half(a->dtype))
+        return NULL;
+    return as_result(l, o, reduced(l, o->def, widened(l, a), axes));
+}
+
+static tensor *lower_mean(const lowering *l, const op *o)
+{
+    return as_result(l, o, mean(l, widened(l, input_of(o, 0)), attr(o, "axis")->axes));
+}
+
+static form result_form(const op *o)
+{
+    return reduced_axis(o) == 0 ? COLUMN : ROW;
+}
+
+static void start_with(nest *n, const op *o, const char *identity)
+{
+    value *total = new_view(n, result_of(o), NULL, result_form(o), true);
+    set_value(n, result_of(o), total);
+    line(n->f, "pto_texpands(%s, %s);", total->ref, identity);
+}
+
+static void start_sum(nest *n, const op *o)
+{
+    start_with(n, o, "0");
+}
+
+static void start_max(nest *n, const op *o)
+{
+    const dtype dt = result_of(o)->dtype;
+    start_with(n, o,
+               is_float(dt)    ? "-INFINITY"
+               : is_signed(dt) ? format("INT%d_MIN", 8 * dtype_bytes(dt))
+                               : "0");
+}
+
+static void start_min(nest *n, const op *o)
+{
+    const dtype dt = result_of(o)->dtype;
+    start_with(n, o,
+               is_float(dt) ? "INFINITY"
+                            : format("%sINT%d_MAX", is_signed(dt) ? "" : "U", 8 * dtype_bytes(dt)));
+}
+
+/* Reduces a tile with pto_trowFOLD or pto_tcolFOLD, and joins tiles with pto_tCOMBINE. */
+static void emit_reduction(nest *n, const op *o, const char *fold, const char *combine)
+{
+    const bool spans_tiles = accumulates(n->step, o);
+    value *a = input_value(n, o, 0);
+    value *part = spans_tiles ? new_tile(n, a->dtype, result_form(o)) : result_value(n, o);
+    line(n->f, "pto_t%s%s(%s, %s);", result_form(o) == COLUMN ? "row" : "col", fold, part->ref,
+         a->ref);
+    release(n, a);
+    if (spans_tiles) {
+        const char *total = value_of(n, result_of(o))->ref;
+        line(n->f, "pto_t%s(%s, %s, %s);", combine, total, total, part->ref);
+        release(n, part);
+    }
+}
+
+static void emit_sum(nest *n, const op *o)
+{
+    emit_reduction(n, o, "sum", "add");
+}
+
+static void emit_max(nest *n, const op *o)
+{
+    emit_reduction(n, o, "max", "max");
+}
+
+static void emit_min(nest *n, const op *o)
+{
+    emit_reduction(n, o, "min", "min");
+}
+
+#define REDUCE_OP(id, ...)                                                                         \
+    const op_def op_##id = {                                                                       \
+        .name = #id,                                                                               \
+        .min_inputs = 1,                                                                           \
+        .max_inputs = 1,                                                                           \
+        .results = 1,                                                                              \
+        .attributes = ATTRIBUTES({"axis", .kind = AXES_ATTR}, {"keepdims", .kind = FLAG_ATTR}),    \
+        .pattern = REDUCTION,                                                                      \
+        .loops_over_input = true,                                                                  \
+        __VA_ARGS__}
+
+REDUCE_OP(reduce_sum, .infer = infer_reduction, .lower = lower_reduction, .emit_start = start_sum,
+          .emit_tile = emit_sum);
+REDUCE_OP(reduce_max, .infer = infer_reduction, .lower = lower_reduction, .emit_start = start_max,
+          .emit_tile = emit_max);
+REDUCE_OP(reduce_min, .infer = infer_reduction, .lower = lower_reduction, .emit_start = start_min,
+          .emit_tile = emit_min);
+REDUCE_OP(reduce_mean, .infer = infer_mean, .lower = lower_mean);
