@@ -2,13 +2,13 @@ graphs = []
 foreach name : ['cache', 'collectives', 'mixed', 'odd_names', 'ring', 'slices', 'sums', 'tail']
   graphs += 'graphs' / name + '.yaml'
 endforeach
-test('generated', executable('generated', 'generated.c', to_header.process(graphs),
+test('generated', executable('generated', 'ops/generated.c', to_header.process(graphs),
   dependencies: [test_dependencies, dependency('threads')],
 ), suite: 'graphs')
 
 # A sanitized ptogen gets other seeds.
 seeds = get_option('b_sanitize') == 'none' ? ['1', '30'] : ['31', '50']
-foreach script, more : {'errors': [], 'products': [], 'random': seeds}
-  test('ptogen-' + script, find_program(script + '.sh'), args: [ptogen, more],
+foreach script, more : {'import/errors': [], 'command_line': [], 'random/random': seeds}
+  test('ptogen-' + script.split('/')[-1], find_program(script + '.sh'), args: [ptogen, more],
     env: {'CC': cc.cmd_array()[-1]}, suite: 'graphs', timeout: 600, priority: 1)
 endforeach

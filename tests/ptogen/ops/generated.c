@@ -8,7 +8,7 @@
 #include "sums.h"
 #include "tail.h"
 
-#include "../support/support.h"
+#include "../../support/support.h"
 
 #include <criterion/criterion.h>
 

@@ -2,7 +2,7 @@
 # usage: errors.sh PTOGEN
 # A bad graph gives its message, fails, and leaves the output as it was.
 ptogen=$(realpath "$1")
-. "$(dirname "$0")/../toolchain/common.sh"
+. "$(dirname "$0")/../../toolchain/common.sh"
 
 # refused MESSAGE: of bad.yaml
 refused() {
@@ -28,7 +28,7 @@ while read -r row; do
     with_ops "${row#* <- }"
     refused "${row% <- *}"
     [[ $(grep -c ': error: ' said) == 1 ]] || fail "one mistake gives more errors: $(<said)"
-done < <(grep -v '^#' "$root/tests/ptogen/errors.txt")
+done < <(grep -v '^#' "$root/tests/ptogen/import/errors.txt")
 
 with_ops '{op: abs, in: é, out: z}, {op: nge, in: x, out: y}'
 refused "there is no tensor"

@@ -1,5 +1,5 @@
 /* A libFuzzer target: the reader and the expression parser, and every later pass if they accept. */
-#include "../../tools/ptogen/generate.h"
+#include "../../../tools/ptogen/generate.h"
 
 #include <stdlib.h>
 

@@ -2,9 +2,9 @@
 # usage: random.sh PTOGEN FIRST_SEED LAST_SEED
 # Random graphs give what the naive evaluator does. Half are first dumped after a pass and read again.
 ptogen=$(realpath "$1")
-. "$(dirname "$0")/../toolchain/common.sh"
+. "$(dirname "$0")/../../toolchain/common.sh"
 
-here=$root/tests/ptogen
+here=$root/tests/ptogen/random
 passes=(read expand fuse plan)
 compile=("$CC" -std=c11 "${strict[@]}" -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
 
