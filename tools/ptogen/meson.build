@@ -17,8 +17,11 @@ ptogen_sources = files(
   'import/values.c',
   'generate.c',
 )
-ptogen = executable('ptogen', 'main.c', ptogen_sources,
-  dependencies: [pto_dep, yaml, meson.get_compiler('c').find_library('m', required: false)],
+ptogen_dependencies = [pto_dep, yaml, meson.get_compiler('c').find_library('m', required: false)]
+ptogen_library = static_library('ptogen', ptogen_sources, dependencies: ptogen_dependencies, build_by_default: false)
+ptogen = executable('ptogen', 'main.c',
+  link_with: ptogen_library,
+  dependencies: ptogen_dependencies,
   install: not meson.is_subproject(),
   build_by_default: not meson.is_subproject(),
 )

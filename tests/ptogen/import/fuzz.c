@@ -6,7 +6,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
 {
     const request wanted = {
-        (product)(bytes % 4), (int)(bytes / 4 % 4), {.keep_prints = bytes / 16 % 2}};
+        (product)(bytes % 4), (stage)(bytes / 4 % 5), {.keep_prints = bytes / 20 % 2}};
     generate(NULL, (const char *)data, bytes, wanted);
     if (had_internal_error())
         abort();

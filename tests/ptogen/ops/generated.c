@@ -1,6 +1,8 @@
 /* Generated kernels give values that were worked out by hand. */
 #include "cache.h"
 #include "collectives.h"
+#include "constants.h"
+#include "early_axis.h"
 #include "mixed.h"
 #include "odd_names.h"
 #include "ring.h"
@@ -97,6 +99,48 @@ Test(generated, vectors_means_weights_and_rounding)
     for (int k = 0; k < 4; k++)
         cr_expect_float_eq(normal[k], ((float[]){-2.5F, 8.5F, 1.5F, -11.5F})[k], 1e-5F);
     cr_expect(HOLDS(rounded, int8_t, 51, 127, -100, -128));
+}
+
+Test(generated, constants_keep_their_values_from_call_to_call)
+{
+    for (int call = 0; call < 2; call++) {
+        float y[2], updated[4], picked[2];
+        pto_bf16 halves[3];
+        int64_t extremes[2];
+        double tiny = 0;
+        cr_assert_eq(
+            constants((float[]){1, 10}, y, updated, picked, halves, extremes, &tiny, workspace),
+            PTO_OK);
+        cr_expect(HOLDS(y, float, 31, -38));
+        cr_expect(HOLDS(updated, float, 2, 12, 3, -4));
+        cr_expect(HOLDS(picked, float, 3, -4));
+        cr_expect(HOLDS(halves, uint16_t, 0x3dcd, 0xff80, 0x8000));
+        cr_expect(HOLDS(extremes, int64_t, INT64_MIN, INT64_MAX));
+        cr_expect_eq(tiny, 1.2345678901234567e-300);
+    }
+}
+
+Test(generated, a_tile_spans_an_early_axis)
+{
+    enum { M = 37, N = 3, WIDTH = 300 };
+    static int32_t x[M][N][WIDTH], total[N][WIDTH], least[M][1][1];
+    for (int k = 0; k < M * N * WIDTH; k++)
+        x[k / WIDTH / N][k / WIDTH % N][k % WIDTH] = k * 7919 % 1001 - 500;
+    static char room[sizeof x];
+    cr_assert_leq(early_axis_workspace(M, N), sizeof room);
+    cr_assert_eq(early_axis(x[0][0], total[0], least[0][0], M, N, room), PTO_OK);
+    for (int k = 0; k < N * WIDTH; k++) {
+        int32_t sum = 0;
+        for (int m = 0; m < M; m++)
+            sum += abs(x[m][k / WIDTH][k % WIDTH]);
+        cr_assert_eq(total[k / WIDTH][k % WIDTH], sum, "at %d", k);
+    }
+    for (int m = 0; m < M; m++) {
+        int32_t smallest = INT32_MAX;
+        for (int c = 0; c < WIDTH; c++)
+            smallest = x[m][1][c] < smallest ? x[m][1][c] : smallest;
+        cr_assert_eq(least[m][0][0], smallest, "at %d", m);
+    }
 }
 
 static pto_status pass_around(pto_world *w, void *unused)

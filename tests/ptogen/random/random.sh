@@ -5,7 +5,7 @@ ptogen=$(realpath "$1")
 . "$(dirname "$0")/../../toolchain/common.sh"
 
 here=$root/tests/ptogen/random
-passes=(read expand fuse plan)
+passes=(read expand fuse schedule plan)
 compile=("$CC" -std=c11 "${strict[@]}" -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
 
 "${compile[@]}" -O1 -c "$here"/{naive,random_graph}.c
@@ -15,7 +15,7 @@ for seed in $(seq "$2" "$3"); do
     graph=$seed.yaml
     ./write_graph "$seed" >"$graph"
     if ((seed % 2)); then
-        "$ptogen" "$graph" --dump-after "${passes[seed / 2 % 4]}" -o "$seed.json"
+        "$ptogen" "$graph" --dump-after "${passes[seed / 2 % 5]}" -o "$seed.json"
         graph=$seed.json
     fi
     "$ptogen" "$graph" -o "$seed.h"

@@ -1,86 +1,87 @@
 /* The JSON Schema of a graph file. What it says of each op comes from the op's descriptor. */
 #include "emit.h"
 
-static const char *const fixed_part[] = {
-    "{",
-    "  '$schema': 'https://json-schema.org/draft/2020-12/schema',",
-    "  '$comment': 'Made by ptogen --schema',",
-    "  'title': 'A ptogen graph',",
+static const char fixed_part[] =
+    "{\n"
+    "  '$schema': 'https://json-schema.org/draft/2020-12/schema',\n"
+    "  '$comment': 'Made by ptogen --schema',\n"
+    "  'title': 'A ptogen graph',\n"
     "  'description': 'The usual spelling. ptogen also takes keywords in any letter case, and "
-    "dtypes such as float32.',",
-    "  'type': 'object',",
-    "  'properties': {",
-    "    '$schema': {'type': 'string'},",
-    "    'version': {'const': 1},",
-    "    'name': {'$ref': '#/$defs/name'},",
-    "    'tile': {'$ref': '#/$defs/tile'},",
-    "    'inputs': {'type': 'array', 'items': {'$ref': '#/$defs/input'}},",
-    "    'scalars': {'$ref': '#/$defs/names'},",
-    "    'ops': {'type': 'array', 'items': {'$ref': '#/$defs/op'}},",
-    "    'outputs': {'$ref': '#/$defs/names'},",
-    "    'notes': true,",
-    "    'functions': {'type': 'array', 'items': {'$ref': '#/$defs/function'}}",
-    "  },",
-    "  'additionalProperties': false,",
-    "  '$defs': {",
-    "    'name': {'type': ['string', 'number']},",
+    "dtypes such as float32.',\n"
+    "  'type': 'object',\n"
+    "  'properties': {\n"
+    "    '$schema': {'type': 'string'},\n"
+    "    'version': {'const': 1},\n"
+    "    'name': {'$ref': '#/$defs/name'},\n"
+    "    'tile': {'$ref': '#/$defs/tile'},\n"
+    "    'inputs': {'type': 'array', 'items': {'$ref': '#/$defs/input'}},\n"
+    "    'scalars': {'$ref': '#/$defs/names'},\n"
+    "    'ops': {'type': 'array', 'items': {'$ref': '#/$defs/op'}},\n"
+    "    'outputs': {'$ref': '#/$defs/names'},\n"
+    "    'notes': true,\n"
+    "    'functions': {'type': 'array', 'items': {'$ref': '#/$defs/function'}}\n"
+    "  },\n"
+    "  'additionalProperties': false,\n"
+    "  '$defs': {\n"
+    "    'name': {'type': ['string', 'number']},\n"
     "    'names': {'anyOf': [{'$ref': '#/$defs/name'}, {'type': 'array', 'items': {'$ref': "
-    "'#/$defs/name'}}]},",
-    "    'expression': {'type': ['integer', 'string'], 'description': 'An integer expression'},",
-    "    'shape': {'type': 'array', 'items': {'$ref': '#/$defs/expression'}, 'maxItems': 8},",
-    "    'numbers': {'type': ['number', 'string', 'array'], 'items': {'$ref': '#/$defs/numbers'}},",
+    "'#/$defs/name'}}]},\n"
+    "    'expression': {'type': ['integer', 'string'], 'description': 'An integer expression'},\n"
+    "    'shape': {'type': 'array', 'items': {'$ref': '#/$defs/expression'}, 'maxItems': 8},\n"
+    "    'numbers': {'type': ['number', 'string', 'array'], 'items': {'$ref': "
+    "'#/$defs/numbers'}},\n"
     "    'tile': {'type': 'array', 'items': {'type': 'integer', 'minimum': 1, 'maximum': 65536}, "
-    "'minItems': 2, 'maxItems': 2},",
+    "'minItems': 2, 'maxItems': 2},\n"
     "    'operand': {'anyOf': [{'$ref': '#/$defs/name'}, {'type': 'object', 'properties': "
     "{'value': {'$ref': '#/$defs/expression'}}, 'required': ['value'], 'additionalProperties': "
-    "false}]},",
-    "    'scope': {",
-    "      'type': ['object', 'string', 'integer'],",
+    "false}]},\n"
+    "    'scope': {\n"
+    "      'type': ['object', 'string', 'integer'],\n"
     "      'properties': {'id': {'$ref': '#/$defs/name'}, 'parallel_merge': {'type': 'boolean'}, "
-    "'cross_scope_merge': {'type': 'boolean'}},",
-    "      'additionalProperties': false",
-    "    },",
-    "    'input': {",
-    "      'type': 'object',",
-    "      'required': ['name', 'dtype', 'shape'],",
-    "      'properties': {",
-    "        'name': {'$ref': '#/$defs/name'},",
-    "        'dtype': {'anyOf': [{'$ref': '#/$defs/dtype'}, {'const': 'signal'}]},",
-    "        'shape': {'$ref': '#/$defs/shape'},",
-    "        'inout': {'type': 'boolean'},",
-    "        'symmetric': {'type': 'boolean'},",
-    "        'notes': true",
-    "      },",
-    "      'additionalProperties': false",
-    "    },",
-    "    'function': {",
-    "      'type': 'object',",
-    "      'required': ['name'],",
-    "      'properties': {",
-    "        'name': {'$ref': '#/$defs/name'},",
-    "        'tile': {'$ref': '#/$defs/tile'},",
-    "        'inputs': {'type': 'array', 'items': {'$ref': '#/$defs/input'}},",
-    "        'scalars': {'$ref': '#/$defs/names'},",
-    "        'ops': {'type': 'array', 'items': {'$ref': '#/$defs/op'}},",
-    "        'outputs': {'$ref': '#/$defs/names'},",
-    "        'notes': true",
-    "      },",
-    "      'additionalProperties': false",
-    "    },",
-    "    'commonKeys': {",
-    "      'properties': {",
-    "        'op': true,",
+    "'cross_scope_merge': {'type': 'boolean'}},\n"
+    "      'additionalProperties': false\n"
+    "    },\n"
+    "    'input': {\n"
+    "      'type': 'object',\n"
+    "      'required': ['name', 'dtype', 'shape'],\n"
+    "      'properties': {\n"
+    "        'name': {'$ref': '#/$defs/name'},\n"
+    "        'dtype': {'anyOf': [{'$ref': '#/$defs/dtype'}, {'const': 'signal'}]},\n"
+    "        'shape': {'$ref': '#/$defs/shape'},\n"
+    "        'inout': {'type': 'boolean'},\n"
+    "        'symmetric': {'type': 'boolean'},\n"
+    "        'notes': true\n"
+    "      },\n"
+    "      'additionalProperties': false\n"
+    "    },\n"
+    "    'function': {\n"
+    "      'type': 'object',\n"
+    "      'required': ['name'],\n"
+    "      'properties': {\n"
+    "        'name': {'$ref': '#/$defs/name'},\n"
+    "        'tile': {'$ref': '#/$defs/tile'},\n"
+    "        'inputs': {'type': 'array', 'items': {'$ref': '#/$defs/input'}},\n"
+    "        'scalars': {'$ref': '#/$defs/names'},\n"
+    "        'ops': {'type': 'array', 'items': {'$ref': '#/$defs/op'}},\n"
+    "        'outputs': {'$ref': '#/$defs/names'},\n"
+    "        'notes': true\n"
+    "      },\n"
+    "      'additionalProperties': false\n"
+    "    },\n"
+    "    'commonKeys': {\n"
+    "      'properties': {\n"
+    "        'op': true,\n"
     "        'in': {'anyOf': [{'$ref': '#/$defs/operand'}, {'type': 'array', 'items': {'$ref': "
-    "'#/$defs/operand'}}]},",
-    "        'out': {'$ref': '#/$defs/names'},",
-    "        'after': {'$ref': '#/$defs/names'},",
-    "        'tile': {'$ref': '#/$defs/tile'},",
-    "        'label': {'type': 'string'},",
-    "        'scope': {'$ref': '#/$defs/scope'},",
-    "        'notes': true",
-    "      }",
-    "    },",
-    "    'commonKey': {'enum': ['op', 'in', 'out', 'after', 'tile', 'label', 'scope', 'notes']},"};
+    "'#/$defs/operand'}}]},\n"
+    "        'out': {'$ref': '#/$defs/names'},\n"
+    "        'after': {'$ref': '#/$defs/names'},\n"
+    "        'tile': {'$ref': '#/$defs/tile'},\n"
+    "        'label': {'type': 'string'},\n"
+    "        'scope': {'$ref': '#/$defs/scope'},\n"
+    "        'notes': true\n"
+    "      }\n"
+    "    },\n"
+    "    'commonKey': {'enum': ['op', 'in', 'out', 'after', 'tile', 'label', 'scope', 'notes']},\n";
 
 static const char *enum_of(const list *words)
 {
@@ -142,8 +143,7 @@ const char *schema_json(const op_def *const *all_ops)
     dtypes.count--; /* signal */
     for (const op_def *const *def = all_ops; *def; def++)
         append(&names, (*def)->name);
-    for (int k = 0; k < COUNT_OF(fixed_part); k++)
-        appendf(&out, "%s\n", fixed_part[k]);
+    appendf(&out, "%s", fixed_part);
     appendf(&out, "    'dtype': %s,\n", enum_of(&dtypes));
     appendf(&out, "    'op': {\n      'type': 'object',\n      'required': ['op'],\n");
     appendf(&out, "      'properties': {'op': %s},\n", enum_of(&names));

@@ -116,10 +116,11 @@ typedef struct step {
     scope *scope;
     op *scope_root; /* stands for the connected ops of its scope */
     bool reduces_rows;
-    int column_axis; /* another axis that it reduces, counted from the last, or 0 */
-    bool has_row_op; /* such as a softmax */
-    bool whole_rows; /* a tile must be as wide as the domain */
-    bool is_serial;  /* it prints or communicates, so threads may not share it */
+    int column_axis;  /* another axis that it reduces, counted from the last, or 0 */
+    bool has_row_op;  /* such as a softmax */
+    bool has_product; /* a matmul, whose tiles span the last two axes */
+    bool whole_rows;  /* a tile must be as wide as the domain */
+    bool is_serial;   /* it prints or communicates, so threads may not share it */
 
     schedule schedule;
 } step;

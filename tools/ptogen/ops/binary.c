@@ -57,7 +57,7 @@ static void emit_call(nest *n, const op *o, operands x)
     if (x.a && x.b)
         line(n->f, "pto_t%s%s(%s, %s, %s);", x.a->form != x.b->form ? "rowexpand" : "",
              o->def->name, x.result, x.a->ref, x.b->ref);
-    else
+    else if (x.a || x.b)
         line(n->f, "pto_t%ss(%s, %s, %s);", o->def->name, x.result, (x.a ? x.a : x.b)->ref,
              x.scalar);
 }

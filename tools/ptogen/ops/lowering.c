@@ -110,7 +110,8 @@ static tensor *reduced_along(const lowering *l, const op_def *def, tensor *a, in
     return finish(l, o);
 }
 
-/* Joins the axes before `axis` into one, and those after it into another, if they have elements. */
+/* Joins the axes before `axis` into one, and those after it into another unless that has one
+ * element. */
 static shape joined_around(const shape *s, int axis)
 {
     shape three = {3, {constant(1), s->at[axis], constant(1)}};
@@ -121,14 +122,22 @@ static shape joined_around(const shape *s, int axis)
     return three;
 }
 
+bool reduces_in_place(const tensor *t, int axis)
+{
+    enum { SHORT_ROW = 64 };
+    return axis >= t->shape.rank - 2 || !is_dense(t) ||
+           (is_constant(extent_from_end(&t->shape, 0)) &&
+            cap_extent(SHORT_ROW, extent_from_end(&t->shape, 0)) == SHORT_ROW);
+}
+
 tensor *reduced(const lowering *l, const op_def *def, tensor *a, unsigned axes)
 {
-    for (int axis = a->shape.rank - 1; axis >= 0; axis--) {
+    for (int axis = MAX_RANK - 1; axis >= 0; axis--) {
         shape kept = a->shape;
         if (!(axes >> axis & 1) || equals(kept.at[axis], 1))
             continue;
         kept.at[axis] = constant(1);
-        if (axis >= kept.rank - 2)
+        if (reduces_in_place(a, axis))
             a = reduced_along(l, def, a, axis);
         else
             a = reshaped(

@@ -20,6 +20,9 @@ tensor *finish(const lowering *l, op *o);
 tensor *unary(const lowering *l, const op_def *def, tensor *a);
 tensor *binary(const lowering *l, const op_def *def, tensor *a, tensor *b);
 tensor *with_scalar(const lowering *l, const op_def *def, tensor *a, operand b);
+/* Whether a reduction over that axis is best left as it is. If rows may be short, it is faster to
+ * join the later axes into one long row first, which is free for a dense tensor. */
+bool reduces_in_place(const tensor *t, int axis);
 /* These keep the axes that they reduce. */
 tensor *reduced(const lowering *l, const op_def *def, tensor *a, unsigned axes);
 tensor *mean(const lowering *l, tensor *a, unsigned axes);

@@ -33,8 +33,8 @@ static tensor *lower_reduction(const lowering *l, const op *o)
 {
     tensor *a = input_of(o, 0);
     const unsigned axes = attr(o, "axis")->axes;
-    if (__builtin_popcount(axes) == 1 && reduced_axis(o) <= 1 && attr(o, "keepdims")->flag &&
-        !is_half(a->dtype))
+    if (__builtin_popcount(axes) == 1 && reduces_in_place(a, __builtin_ctz(axes)) &&
+        attr(o, "keepdims")->flag && !is_half(a->dtype))
         return NULL;
     return as_result(l, o, reduced(l, o->def, widened(l, a), axes));
 }

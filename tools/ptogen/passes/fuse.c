@@ -114,10 +114,11 @@ static bool admit(step *s, const op *o, bool feeds_nest)
     s->reduces_rows |= axis == 0;
     s->column_axis = axis > 0 ? axis : s->column_axis;
     s->has_row_op |= o->def->pattern == ROW_WISE;
+    s->has_product |= o->def->pattern == PRODUCT;
     s->is_serial |= o->def->effect != NO_EFFECT;
     s->whole_rows |= is_column || (axis == 0 && feeds_nest) || (s->has_row_op && s->ops.count);
     return (is_column ? feeds_nest : same_shape(&domain, &s->domain)) &&
-           !(s->reduces_rows && s->column_axis) &&
+           !(s->reduces_rows && s->column_axis) && !(s->has_product && s->column_axis > 1) &&
            (!s->whole_rows || can_hold_rows(&s->domain, s->tile));
 }
 

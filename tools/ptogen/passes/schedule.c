@@ -50,12 +50,16 @@ static int64_t flat_width(const step *s)
     return FLAT_BYTES / widest;
 }
 
-static bool multiplies(const step *s)
+/* A tile's columns lie along the last axis, where memory is contiguous. Its rows lie along the axis
+ * that the nest reduces, or else along the innermost other one that has more than one element. */
+static int choose_row_axis(const step *s, const shape *domain)
 {
-    EACH (op, o, s->ops)
-        if (o->def->pattern == PRODUCT)
-            return true;
-    return false;
+    if (s->column_axis)
+        return domain->rank - 1 - s->column_axis;
+    for (int axis = domain->rank - 2; axis >= 0 && !s->has_product && !s->tile[0]; axis--)
+        if (!equals(domain->at[axis], 1))
+            return axis;
+    return domain->rank - 2;
 }
 
 static void set_tile(schedule *plan, int64_t rows, int64_t columns)
@@ -76,7 +80,7 @@ static void choose_tile(const step *s, schedule *plan)
         set_tile(plan, 16, 4096);
     else if (plan->is_flat)
         set_tile(plan, 1, flat_width(s));
-    else if (multiplies(s))
+    else if (s->has_product)
         set_tile(plan, 24, columns);
     else if (s->column_axis)
         set_tile(plan, 16, columns);
@@ -101,7 +105,7 @@ static void schedule_nest(const step *s, schedule *plan)
     plan->is_flat = is_flat(s);
     if (plan->is_flat)
         plan->domain = (shape){2, {constant(1), element_count(&s->domain)}};
-    plan->row_axis = plan->domain.rank - 2;
+    plan->row_axis = choose_row_axis(s, &plan->domain);
     choose_tile(s, plan);
     order_loops(s, plan);
     if (s->has_row_op && s->ops.count == 1)

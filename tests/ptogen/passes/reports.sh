@@ -1,0 +1,61 @@
+#!/usr/bin/env bash
+# usage: reports.sh PTOGEN
+# What the passes promise of their output, as --report and the dumps show it.
+ptogen=$(realpath "$1")
+. "$(dirname "$0")/../../toolchain/common.sh"
+
+# reports LINE OPS [OPTION...]: for a graph with these ops, and the outputs y and z
+reports() {
+    echo "{inputs: [{name: x, dtype: f32, shape: [M, 100]}], outputs: [y, z], ops: [$2]}" >graph.yaml
+    "$ptogen" graph.yaml --report "${@:3}" | sed -n '/^tile graph/,$p' >report
+    grep -qx " *$1" report || fail "no '$1' for $2: $(<report)"
+}
+
+chain="{op: abs, in: x, out: y, scope: FIRST}, {op: neg, in: y, out: z, scope: SECOND}"
+scoped() {
+    local ops=${chain/FIRST/$2}
+    reports "loop nests: $1" "${ops/SECOND/$3}"
+}
+scoped 1 null null
+scoped 1 a a
+scoped 2 a b
+scoped 2 a null
+scoped 1 "{id: a, cross_scope_merge: true}" null
+scoped 2 "{id: a, cross_scope_merge: true}" "{id: b, cross_scope_merge: true}"
+chain=${chain/in: y/in: x}
+scoped 2 a a
+scoped 1 "{id: a, parallel_merge: true}" a
+
+pair="{op: abs, in: x, out: y}, {op: rmsnorm, in: y, out: z}"
+reports "workspace bytes: 0" "$pair"
+reports "copies: 0" "$pair"
+reports "line 1: 4x32 does not divide .M, 100." "{op: abs, in: x, out: y, tile: [4, 32]}, {op: neg, in: y, out: z}"
+turns="{op: transpose, in: x, out: t0}"
+for k in 1 2 3 4 5; do turns+=", {op: transpose, in: t$((k - 1)), out: t$k}"; done
+reports "workspace bytes: 400 . M + 400 . M" "$turns, {op: abs, in: t5, out: y}, {op: neg, in: y, out: z}"
+idle="{op: abs, in: x, out: y}, {op: neg, in: y, out: z}, {op: exp, in: x, out: dead}, {op: print, in: y}"
+reports "ops: 2" "$idle"
+reports "print: 1" "$idle" --keep-prints
+"$ptogen" graph.yaml --keep-prints -o prints.h
+echo '#include "prints.h"' >prints.c
+"$CC" -std=c11 "${strict[@]}" -fopenmp -fsyntax-only prints.c
+
+# Two steps that differ only in their offsets are one function.
+reports "loop nests: 2" "{op: view, in: x, out: a, shape: [M, 50]}, {op: abs, in: a, out: y, scope: 1},
+    {op: view, in: x, out: b, shape: [M, 50], offset: [0, 50]}, {op: abs, in: b, out: z, scope: 2}"
+[[ $("$ptogen" graph.yaml | grep -c pto_tabs) == 1 ]] || fail "a subgraph is written twice"
+
+# A read of the heap stays between the wait before it and the signal after it.
+"$ptogen" "$root/tests/ptogen/graphs/ring.yaml" | grep -o 'shmem_wait_until(flags\|got = copy\|shmem_signal(flags' |
+    paste -s | grep -q 'wait_until(flags.got = copy.shmem_signal' || fail "a read of the heap has moved"
+
+
+# A tile spans the axis that is reduced, or one that has several elements, wherever that is.
+cube="{op: reshape, in: x, out: c, shape: [M, 1, 100]}, {op: abs, in: c, out: a}"
+reports "loop nests: 1" "$cube, {op: reduce_max, in: a, out: y, axis: 0, keepdims: true}, {op: neg, in: a, out: z}"
+loops() {
+    "$ptogen" graph.yaml --dump-after schedule | grep -o '"name": "[a-z0-9]*", "extent": [^,]*' | head -3 | tr -d '"' | paste -sd ' '
+}
+[[ $(loops) == "name: b1, extent: 1 name: j, extent: 100 name: i, extent: M" ]] || fail "the loops are $(loops)"
+reports "loop nests: 1" "$cube, {op: softmax, in: a, out: y}, {op: neg, in: y, out: z}"
+[[ $(loops) == "name: b1, extent: 1 name: i, extent: M name: j, extent: 100" ]] || fail "the loops are $(loops)"
