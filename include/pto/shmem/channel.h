@@ -14,11 +14,13 @@ typedef struct {
     int32_t sequence; /* the number of the message, which is written last */
 } pto_slot_header_;
 
-/* Gives a call its number, and makes it this rank's activity. */
+/* Gives a call its number, and makes it this rank's activity. The number is stored after the copy,
+ * as a wide load right behind a narrow store would stall. */
 PTO_INLINE_ void pto_enter_collective_(pto_world *w, pto_call_ *call)
 {
-    call->number = w->activity_.call.number + 1;
+    const uint64_t number = w->activity_.call.number + 1;
     w->activity_.call = *call;
+    w->activity_.call.number = call->number = number;
     w->activity_.collective = w->activity_.flag_offset = 0;
 }
 
@@ -76,8 +78,8 @@ PTO_NOINLINE_ pto_status pto_check_stalled_call_(pto_world *w, int peer, const p
 }
 
 /* Waits for a counter that `peer` moves as its part in `call`. */
-PTO_NOINLINE_ pto_status pto_await_counter_(pto_world *w, int peer, const pto_call_ *call,
-                                            const int32_t *counter, uint32_t least)
+PTO_INLINE_ pto_status pto_await_counter_(pto_world *w, int peer, const pto_call_ *call,
+                                          const int32_t *counter, uint32_t least)
 {
     pto_waiter_ waiter = pto_wait_for_(peer);
     w->activity_.peer = peer;
@@ -119,7 +121,7 @@ PTO_NOINLINE_ pto_status pto_send_(pto_world *w, int peer, const pto_call_ *call
             return w->failure_;
         channel->freed = (uint32_t)__atomic_load_n(pto_credit_from_(w, peer), __ATOMIC_ACQUIRE);
     }
-    *call_in_slot = *call;
+
     /* In a large collective, streaming stores reach another core sooner than cached ones do. */
     if (bytes && w->transport_->region_offset &&
         call->count * (uint64_t)pto_size_of_(call->dtype) >= PTO_STREAM_BYTES) {
@@ -131,7 +133,10 @@ PTO_NOINLINE_ pto_status pto_send_(pto_world *w, int peer, const pto_call_ *call
     if (pto_put_bytes_(w, peer, (char *)slot + PTO_LINE_, data, bytes) ||
         pto_put_bytes_(w, peer, &slot->call, call, sizeof *call))
         return w->failure_;
-    return w->transport_->signal(w, peer, PTO_SET, &slot->sequence, (int32_t)++channel->sent, true);
+    const pto_status status =
+        w->transport_->signal(w, peer, PTO_SET, &slot->sequence, (int32_t)++channel->sent, true);
+    *call_in_slot = *call;
+    return status;
 }
 
 /* Waits for a peer's next message, and checks that it is for the same call. The channel's

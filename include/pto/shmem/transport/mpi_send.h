@@ -45,7 +45,7 @@ PTO_INLINE_ pto_status pto_back_off_for_copy_(pto_world *w, pto_waiter_ *waiter,
                : PTO_OK;
 }
 
-PTO_NOINLINE_ pto_status pto_await_outbox_(pto_world *w, int rank)
+PTO_INLINE_ pto_status pto_await_outbox_(pto_world *w, int rank)
 {
     pto_waiter_ waiter = pto_wait_for_(w->rank_);
     while (!pto_test_request_(w, &pto_mpi_of_(w)->peers[rank].sending))
@@ -54,7 +54,7 @@ PTO_NOINLINE_ pto_status pto_await_outbox_(pto_world *w, int rank)
     return w->failure_;
 }
 
-PTO_NOINLINE_ pto_status pto_await_bulk_(pto_world *w, int rank, pto_bulk_ *bulk)
+PTO_INLINE_ pto_status pto_await_bulk_(pto_world *w, int rank, pto_bulk_ *bulk)
 {
     pto_waiter_ waiter = pto_wait_for_(w->rank_);
     while (!pto_test_bulk_(w, rank, bulk))
@@ -99,7 +99,8 @@ PTO_NOINLINE_ pto_status pto_finish_bulk_(pto_world *w, int rank)
 {
     pto_mpi_peer_ *peer = &pto_mpi_of_(w)->peers[rank];
     for (int k = 0; k < PTO_IN_FLIGHT_ && peer->bulk_pending; k++)
-        pto_await_bulk_(w, rank, &peer->bulk[k]);
+        if (peer->bulk[k].state != PTO_IDLE_)
+            pto_await_bulk_(w, rank, &peer->bulk[k]);
     peer->bulk_pending = false;
     return w->failure_;
 }
