@@ -1,5 +1,6 @@
-/* MoE dispatch, and dispatch with combine, beside a pack, MPI_Alltoallv and unpack. The experts do
- * nothing. The limit copies each received row's bytes once per direction. */
+/* MoE dispatch, and dispatch with combine, beside a pack, MPI_Alltoallv and unpack. The experts
+ * do nothing. The contender that shows the limit only copies each received row once per
+ * direction. */
 #include "bare.h"
 #include "pair.h"
 

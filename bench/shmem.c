@@ -1,5 +1,6 @@
-/* Puts, all-reduce and the barrier, beside Open MPI in the same run. Whoever gets data reads it
- * all. A put goes there and back, so its time is for two. */
+/* Puts, all-reduce and the barrier, beside Open MPI in the same run. The rank that receives data
+ * reads all of it, so that no contender can leave it in the sender's cache. A put is timed as a
+ * round trip, which is two puts. */
 #include "pair.h"
 
 #include <pto/tcolsum.h>

@@ -7,6 +7,7 @@ scenarios = static_library('scenarios',
 test('shmem', executable('local', 'processes.c', 'threads.c', link_whole: scenarios, dependencies: [ranked, criterion]),
   args: '--jobs=1', suite: 'ranks', timeout: 600, is_parallel: false)
 
+test('shmem-stack', find_program('stack.sh'), env: {'CC': cc.cmd_array()[-1]}, suite: 'toolchain', timeout: 300)
 test('shmem-small-systems', find_program('small_systems.sh'), suite: 'devices', timeout: 300)
 
 if mpi.found()

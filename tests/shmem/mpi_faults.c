@@ -1,5 +1,5 @@
 /* What only the MPI transport can suffer, on two ranks of one host. A rank is kept out of shmem
- * calls by a wait in MPI itself, so no test depends on how long anything takes.
+ * calls by a wait in MPI itself, so no result depends on how long anything takes.
  *
  * With the argument "serialized", MPI is started at that thread level. */
 #define _DEFAULT_SOURCE
@@ -64,14 +64,18 @@ static void copy_in_vain(pto_world *w, copy_form form, uint8_t *heap, uint8_t *o
         FAILS(PTO_TIMED_OUT, "rank 1 is late", pto_shmem_quiet(w));
 }
 
+static uint8_t *mapped_sevens(void)
+{
+    return memset(mmap(NULL, LARGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 7,
+                  LARGE);
+}
+
 /* Rank 1 turns up only after rank 0's copy has failed, or after its close if `closes_first`. By
  * then rank 0's buffer has no access rights, so any use of it by MPI crashes. */
 static void let_go_of_the_buffer(pto_world *w, copy_form form, int bytes, bool closes_first)
 {
     MUST(pto_world_from_mpi(w, MPI_COMM_WORLD, HEAP_BYTES));
-    uint8_t *heap = shared_block(w, LARGE),
-            *own = mmap(NULL, LARGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    memset(own, 7, LARGE);
+    uint8_t *heap = shared_block(w, LARGE), *own = mapped_sevens();
     MPI_Barrier(MPI_COMM_WORLD);
     if (rank == 0) {
         pto_world_set_timeout(w, 0.02);
@@ -89,6 +93,36 @@ static void let_go_of_the_buffer(pto_world *w, copy_form form, int bytes, bool c
         CHECK(heap[0] == 0 && heap[bytes - 1] == 0);
     }
     pto_world_close(w);
+    MPI_Barrier(MPI_COMM_WORLD);
+    munmap(own, LARGE);
+}
+
+/* Rank 1 gets ready for a put and then stays out of MPI, so rank 0's close times out in
+ * mid-transfer. */
+static void finish_a_begun_put(pto_world *w)
+{
+    const pto_layout all = pto_dense(LARGE);
+    MUST(pto_world_from_mpi(w, MPI_COMM_WORLD, HEAP_BYTES));
+    uint8_t *heap = shared_block(w, LARGE), *own = mapped_sevens();
+    pto_signal *never = shared_block(w, sizeof *never);
+    bool holds = false;
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (rank == 0)
+        MUST(pto_shmem_put_nbi(w, 1, PTO_SET, heap, &all, own, &all));
+    while (rank == 1 && !pto_mpi_of_(w)->peers[0].receiving_bulk)
+        MUST(pto_shmem_test(w, never, PTO_NE, 0, &holds));
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (rank == 0) {
+        pto_world_set_timeout(w, 0.05);
+        pto_world_close(w);
+        CHECK(mprotect(own, LARGE, PROT_NONE) == 0);
+    } else {
+        sleep_ms(200);
+        FAILS(PTO_PEER_DIED, "rank 0 has left", pto_shmem_wait_consume(w, never, 1));
+        CHECK(heap[0] ==
+              heap[LARGE - 1]); /* all of it, or none if rank 0 never saw the readiness */
+        pto_world_close(w);
+    }
     MPI_Barrier(MPI_COMM_WORLD);
     munmap(own, LARGE);
 }
@@ -111,6 +145,16 @@ static void start_after_a_timed_out_start(pto_world *w)
         pto_world_close(w);
     }
     CHECK(sum == 6);
+
+    /* With no time at all, rank 0 gives up at every step of the start. */
+    pto_status status = PTO_TIMED_OUT;
+    chosen_timeout = rank ? 30 : 0;
+    while (status == PTO_TIMED_OUT)
+        status = pto_world_from_mpi(w, comm, 128);
+    MUST(status);
+    pto_world_set_timeout(w, chosen_timeout = 30);
+    MUST(pto_shmem_barrier(w));
+    pto_world_close(w);
     MPI_Comm_free(&comm);
 }
 
@@ -151,6 +195,7 @@ int main(int argc, char **argv)
     if (!serialized) {
         start_after_a_timed_out_start(&world);
         outlast_a_stopped_rank(&world);
+        finish_a_begun_put(&world);
         for (int closes_first = 0; closes_first < 2; closes_first++) {
             let_go_of_the_buffer(&world, GET, SMALL, closes_first);
             for (copy_form form = GET; form <= (closes_first ? PUTS_THEN_CLOSE : PUTS_THEN_QUIET);

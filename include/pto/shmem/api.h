@@ -1,8 +1,12 @@
-/* All that <pto/shmem.h> and <pto/shmem/mpi.h> both give. Only those two include it. */
+/* All that <pto/shmem.h> and <pto/shmem/mpi.h> both give, which includes all of <pto/core.h>.
+ * Only those two include it. */
 #ifndef PTO_SHMEM_API_H_
 #define PTO_SHMEM_API_H_
 
 #include "../core/access.h"
+#include "../core/modes.h"
+#include "../core/stack.h"
+#include "../core/status.h"
 #include "../core/version.h"
 #include "../simd/select.h"
 #include "collective/collectives.h"
