@@ -11,8 +11,9 @@ move_tests = files(
 compute_tests = files(
   'kernel/accuracy.c',
   'ops/broadcast.c',
-  'ops/choose.c',
+  'ops/compare.c',
   'ops/elementwise.c',
+  'ops/fill.c',
   'ops/gather.c',
   'ops/parts.c',
   'ops/reduce.c',

@@ -1,5 +1,7 @@
 /* Every tile op, as X(name, form, dtypes). The tests and benchmarks iterate over these lists, and
  * tools/reference makes docs/reference.md in their order. An op of the form OWN has its own test.
+ * The dtypes are INTEGERS, FLOATS, ANY (both), FACTORS (of products), or EVERY_DTYPE for an op that
+ * only moves data.
  */
 #ifndef TOOLS_OP_TABLE_H
 #define TOOLS_OP_TABLE_H
@@ -8,13 +10,13 @@
 
 /** Memory */
 #define MEMORY_OPS(X) \
-    X(tload, OWN, ANY) \
-    X(tstore, OWN, ANY) \
+    X(tload, OWN, EVERY_DTYPE) \
+    X(tstore, OWN, EVERY_DTYPE) \
     X(tstore_add, OWN, ANY) \
-    X(tview, OWN, ANY) \
-    X(tmov, OWN, ANY) \
-    X(ttrans, OWN, ANY) \
-    X(tpermute, OWN, ANY) \
+    X(tview, OWN, EVERY_DTYPE) \
+    X(tmov, OWN, EVERY_DTYPE) \
+    X(ttrans, OWN, EVERY_DTYPE) \
+    X(tpermute, OWN, EVERY_DTYPE) \
     X(tprint, OWN, ANY)
 
 /** Arithmetic */
@@ -128,7 +130,7 @@
 #define FILL_OPS(X) \
     X(texpands, OWN, ANY) \
     X(trowexpand, OWN, ANY) \
-    X(tcolexpand, OWN, ANY) \
+    X(tcolexpand, OWN, EVERY_DTYPE) \
     X(tci, OWN, INTEGERS) \
     X(ttri, OWN, ANY) \
     X(tmask_tri, OWN, ANY) \
@@ -153,10 +155,10 @@
 
 /** Parts of tiles */
 #define PART_OPS(X) \
-    X(textract, OWN, ANY) \
-    X(tinsert, OWN, ANY) \
-    X(tsubview, OWN, ANY) \
-    X(treshape, OWN, ANY) \
+    X(textract, OWN, EVERY_DTYPE) \
+    X(tinsert, OWN, EVERY_DTYPE) \
+    X(tsubview, OWN, EVERY_DTYPE) \
+    X(treshape, OWN, EVERY_DTYPE) \
     X(tconcat, OWN, ANY) \
     X(tconcat_idx, OWN, ANY)
 

@@ -1,35 +1,40 @@
-#include "../support/support.h"
+/* The scalar conversions of f16 and bf16. */
+#include "../support/each_dtype.h"
 
-#include <criterion/criterion.h>
 #include <math.h>
 #include <pto/core.h>
 
-#define CONVERSIONS(dt, mantissa)                                                                  \
-    Test(half, widens_every_##dt)                                                                  \
-    {                                                                                              \
-        for (int bits = 0; bits < 0x10000; bits++) {                                               \
-            const double got = pto_##dt##_to_f32((pto_##dt){(uint16_t)bits});                      \
-            const double want = decode_half((uint16_t)bits, mantissa);                             \
-            cr_assert(isnan(want) ? isnan(got) : got == want && !signbit(got) == !signbit(want));  \
-        }                                                                                          \
-    }                                                                                              \
-    Test(half, rounds_to_##dt##_at_and_around_every_tie)                                           \
-    {                                                                                              \
-        for (int bits = 0; bits < 0xffff; bits++) {                                                \
-            const double low = decode_half((uint16_t)bits, mantissa);                              \
-            const float tie = (float)((low + decode_half((uint16_t)(bits + 1), mantissa)) / 2);    \
-            const float values[] = {(float)low, tie, nextafterf(tie, 0),                           \
-                                    nextafterf(tie, 2 * tie)};                                     \
-            for (int k = 0; k < 4; k++) {                                                          \
-                const uint16_t got = pto_##dt##_from_f32(values[k]).bits;                          \
-                cr_assert(isnan(values[k]) ? isnan(decode_half(got, mantissa))                     \
-                                           : got == encode_half(values[k], mantissa),              \
-                          "%a", (double)values[k]);                                                \
-            }                                                                                      \
-        }                                                                                          \
+#define WIDEN(dt, ...) *value = pto_##dt##_to_f32((pto_##dt){bits})
+PER_DTYPE(widen, EVERY_HALF, (float *value, uint16_t bits), WIDEN);
+
+#define NARROW(dt, ...) *bits = pto_##dt##_from_f32(value).bits
+PER_DTYPE(narrow, EVERY_HALF, (uint16_t * bits, float value), NARROW);
+
+DTYPE_TEST(half, widens_every_value, EVERY_HALF)
+{
+    for (int bits = 0; bits <= UINT16_MAX; bits++) {
+        float got = 0;
+        widen[dt](&got, (uint16_t)bits);
+        EXPECT(same_number(got, decode_half((uint16_t)bits, mantissa_bits_of(dt))), "%04x", bits);
     }
-CONVERSIONS(f16, 10)
-CONVERSIONS(bf16, 7)
+}
+
+DTYPE_TEST(half, rounds_at_and_around_every_tie, EVERY_HALF)
+{
+    const int mantissa = mantissa_bits_of(dt);
+    for (int bits = 0; bits < UINT16_MAX; bits++) {
+        const double low = decode_half((uint16_t)bits, mantissa);
+        const float tie = (float)((low + decode_half((uint16_t)(bits + 1), mantissa)) / 2);
+        const float values[] = {(float)low, tie, nextafterf(tie, 0), nextafterf(tie, 2 * tie)};
+        for (int k = 0; k < 4; k++) {
+            uint16_t got = 0;
+            narrow[dt](&got, values[k]);
+            EXPECT(isnan(values[k]) ? isnan(decode_half(got, mantissa))
+                                    : got == encode_half(values[k], mantissa),
+                   "%a", (double)values[k]);
+        }
+    }
+}
 
 Test(half, carries_rounding_into_the_exponent)
 {

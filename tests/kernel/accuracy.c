@@ -4,7 +4,7 @@
 
 #include <pto/pto.h>
 #include <stdio.h>
-#include <string.h>
+#include <tgmath.h>
 
 #ifdef EXHAUSTIVE
 enum { F32_STRIDE = 1, SAMPLE_BATCHES = 20000 };
@@ -13,12 +13,29 @@ enum { F32_STRIDE = 65521, SAMPLE_BATCHES = 10 };
 #endif
 enum { BATCH = 1024 };
 
-static void judge(const char *name, const char *dtype, double worst, any_number where, double bound)
+/* Runs an op on BATCH elements of each array. Only pto_tpow reads `second`. */
+#define PARAMETERS (void *results, const void *first, const void *second)
+typedef void(*batch_call) PARAMETERS;
+
+typedef struct {
+    double ulps;
+    any_number input;
+} largest_error;
+
+static void note(largest_error *worst, double ulps, any_number input)
+{
+    if (ulps > worst->ulps)
+        *worst = (largest_error){ulps, input};
+}
+
+static void judge(const char *op, enum dtype dt, largest_error worst, double bound)
 {
 #ifdef EXHAUSTIVE
-    printf("%s %s %s: %.3f ULP, at %La\n", PTO_BACKEND_NAME, name, dtype, worst, where);
+    printf("%s %s %s: %.3f ULP, at %La\n", PTO_BACKEND_NAME, op, name_of(dt), worst.ulps,
+           worst.input);
 #endif
-    cr_assert(worst <= bound, "%s %s is off by %.3f ULP at %La", name, dtype, worst, where);
+    cr_assert(worst.ulps <= bound, "%s %s is off by %.3f ULP at %La", op, name_of(dt), worst.ulps,
+              worst.input);
 }
 
 /* As ulps_between, but quick enough for 2^32 values. */
@@ -41,7 +58,8 @@ static any_number between(any_number low, any_number high)
     return low + (high - low) * (any_number)random_bits() / (any_number)UINT64_MAX;
 }
 
-/* Any size, the whole range of exp, and the neighbourhood of 1. */
+/* In turn, a number of any size, one from the range that exp maps to finite numbers, and two that
+ * are near 1. */
 static double f64_sample(int k)
 {
     return (double)(k % 4 == 0   ? random_number(f64)
@@ -50,98 +68,122 @@ static double f64_sample(int k)
                                  : 1 + ldexpl(between(-1, 1), -k % 53));
 }
 
-#define KEEP_WORST(error, x)                                                                       \
-    if ((error) > worst)                                                                           \
-    worst = (error), where = (x)
-
-#define EVERY_HALF(dt, op, formula, mantissa)                                                      \
-    Test(op, rounds_every_##dt##_value_to_nearest)                                                 \
-    {                                                                                              \
-        static PTO_TILE(dt, 1, 65536) in, out;                                                     \
-        double worst = 0;                                                                          \
-        any_number where = 0;                                                                      \
-        for (int k = 0; k < 65536; k++)                                                            \
-            in.data[0][k].bits = (uint16_t)k;                                                      \
-        pto_##op(&out, &in);                                                                       \
-        for (int k = 0; k < 65536; k++) {                                                          \
-            const double x = decode_half((uint16_t)k, mantissa),                                   \
-                         error = ulps_between(dt, decode_half(out.data[0][k].bits, mantissa),      \
-                                              formula());                                          \
-            KEEP_WORST(error, x);                                                                  \
-        }                                                                                          \
-        judge(#op, #dt, worst, where, 0.501);                                                      \
+static largest_error on_every_half(batch_call call, enum dtype dt, double (*formula)(double))
+{
+    const int mantissa = mantissa_bits_of(dt);
+    uint16_t in[BATCH], out[BATCH];
+    largest_error worst = {0};
+    for (int first = 0; first <= UINT16_MAX; first += BATCH) {
+        for (int k = 0; k < BATCH; k++)
+            in[k] = (uint16_t)(first + k);
+        call(out, in, NULL);
+        for (int k = 0; k < BATCH; k++) {
+            const double x = decode_half(in[k], mantissa);
+            note(&worst, ulps_between(dt, decode_half(out[k], mantissa), formula(x)), x);
+        }
     }
+    return worst;
+}
 
-#define FUNCTION(op, formula, bound)                                                               \
-    EVERY_HALF(f16, op, formula, 10)                                                               \
-    EVERY_HALF(bf16, op, formula, 7)                                                               \
-    Test(op, is_within_its_bound_in_f32)                                                           \
+static largest_error on_f32(batch_call call, double (*formula)(double))
+{
+    float in[BATCH], out[BATCH];
+    largest_error worst = {0};
+    for (uint64_t bits = 0; bits <= UINT32_MAX;) {
+        for (int k = 0; k < BATCH; k++, bits += F32_STRIDE)
+            memcpy(&in[k], &bits, sizeof in[k]);
+        call(out, in, NULL);
+        for (int k = 0; k < BATCH; k++)
+            note(&worst, f32_error(out[k], formula(in[k])), in[k]);
+    }
+    return worst;
+}
+
+static largest_error on_f64(batch_call call, any_number (*formula)(any_number))
+{
+    double in[BATCH], out[BATCH];
+    largest_error worst = {0};
+    for (int batch = 0; batch < SAMPLE_BATCHES; batch++) {
+        for (int k = 0; k < BATCH; k++)
+            in[k] = f64_sample(k);
+        call(out, in, NULL);
+        for (int k = 0; k < BATCH; k++)
+            note(&worst, ulps_between(f64, out[k], formula(in[k])), in[k]);
+    }
+    return worst;
+}
+
+/* A half must be rounded to nearest, whatever the bound for f32 and f64. */
+static void check_function(const char *op, batch_call call, enum dtype dt,
+                           double (*formula)(double), any_number (*long_formula)(any_number),
+                           double bound)
+{
+    if (dt == f64)
+        judge(op, dt, on_f64(call, long_formula), bound);
+    else if (dt == f32)
+        judge(op, dt, on_f32(call, formula), bound);
+    else
+        judge(op, dt, on_every_half(call, dt, formula), 0.501);
+}
+
+#define APPLY(dt, op, ...)                                                                         \
+    PTO_TILE(dt, 1, BATCH) in, out;                                                                \
+    (void)second;                                                                                  \
+    memcpy(in.data, first, sizeof in.data);                                                        \
+    pto_##op(&out, &in);                                                                           \
+    memcpy(results, out.data, sizeof out.data)
+
+/* The formula is of x, and <tgmath.h> evaluates it in double or, for f64, in long double. */
+#define TEST_FUNCTION(op, formula, bound)                                                          \
+    PER_DTYPE(op, EVERY_FLOAT, PARAMETERS, APPLY, op);                                             \
+    static double op##_formula(double x)                                                           \
     {                                                                                              \
-        PTO_TILE(f32, 1, BATCH) in, out;                                                           \
-        double worst = 0;                                                                          \
-        any_number where = 0;                                                                      \
-        for (uint64_t next = 0; next <= UINT32_MAX;) {                                             \
-            for (int k = 0; k < BATCH; k++, next += F32_STRIDE)                                    \
-                memcpy(&in.data[0][k], &next, sizeof(float));                                      \
-            pto_##op(&out, &in);                                                                   \
-            for (int k = 0; k < BATCH; k++) {                                                      \
-                const double x = in.data[0][k], error = f32_error(out.data[0][k], formula());      \
-                KEEP_WORST(error, x);                                                              \
-            }                                                                                      \
-        }                                                                                          \
-        judge(#op, "f32", worst, where, bound);                                                    \
+        return formula;                                                                            \
     }                                                                                              \
-    Test(op, is_within_its_bound_in_f64)                                                           \
+    static any_number op##_long_formula(any_number x)                                              \
     {                                                                                              \
-        PTO_TILE(f64, 1, BATCH) in, out;                                                           \
-        double worst = 0;                                                                          \
-        any_number where = 0;                                                                      \
-        for (int batch = 0; batch < SAMPLE_BATCHES; batch++) {                                     \
-            for (int k = 0; k < BATCH; k++)                                                        \
-                in.data[0][k] = f64_sample(k);                                                     \
-            pto_##op(&out, &in);                                                                   \
-            for (int k = 0; k < BATCH; k++) {                                                      \
-                const any_number x = in.data[0][k];                                                \
-                const double error = ulps_between(f64, out.data[0][k], formula(l));                \
-                KEEP_WORST(error, x);                                                              \
-            }                                                                                      \
-        }                                                                                          \
-        judge(#op, "f64", worst, where, bound);                                                    \
+        return formula;                                                                            \
+    }                                                                                              \
+    DTYPE_TEST(op, is_within_its_bound, EVERY_FLOAT)                                               \
+    {                                                                                              \
+        check_function(#op, op[dt], dt, op##_formula, op##_long_formula, bound);                   \
     }
 
-#define EXP(suffix) exp##suffix(x)
-#define LOG(suffix) log##suffix(x)
-#define SQRT(suffix) sqrt##suffix(x)
-#define RSQRT(suffix) 1 / sqrt##suffix(x)
-#define RECIP(suffix) 1 / x
+TEST_FUNCTION(texp, exp(x), 2)
+TEST_FUNCTION(tlog, log(x), 2)
+TEST_FUNCTION(tsqrt, sqrt(x), 0.501)
+TEST_FUNCTION(trsqrt, 1 / sqrt(x), 2)
+TEST_FUNCTION(trecip, 1 / x, 0.501)
 
-FUNCTION(texp, EXP, 2)
-FUNCTION(tlog, LOG, 2)
-FUNCTION(tsqrt, SQRT, 0.501)
-FUNCTION(trsqrt, RSQRT, 2)
-FUNCTION(trecip, RECIP, 0.501)
+#define F32_AND_F64(X, ...) X(f32, __VA_ARGS__) X(f64, __VA_ARGS__)
+#define POWER(dt, ...)                                                                             \
+    PTO_TILE(dt, 1, BATCH) base, exponent, out;                                                    \
+    memcpy(base.data, first, sizeof base.data);                                                    \
+    memcpy(exponent.data, second, sizeof exponent.data);                                           \
+    pto_tpow(&out, &base, &exponent);                                                              \
+    memcpy(results, out.data, sizeof out.data)
+PER_DTYPE(power, F32_AND_F64, PARAMETERS, POWER);
 
-/* The exponent is chosen so that the results cover the whole range, where the error is largest. */
-#define POWER(dt, reach)                                                                           \
-    Test(tpow, is_within_its_bound_in_##dt)                                                        \
-    {                                                                                              \
-        PTO_TILE(dt, 1, BATCH) base, exponent, out;                                                \
-        double worst = 0;                                                                          \
-        any_number where = 0;                                                                      \
-        for (int batch = 0; batch < SAMPLE_BATCHES; batch++) {                                     \
-            for (int k = 0; k < BATCH; k++) {                                                      \
-                base.data[0][k] = (pto_##dt)fabsl(k % 4 ? f64_sample(k) : random_number(dt));      \
-                exponent.data[0][k] =                                                              \
-                    (pto_##dt)(between(-(reach), reach) / logl(base.data[0][k]));                  \
-            }                                                                                      \
-            pto_tpow(&out, &base, &exponent);                                                      \
-            for (int k = 0; k < BATCH; k++) {                                                      \
-                const double error =                                                               \
-                    ulps_between(dt, out.data[0][k], powl(base.data[0][k], exponent.data[0][k]));  \
-                KEEP_WORST(error, base.data[0][k]);                                                \
-            }                                                                                      \
-        }                                                                                          \
-        judge("tpow", #dt, worst, where, 2);                                                       \
+/* The exponents make the results cover the whole range, as the error is largest at its ends. */
+DTYPE_TEST(tpow, is_within_its_bound, F32_AND_F64)
+{
+    static double memory[3][BATCH];
+    const grid all = {
+        .dt = dt, .rows = 3, .cols = BATCH, .step = sizeof memory[0], .data = (char *)memory};
+    const any_number largest_log = dt == f32 ? 104 : 746;
+    enum { RESULT, BASE, EXPONENT };
+    largest_error worst = {0};
+    for (int batch = 0; batch < SAMPLE_BATCHES; batch++) {
+        for (int k = 0; k < BATCH; k++) {
+            set(&all, BASE, k, fabsl(k % 4 ? f64_sample(k) : random_number(dt)));
+            set(&all, EXPONENT, k, between(-largest_log, largest_log) / logl(at(&all, BASE, k)));
+        }
+        power[dt](memory[RESULT], memory[BASE], memory[EXPONENT]);
+        for (int k = 0; k < BATCH; k++) {
+            const any_number base = at(&all, BASE, k);
+            note(&worst, ulps_between(dt, at(&all, RESULT, k), powl(base, at(&all, EXPONENT, k))),
+                 base);
+        }
     }
-POWER(f32, 104)
-POWER(f64, 746)
+    judge("tpow", dt, worst, 2);
+}

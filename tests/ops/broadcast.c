@@ -1,4 +1,5 @@
-/* What the table does not show: the vector as either source or in the destination, and scalars. */
+/* Cases of the elementwise ops that elementwise.c does not reach: a row or column that comes first
+ * or lies in the destination, mixed dtypes, extreme scalars and hard integer inputs. */
 #include "../support/views.h"
 
 #include <pto/pto.h>
@@ -47,18 +48,21 @@ Test(expand_ops, may_overwrite_the_tile_that_holds_the_vector)
         EXPECT(at(&dst, r, c) == at(&a, r, c) * at(&was, r, 0), "mul");
 }
 
+/* Each op may round twice, and every value stays under 4. */
 Test(taxpy, adds_halves_to_f32)
 {
-    for (int run = 0; run < SHAPES; run++) {
+    const float scale = 1.0F / 3;
+    EACH_SHAPE (run) {
         const int64_t rows = rows_of_run(run), cols = cols_of_run(run);
-        const grid a = grid_between(0, f16, rows, cols, run, -99, 99),
-                   b = grid_between(1, bf16, rows, cols, run, -99, 99);
-        const grid dst = grid_between(2, f32, rows, cols, run, -99, 99), was = copy_of(3, &dst);
-        pto_taxpy(VIEW(f32, &dst), VIEW(f16, &a), 4097);
-        pto_taxpy(VIEW(f32, &dst), VIEW(bf16, &b), 0.5);
-        EACH_PLACE (dst, r, c)
-            EXPECT(at(&dst, r, c) == at(&was, r, c) + 4097 * at(&a, r, c) + at(&b, r, c) / 2,
-                   "run %d", run);
+        const grid a = real_grid(0, f16, rows, cols, run, 0, 2),
+                   b = real_grid(1, bf16, rows, cols, run, 0, 2);
+        const grid dst = real_grid(2, f32, rows, cols, run, 0, 2), was = copy_of(3, &dst);
+        pto_taxpy(VIEW(f32, &dst), VIEW(f16, &a), scale);
+        pto_taxpy(VIEW(f32, &dst), VIEW(bf16, &b), -scale);
+        EACH_PLACE (dst, r, c) {
+            const any_number want = at(&was, r, c) + scale * (at(&a, r, c) - at(&b, r, c));
+            EXPECT_AT(r, c, fabsl(at(&dst, r, c) - want) <= 2 * spacing_at(f32, 2));
+        }
     }
 }
 

@@ -3,51 +3,65 @@
 
 #include <pto/pto.h>
 
-/* A part goes from a view into a tile of each layout, and from there into another place of a view.
- */
-#define THROUGH(dt, layout)                                                                        \
-    Test(textract, and_tinsert_move_##dt##_through_##layout)                                       \
-    {                                                                                              \
-        static PTO_TILE_EX(dt, VIEW_ROWS, VIEW_COLS, PTO_DYNAMIC | PTO_##layout) whole_tile, part; \
-        for (int run = 0; run < SHAPES; run++) {                                                   \
-            const int64_t rows = rows_of_run(run), cols = cols_of_run(run);                        \
-            const int64_t top = random_between(0, VIEW_ROWS - rows),                               \
-                          left = random_between(0, VIEW_COLS - cols);                              \
-            const int64_t down = random_between(0, VIEW_ROWS - rows),                              \
-                          right = random_between(0, VIEW_COLS - cols);                             \
-            const grid a = grid_between(0, dt, VIEW_ROWS, VIEW_COLS, run, 0, 127),                 \
-                       dst = copy_of(1, &a), piece = random_grid(2, dt, rows, cols, run);          \
-            pto_tmov(&whole_tile, VIEW(dt, &a));                                                   \
-            pto_textract(VIEW(dt, &piece), &whole_tile, top, left);                                \
-            pto_textract(&part, VIEW(dt, &a), top, left, rows, cols);                              \
-            pto_tinsert(&whole_tile, &part, down, right);                                          \
-            pto_textract(VIEW(dt, &dst), &whole_tile, 0, 0);                                       \
-            check_moved(&dst, &piece, &a, (int64_t[]){top, left}, (int64_t[]){down, right});       \
-        }                                                                                          \
-    }
+/* The part of `a` at (top, left) is extracted into `piece`. dst becomes a, with that part also
+ * inserted at (down, right). */
+typedef struct {
+    grid a, piece, dst;
+    int64_t top, left, down, right;
+} part_move;
 
-static void check_moved(const grid *dst, const grid *piece, const grid *a, const int64_t *from,
-                        const int64_t *to)
+static void check_moved(const part_move *m)
 {
-    cr_assert(is_intact(dst) && is_intact(piece));
-    EACH_PLACE (*piece, r, c)
-        EXPECT(same_bits(piece, r, c, a, from[0] + r, from[1] + c), "piece [%d][%d]", (int)r,
-               (int)c);
-    EACH_PLACE (*dst, r, c) {
-        const bool inside =
-            r >= to[0] && r < to[0] + piece->rows && c >= to[1] && c < to[1] + piece->cols;
-        EXPECT(inside ? same_bits(dst, r, c, piece, r - to[0], c - to[1])
-                      : same_bits(dst, r, c, a, r, c),
-               "[%d][%d]", (int)r, (int)c);
+    EXPECT_INTACT(&m->dst);
+    EXPECT_INTACT(&m->piece);
+    EACH_PLACE (m->piece, r, c)
+        EXPECT_AT(r, c, same_bits(&m->piece, r, c, &m->a, m->top + r, m->left + c));
+    EACH_PLACE (m->dst, r, c) {
+        const int64_t row = r - m->down, col = c - m->right;
+        const bool inside = row >= 0 && row < m->piece.rows && col >= 0 && col < m->piece.cols;
+        EXPECT_AT(r, c,
+                  inside ? same_bits(&m->dst, r, c, &m->piece, row, col)
+                         : same_bits(&m->dst, r, c, &m->a, r, c));
     }
 }
 
-THROUGH(f32, ROW_MAJOR)
-THROUGH(f32, COL_MAJOR)
-THROUGH(f32, BOXED)
-THROUGH(i8, BOXED)
+static void check_part_moves(void (*move)(const part_move *), enum dtype dt)
+{
+    EACH_SHAPE (run) {
+        const int64_t rows = rows_of_run(run), cols = cols_of_run(run);
+        part_move m;
+        m.a = random_bits_grid(0, dt, VIEW_ROWS, VIEW_COLS, run);
+        m.piece = random_bits_grid(1, dt, rows, cols, run);
+        m.dst = random_bits_grid(2, dt, VIEW_ROWS, VIEW_COLS, run);
+        m.top = random_between(0, VIEW_ROWS - rows);
+        m.left = random_between(0, VIEW_COLS - cols);
+        m.down = random_between(0, VIEW_ROWS - rows);
+        m.right = random_between(0, VIEW_COLS - cols);
+        move(&m);
+        check_moved(&m);
+    }
+}
 
-Test(tsubview, clips_or_takes_the_extents_and_can_narrow_itself)
+#define TEST_THROUGH(dt, layout)                                                                   \
+    static void move_##dt##_##layout(const part_move *m)                                           \
+    {                                                                                              \
+        static PTO_TILE_EX(dt, VIEW_ROWS, VIEW_COLS, PTO_DYNAMIC | PTO_##layout) whole, part;      \
+        pto_tmov(&whole, VIEW(dt, &m->a));                                                         \
+        pto_textract(VIEW(dt, &m->piece), &whole, m->top, m->left);                                \
+        pto_textract(&part, VIEW(dt, &m->a), m->top, m->left, m->piece.rows, m->piece.cols);       \
+        pto_tinsert(&whole, &part, m->down, m->right);                                             \
+        pto_textract(VIEW(dt, &m->dst), &whole, 0, 0);                                             \
+    }                                                                                              \
+    Test(textract, and_tinsert_move_##dt##_through_##layout)                                       \
+    {                                                                                              \
+        check_part_moves(move_##dt##_##layout, dt);                                                \
+    }
+TEST_THROUGH(f32, ROW_MAJOR)
+TEST_THROUGH(f32, COL_MAJOR)
+TEST_THROUGH(f32, BOXED)
+TEST_THROUGH(i8, BOXED)
+
+Test(tsubview, clips_or_takes_the_given_extents_even_from_itself)
 {
     PTO_TILE_DYN(i32, 4, 8) t;
     PTO_VIEW(i32, 3, 3) v;
@@ -76,16 +90,17 @@ Test(treshape, keeps_the_bytes_in_order)
         const grid a = random_grid(0, f32, down, across * other, run),
                    dst = random_grid(1, u8, 2 * across, 2 * down * other, run / 3);
         pto_treshape(VIEW(u8, &dst), VIEW(f32, &a));
-        cr_assert(is_intact(&dst));
+        EXPECT_INTACT(&dst);
         for (int64_t k = 0; k < dst.rows * dst.cols; k++)
             EXPECT(byte_of(&dst, k) == byte_of(&a, k), "byte %d of run %d", (int)k, run);
     }
 }
 
+/* from_a and from_b hold the length of each row, or are null for whole rows. */
 static void check_joined(const grid *dst, const grid *a, const grid *b, const grid *from_a,
                          const grid *from_b)
 {
-    cr_assert(is_intact(dst));
+    EXPECT_INTACT(dst);
     EACH_PLACE (*dst, r, c) {
         const int64_t first = from_a ? (int64_t)at(from_a, r, 0) : a->cols,
                       second = from_b ? (int64_t)at(from_b, r, 0) : b->cols;
@@ -96,7 +111,7 @@ static void check_joined(const grid *dst, const grid *a, const grid *b, const gr
     }
 }
 
-Test(tconcat, joins_whole_rows_or_their_lengths)
+Test(tconcat, and_tconcat_idx_put_rows_side_by_side)
 {
     for (int run = 0; run < SHAPES; run++) {
         const int64_t rows = rows_of_run(run), cols = cols_of_run(run),

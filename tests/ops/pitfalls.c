@@ -5,7 +5,7 @@
 #include <math.h>
 #include <pto/pto.h>
 
-Test(faults, column_slices_leave_their_source_alone)
+Test(pitfalls, column_slices_leave_their_source_alone)
 {
     PTO_TILE(f32, 2, 4) t = {{{0, 1, 2, 3}, {4, 5, 6, 7}}};
     PTO_TILE(f32, 1, 2) scale = {{{1, 10}}};
@@ -21,7 +21,7 @@ Test(faults, column_slices_leave_their_source_alone)
         cr_assert(t.data[k / 4][k % 4] == (float)k);
 }
 
-Test(faults, a_broadcast_keeps_the_valid_region)
+Test(pitfalls, a_broadcast_keeps_the_valid_region)
 {
     float out[16][8];
     const pto_layout layout = pto_dense(16, 8);
@@ -38,7 +38,7 @@ Test(faults, a_broadcast_keeps_the_valid_region)
         cr_assert(out[k / 8][k % 8] == (k < 40 ? 3 : -1));
 }
 
-Test(faults, a_tail_that_is_known_at_run_time_stops_at_the_end)
+Test(pitfalls, a_tail_that_is_known_at_run_time_stops_at_the_end)
 {
     const grid g = random_grid(0, f32, 1, 10, 0);
     float *x = (float *)(void *)g.data;
@@ -55,7 +55,7 @@ Test(faults, a_tail_that_is_known_at_run_time_stops_at_the_end)
         cr_assert(x[k] == (float)(k + 1));
 }
 
-Test(faults, an_empty_tile_is_a_no_op)
+Test(pitfalls, an_empty_tile_is_a_no_op)
 {
     float out[8] = {-1};
     const pto_layout layout = pto_dense(1, 8);
@@ -67,7 +67,7 @@ Test(faults, an_empty_tile_is_a_no_op)
     cr_assert(out[0] == -1 && pto_valid_rows(&b) == 0);
 }
 
-Test(faults, narrowing_carries_into_the_exponent)
+Test(pitfalls, narrowing_carries_into_the_exponent)
 {
     PTO_TILE(f32, 1, 3) wide = {{{0.124992706F, 1.9999F, 65520}}};
     PTO_TILE(f16, 1, 3) narrow;
@@ -76,7 +76,7 @@ Test(faults, narrowing_carries_into_the_exponent)
               narrow.data[0][2].bits == 0x7c00);
 }
 
-Test(faults, the_largest_is_nan_wherever_the_nan_is)
+Test(pitfalls, the_largest_is_nan_wherever_the_nan_is)
 {
     PTO_TILE(f32, 3, 3) t = {{{NAN, 1, 2}, {1, NAN, 2}, {1, 2, NAN}}};
     PTO_TILE(f32, 3, 1) most;
@@ -84,7 +84,7 @@ Test(faults, the_largest_is_nan_wherever_the_nan_is)
     cr_assert(isnan(most.data[0][0]) && isnan(most.data[1][0]) && isnan(most.data[2][0]));
 }
 
-Test(faults, an_online_softmax_survives_a_masked_first_tile)
+Test(pitfalls, an_online_softmax_survives_a_masked_first_tile)
 {
     const float x[] = {-INFINITY, -INFINITY, 0, 0};
     const pto_layout layout = pto_dense(4);
@@ -113,7 +113,7 @@ Test(faults, an_online_softmax_survives_a_masked_first_tile)
     }
 }
 
-Test(faults, a_constant_offset_past_two_to_the_31_does_not_wrap)
+Test(pitfalls, a_constant_offset_past_two_to_the_31_does_not_wrap)
 {
     uint8_t *memory = map_sparse((size_t)32769 * 65536);
     const pto_layout layout = pto_dense(32769, 65536);
@@ -125,7 +125,7 @@ Test(faults, a_constant_offset_past_two_to_the_31_does_not_wrap)
     cr_assert(loaded.data[0][0] == 7 && gathered.data[0][0] == 7);
 }
 
-Test(faults, a_padded_tile_needs_no_padding_in_memory)
+Test(pitfalls, a_padded_tile_needs_no_padding_in_memory)
 {
     float x[] = {-3, -2, -5}, back[] = {9, 9, 9, 9};
     const pto_layout three = pto_dense(1, 3), four = pto_dense(1, 4);
@@ -139,7 +139,7 @@ Test(faults, a_padded_tile_needs_no_padding_in_memory)
     cr_assert(most.data[0][0] == -2 && back[0] == -3 && back[2] == -5 && back[3] == 9);
 }
 
-Test(faults, one_tile_sums_pieces_of_changing_size)
+Test(pitfalls, one_tile_sums_pieces_of_changing_size)
 {
     PTO_TILE_DYN(i32, 1, 8) counted;
     PTO_TILE_DYN(f32, 1, 8) t;
@@ -153,7 +153,7 @@ Test(faults, one_tile_sums_pieces_of_changing_size)
     cr_assert(sum.data[0][0] == 171);
 }
 
-Test(faults, bf16_accumulates_in_f32)
+Test(pitfalls, bf16_accumulates_in_f32)
 {
     PTO_TILE(bf16, 1, 3) a = {{{{0x4380}, {0x3f80}, {0x3f80}}}}; /* 256, 1, 1 */
     PTO_TILE(bf16, 3, 1) ones;
@@ -165,7 +165,7 @@ Test(faults, bf16_accumulates_in_f32)
     cr_assert(dot.data[0][0] == 258 && sum.data[0][0].bits == 0x4381);
 }
 
-Test(faults, a_subview_writes_through_to_its_tile)
+Test(pitfalls, a_subview_writes_through_to_its_tile)
 {
     PTO_TILE(f32, 4, 4) t = {0};
     PTO_VIEW(f32, 2, 2) middle;

@@ -1,17 +1,20 @@
+/* Reductions of rows and columns, and the ops that find where an extreme is. */
 #include "../../tools/op_table.h"
 #include "../support/views.h"
 
 #include <pto/pto.h>
-#include <string.h>
 
-typedef void (*reduction)(const grid *dst, const grid *x, const grid *a);
+/* dst takes the values, and x the indices. */
+#define PARAMETERS (const grid *dst, const grid *x, const grid *a)
+typedef void(*reduction) PARAMETERS;
 
+/* Element k of a row or a column. */
 static any_number along(const grid *g, bool per_row, int64_t line, int64_t k)
 {
     return per_row ? at(g, line, k) : at(g, k, line);
 }
 
-/* The first NaN, or else the first extreme. */
+/* The index of the first NaN, or else of the first extreme. */
 static int64_t best_of(const grid *a, bool per_row, int64_t line, bool largest)
 {
     int64_t best = 0;
@@ -23,7 +26,7 @@ static int64_t best_of(const grid *a, bool per_row, int64_t line, bool largest)
     return best;
 }
 
-static any_number folded(const grid *a, bool per_row, int64_t line, bool product)
+static any_number sum_or_product(const grid *a, bool per_row, int64_t line, bool product)
 {
     any_number real = product;
     uint64_t bits = product;
@@ -38,23 +41,38 @@ static any_number folded(const grid *a, bool per_row, int64_t line, bool product
     return is_float(a->dt) ? real : wrapped(a->dt, bits);
 }
 
-/* Float sums and products are of numbers for which every order is exact. */
-static grid input_for(const char *op, enum dtype dt, int64_t rows, int64_t cols, int run)
+/* Floats are powers of two, so that every order is exact, and integers are odd, so that a product
+ * does not wrap to 0. */
+static grid factors(enum dtype dt, int64_t rows, int64_t cols, int run)
 {
-    const bool product = strstr(op, "prod"), sum = strstr(op, "sum");
-    if (run % 2 ? !(product || sum) : sum && is_float(dt))
-        return grid_between(0, dt, rows, cols, run, sum ? -120 : -3,
-                            sum || run % 4 == 1 ? 120 : -1 + 4 * (least_of(dt) == 0));
-    const grid a = is_float(dt) && sum ? grid_between(0, dt, rows, cols, run, 0, 120)
-                                       : random_grid(0, dt, rows, cols, run);
-    EACH_PLACE (a, r, c) {
-        if (product)
-            set(&a, r, c,
-                is_float(dt) ? ldexpl(random_bits() % 2 ? 1 : -1, (int)random_between(-1, 1))
-                             : wrapped(dt, (any_integer)at(&a, r, c) | 1));
-        else if (isnan(at(&a, r, c)) && random_bits() % 4)
+    const grid a = random_grid(0, dt, rows, cols, run);
+    EACH_PLACE (a, r, c)
+        set(&a, r, c,
+            is_float(dt) ? ldexpl(random_bits() % 2 ? 1 : -1, (int)random_between(-1, 1))
+                         : wrapped(dt, (any_integer)at(&a, r, c) | 1));
+    return a;
+}
+
+/* Floats are whole, so that every order is exact. */
+static grid terms(enum dtype dt, int64_t rows, int64_t cols, int run)
+{
+    return is_float(dt) ? grid_between(0, dt, rows, cols, run, run % 2 ? 0 : -120, 120)
+                        : random_grid(0, dt, rows, cols, run);
+}
+
+/* Odd runs have many ties, and some of them only negative numbers, which padding with 0 would
+ * beat. Even runs have any numbers, but few enough NaNs that some lines have none. */
+static grid candidates(enum dtype dt, int64_t rows, int64_t cols, int run)
+{
+    if (run % 2)
+        return grid_between(0, dt, rows, cols, run, -3,
+                            run % 4 == 1       ? 120
+                            : least_of(dt) < 0 ? -1
+                                               : 3);
+    const grid a = random_grid(0, dt, rows, cols, run);
+    EACH_PLACE (a, r, c)
+        if (isnan(at(&a, r, c)) && random_bits() % 4)
             set(&a, r, c, 0);
-    }
     return a;
 }
 
@@ -70,19 +88,19 @@ static void check_precision(const char *op, reduction run_op, enum dtype to, enu
                dst = random_grid(1, to, per_row ? rows : 1, per_row ? 1 : cols, run);
     run_op(&dst, NULL, &a);
     for (int64_t line = 0; line < (per_row ? rows : cols); line++) {
-        const any_number want = folded(&a, per_row, line, product),
+        const any_number want = sum_or_product(&a, per_row, line, product),
                          got = along(&dst, per_row, line, 0),
                          sizes = product ? fabsl(want) : 1.2L * n,
-                         error = n * spacing_at(dt == f64 ? f64 : f32, 1) * sizes;
-        EXPECT(fabsl(got - want) <= error + spacing_at(to, got) / 2,
-               "%s, dtype %d, line %d of %dx%d: %La, not %La", op, dt, (int)line, (int)rows,
-               (int)cols, got, want);
+                         error = n * spacing_at(compute_dtype(dt), 1) * sizes;
+        EXPECT(fabsl(got - want) <= error + spacing_at(to, got) / 2, "line %d: %La, not %La",
+               (int)line, got, want);
     }
 }
 
 static void check(const char *op, reduction run_op, enum dtype to, enum dtype dt)
 {
-    const bool per_row = op[1] == 'r', sum = strstr(op, "sum"), extreme = strchr(op, 'm') && !sum;
+    const bool per_row = op[1] == 'r', sum = strstr(op, "sum"),
+               extreme = strstr(op, "max") || strstr(op, "min");
     for (int run = 0; run < SHAPES && is_float(dt) && !extreme; run++)
         check_precision(op, run_op, to, dt, run);
     for (int run = 0; run < 2 * SHAPES; run++) {
@@ -90,49 +108,61 @@ static void check(const char *op, reduction run_op, enum dtype to, enum dtype dt
                       cols = cols_of_run(run % SHAPES);
         if (!sum && (per_row ? cols : rows) == 0)
             continue;
-        const grid a = input_for(op, dt, rows, cols, run);
+        const grid a = (extreme ? candidates : sum ? terms : factors)(dt, rows, cols, run);
         const grid dst = random_grid(1, to, per_row ? rows : 1, per_row ? 1 : cols, run),
                    x = random_grid(2, i32, dst.rows, dst.cols, run);
         run_op(&dst, &x, &a);
-        cr_assert(is_intact(&dst) && is_intact(&x));
+        EXPECT_INTACT(&dst);
+        EXPECT_INTACT(&x);
         for (int64_t line = 0; line < (per_row ? rows : cols); line++) {
             const int64_t best = extreme ? best_of(&a, per_row, line, strstr(op, "max")) : 0;
             const any_number want = extreme ? along(&a, per_row, line, best)
-                                            : folded(&a, per_row, line, !sum),
+                                            : sum_or_product(&a, per_row, line, !sum),
                              got = along(&dst, per_row, line, 0);
             if (strstr(op, "arg"))
-                EXPECT(along(&x, per_row, line, 0) == best, "%s, dtype %d, line %d of %dx%d", op,
-                       dt, (int)line, (int)rows, (int)cols);
+                EXPECT(along(&x, per_row, line, 0) == best, "the index of line %d", (int)line);
             if (!strstr(op, "arg") || strstr(op, "_val"))
                 EXPECT(is_float(to) ? ulps_between(to, got, want) <= 0.5 : got == want,
-                       "%s, dtype %d, line %d of %dx%d: %Lg, not %Lg", op, dt, (int)line, (int)rows,
-                       (int)cols, got, want);
+                       "line %d: %Lg, not %Lg", (int)line, got, want);
         }
     }
 }
 
-#define DEFINE_CALL(dt, op, to, ...)                                                               \
-    static void op##_##dt##_##to(const grid *dst, const grid *x, const grid *a)                    \
+#define VALUES(dt, op, ...)                                                                        \
+    (void)x;                                                                                       \
+    pto_##op(VIEW(dt, dst), VIEW(dt, a))
+#define INDICES(dt, op, ...)                                                                       \
+    (void)dst;                                                                                     \
+    pto_##op(VIEW(i32, x), VIEW(dt, a))
+#define BOTH(dt, op, ...) pto_##op(VIEW(dt, dst), VIEW(u32, x), VIEW(dt, a))
+
+#define TEST_REDUCTION(op, list, outputs)                                                          \
+    PER_DTYPE(op, list, PARAMETERS, outputs, op);                                                  \
+    DTYPE_TEST(op, matches_a_plain_loop, list)                                                     \
     {                                                                                              \
-        (void)dst, (void)x;                                                                        \
-        pto_##op(__VA_ARGS__, VIEW(dt, a));                                                        \
-    }                                                                                              \
-    Test(op, reduces_##dt##_to_##to)                                                               \
-    {                                                                                              \
-        check(#op, op##_##dt##_##to, to, dt);                                                      \
+        check(#op, op[dt], dt, dt);                                                                \
     }
-#define VALUES(dt, op) DEFINE_CALL(dt, op, dt, VIEW(dt, dst))
-#define PLACES(dt, op) DEFINE_CALL(dt, op, dt, VIEW(i32, x))
-#define BOTH(dt, op) DEFINE_CALL(dt, op, dt, VIEW(dt, dst), VIEW(u32, x))
-#define TEST_OP(op, form, dtypes) dtypes(VALUES, op) DEFINE_CALL(f16, op, f32, VIEW(f32, dst))
+
+#define TEST_INTO_F32(op, from, ...)                                                               \
+    static void op##_into_f32 PARAMETERS                                                           \
+    {                                                                                              \
+        (void)x;                                                                                   \
+        pto_##op(VIEW(f32, dst), __VA_ARGS__);                                                     \
+    }                                                                                              \
+    Test(op, reduces_##from##_into_f32)                                                            \
+    {                                                                                              \
+        check(#op, op##_into_f32, f32, from);                                                      \
+    }
+
+#define TEST_OP(op, form, set) TEST_REDUCTION(op, set, VALUES) TEST_INTO_F32(op, f16, VIEW(f16, a))
 
 REDUCTION_OPS(TEST_OP)
-ANY(BOTH, trowargmax_val)
-ANY(BOTH, tcolargmin_val)
-WIDTHS(BOTH, trowargmin_val)
-WIDTHS(BOTH, tcolargmax_val)
-WIDTHS(PLACES, trowargmax)
-WIDTHS(PLACES, trowargmin)
-WIDTHS(PLACES, tcolargmax)
-WIDTHS(PLACES, tcolargmin)
-DEFINE_CALL(bf16, tcolargmax_val, f32, VIEW(f32, dst), VIEW(i32, x))
+TEST_REDUCTION(trowargmax_val, ANY, BOTH)
+TEST_REDUCTION(tcolargmin_val, ANY, BOTH)
+TEST_REDUCTION(trowargmin_val, WIDTHS, BOTH)
+TEST_REDUCTION(tcolargmax_val, WIDTHS, BOTH)
+TEST_REDUCTION(trowargmax, WIDTHS, INDICES)
+TEST_REDUCTION(trowargmin, WIDTHS, INDICES)
+TEST_REDUCTION(tcolargmax, WIDTHS, INDICES)
+TEST_REDUCTION(tcolargmin, WIDTHS, INDICES)
+TEST_INTO_F32(tcolargmax_val, bf16, VIEW(i32, x), VIEW(bf16, a))

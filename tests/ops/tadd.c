@@ -1,113 +1,106 @@
-#include "../support/support.h"
+/* pto_tadd stands for the loop that all elementwise ops share, so it gets more shapes than they. */
+#include "../support/views.h"
 
-#include <criterion/criterion.h>
-#include <math.h>
 #include <pto/tadd.h>
-#include <pto/tview.h>
-#include <string.h>
 
-/* Whether `sum` is a + b. Any NaN stands for any other. */
-
-#define INTEGER_SUM(dt, bits)                                                                      \
-    static bool is_sum_##dt(pto_##dt sum, pto_##dt a, pto_##dt b)                                  \
-    {                                                                                              \
-        return (uint##bits##_t)sum == (uint##bits##_t)((uint64_t)a + (uint64_t)b);                 \
-    }
-INTEGER_SUM(i8, 8)
-INTEGER_SUM(u8, 8)
-INTEGER_SUM(i16, 16)
-INTEGER_SUM(u16, 16)
-INTEGER_SUM(i32, 32)
-INTEGER_SUM(u32, 32)
-INTEGER_SUM(i64, 64)
-INTEGER_SUM(u64, 64)
-
-static bool same_number(double a, double b)
+/* Whether an element of `sum` is that of a + b. A sum of narrower floats that is rounded to double
+ * first still rounds correctly. */
+static bool is_sum(const grid *sum, const grid *a, const grid *b, int64_t r, int64_t c)
 {
-    return isnan(a) ? isnan(b) : a == b && !signbit(a) == !signbit(b);
+    const any_number x = at(a, r, c), y = at(b, r, c);
+    if (!is_float(sum->dt))
+        return at(sum, r, c) == wrapped(sum->dt, (any_integer)x + (any_integer)y);
+    double room = 0;
+    const grid want = dense_grid(sum->dt, &room, 1, 1);
+    set(&want, 0, 0, (double)x + (double)y);
+    return same_number(at(sum, r, c), at(&want, 0, 0));
 }
 
-static bool is_half_sum(uint16_t sum, uint16_t a, uint16_t b, int mantissa)
+enum { ROW_BYTES = 392 }; /* six of the widest vectors, and a tail */
+
+#define ADD_VIEWS(dt, ...)                                                                         \
+    PTO_VIEW(dt, 3, ROW_BYTES / (int)sizeof(pto_##dt)) to, x, y;                                   \
+    BIND(&to, dt, sum);                                                                            \
+    BIND(&x, dt, a);                                                                               \
+    BIND(&y, dt, b);                                                                               \
+    pto_tadd(&to, &x, &y)
+PER_DTYPE(add_views, EVERY_ARITHMETIC, (const grid *sum, const grid *a, const grid *b), ADD_VIEWS);
+
+DTYPE_TEST(tadd, adds_every_width_between_guard_pages, EVERY_ARITHMETIC)
 {
-    const uint16_t want =
-        encode_half(decode_half(a, mantissa) + decode_half(b, mantissa), mantissa);
-    return same_number(decode_half(sum, mantissa), decode_half(want, mantissa));
+    for (int run = 0; run / 2 <= ROW_BYTES / size_of(dt); run++) {
+        const grid sum = random_bits_grid(0, dt, 3, run / 2, run % 2),
+                   a = random_bits_grid(1, dt, 3, run / 2, run % 2),
+                   b = random_bits_grid(2, dt, 3, run / 2, run % 2);
+        add_views[dt](&sum, &a, &b);
+        EXPECT_INTACT(&sum);
+        EACH_PLACE (sum, r, c)
+            EXPECT_AT(r, c, is_sum(&sum, &a, &b, r, c));
+    }
 }
 
-#define is_sum_f16(sum, a, b) is_half_sum((sum).bits, (a).bits, (b).bits, 10)
-#define is_sum_bf16(sum, a, b) is_half_sum((sum).bits, (a).bits, (b).bits, 7)
-#define is_sum_f32(sum, a, b) same_number(sum, (float)((a) + (b)))
-#define is_sum_f64(sum, a, b) same_number(sum, (a) + (b))
+enum { ROWS = 5, COLS = 21 };
 
-#define WIDE(dt) ((int)(392 / sizeof(pto_##dt)))
-#define ROW(dt, f, r) ((const pto_##dt *)(const void *)fenced_row(&(f), r))
+/* a and b are adjacent rows, which fill the tiles' capacity. */
+#define ADD_IN_PLACE(dt, ...)                                                                      \
+    PTO_TILE_DYN(dt, ROWS, COLS) x, y;                                                             \
+    memcpy(x.data, a->data, sizeof x.data);                                                        \
+    memcpy(y.data, b->data, sizeof y.data);                                                        \
+    pto_set_valid(&x, rows, cols);                                                                 \
+    pto_set_valid(&y, rows, cols);                                                                 \
+    pto_tadd(&x, &x, &y);                                                                          \
+    memcpy(a->data, x.data, sizeof x.data)
+PER_DTYPE(add_in_place, EVERY_ARITHMETIC, (const grid *a, const grid *b, int rows, int cols),
+          ADD_IN_PLACE);
 
-#define EVERY_WIDTH(dt)                                                                            \
-    Test(tadd, adds_every_width_of_##dt##_between_guard_pages)                                     \
-    {                                                                                              \
-        PTO_VIEW(dt, 3, WIDE(dt)) dst, a, b;                                                       \
-        for (int64_t run = 0; run <= 2 * WIDE(dt) + 1; run++) {                                    \
-            const int64_t cols = run / 2, bytes = cols * (int64_t)sizeof(pto_##dt);                \
-            const fenced to = fence(0, 3, bytes, run % 2);                                         \
-            const fenced x = fence(1, 3, bytes, run % 2), y = fence(2, 3, bytes, run % 2);         \
-            VIEW_FENCED(&dst, dt, to);                                                             \
-            VIEW_FENCED(&a, dt, x);                                                                \
-            VIEW_FENCED(&b, dt, y);                                                                \
-            pto_tadd(&dst, &a, &b);                                                                \
-            cr_assert(canaries_hold(&to), "%d columns", (int)cols);                                \
-            for (int r = 0; r < 3; r++)                                                            \
-                for (int c = 0; c < cols; c++)                                                     \
-                    cr_assert(is_sum_##dt(ROW(dt, to, r)[c], ROW(dt, x, r)[c], ROW(dt, y, r)[c]),  \
-                              "[%d][%d] of %d columns", r, c, (int)cols);                          \
-        }                                                                                          \
+DTYPE_TEST(tadd, adds_in_place_within_the_region, EVERY_ARITHMETIC)
+{
+    for (int run = 0; run < (ROWS + 1) * (COLS + 1); run++) {
+        const int rows = run / (COLS + 1), cols = run % (COLS + 1);
+        const grid a = random_bits_grid(0, dt, ROWS, COLS, ROWS_ADJACENT),
+                   b = random_bits_grid(1, dt, ROWS, COLS, ROWS_ADJACENT), was = copy_of(2, &a);
+        add_in_place[dt](&a, &b, rows, cols);
+        EACH_PLACE (a, r, c)
+            EXPECT(r < rows && c < cols ? is_sum(&a, &was, &b, r, c)
+                                        : same_bits(&a, r, c, &was, r, c),
+                   "[%d][%d], with %dx%d valid", (int)r, (int)c, rows, cols);
     }
-PTO_DTYPES(EVERY_WIDTH)
+}
 
-#define IN_PLACE(dt)                                                                               \
-    Test(tadd, adds_##dt##_in_place_within_the_region)                                             \
-    {                                                                                              \
-        PTO_TILE_DYN(dt, 5, 21) a, b, was;                                                         \
-        for (int run = 0; run < 6 * 22; run++) {                                                   \
-            const int rows = run / 22, cols = run % 22;                                            \
-            fill_random(a.data, sizeof a.data);                                                    \
-            fill_random(b.data, sizeof b.data);                                                    \
-            pto_set_valid(&a, rows, cols);                                                         \
-            pto_set_valid(&b, rows, cols);                                                         \
-            was = a;                                                                               \
-            pto_tadd(&a, &a, &b);                                                                  \
-            for (int r = 0; r < 5; r++)                                                            \
-                for (int c = 0; c < 21; c++)                                                       \
-                    cr_assert(r < rows && c < cols                                                 \
-                                  ? is_sum_##dt(a.data[r][c], was.data[r][c], b.data[r][c])        \
-                                  : !memcmp(&a.data[r][c], &was.data[r][c], sizeof(pto_##dt)),     \
-                              "[%d][%d] of %dx%d", r, c, rows, cols);                              \
-        }                                                                                          \
-    }
-PTO_DTYPES(IN_PLACE)
+#define ADD_HALVES(dt, ...)                                                                        \
+    PTO_TILE(dt, 4, 64) to, x, y;                                                                  \
+    memcpy(x.data, a, sizeof x.data);                                                              \
+    memcpy(y.data, b, sizeof y.data);                                                              \
+    pto_tadd(&to, &x, &y);                                                                         \
+    memcpy(sum, to.data, sizeof to.data)
+PER_DTYPE(add_halves, EVERY_HALF, (void *sum, const void *a, const void *b), ADD_HALVES);
 
-/* Each value meets -0, itself, and a near neighbour of either sign, where ties and carries are. */
-#define EVERY_VALUE(dt)                                                                            \
-    Test(tadd, rounds_every_##dt##_value)                                                          \
-    {                                                                                              \
-        PTO_TILE(dt, 4, 64) dst, a, b;                                                             \
-        for (int first = 0; first < 0x10000; first += 64) {                                        \
-            for (int c = 0; c < 64; c++) {                                                         \
-                const int bits = first + c, near = bits + (int)random_between(-3000, 3000);        \
-                const int partners[] = {0x8000, bits, near, near ^ 0x8000};                        \
-                for (int r = 0; r < 4; r++) {                                                      \
-                    a.data[r][c].bits = (uint16_t)bits;                                            \
-                    b.data[r][c].bits = (uint16_t)partners[r];                                     \
-                }                                                                                  \
-            }                                                                                      \
-            pto_tadd(&dst, &a, &b);                                                                \
-            for (int r = 0; r < 4; r++)                                                            \
-                for (int c = 0; c < 64; c++)                                                       \
-                    cr_assert(is_sum_##dt(dst.data[r][c], a.data[r][c], b.data[r][c]),             \
-                              "%04x + %04x", a.data[r][c].bits, b.data[r][c].bits);                \
-        }                                                                                          \
+/* Each value is added to -0, to itself, and to a near neighbour of either sign. Those sums have the
+ * most ties and carries. */
+DTYPE_TEST(tadd, rounds_every_half_to_nearest_even, EVERY_HALF)
+{
+    const int mantissa = mantissa_bits_of(dt);
+    uint16_t sum[4][64], a[4][64], b[4][64];
+    for (int first = 0; first <= UINT16_MAX; first += 64) {
+        for (int c = 0; c < 64; c++) {
+            const int bits = first + c, near = bits + (int)random_between(-3000, 3000);
+            const int partners[] = {0x8000, bits, near, near ^ 0x8000};
+            for (int r = 0; r < 4; r++) {
+                a[r][c] = (uint16_t)bits;
+                b[r][c] = (uint16_t)partners[r];
+            }
+        }
+        add_halves[dt](sum, a, b);
+        for (int r = 0; r < 4; r++)
+            for (int c = 0; c < 64; c++) {
+                const uint16_t want = encode_half(
+                    decode_half(a[r][c], mantissa) + decode_half(b[r][c], mantissa), mantissa);
+                EXPECT(sum[r][c] == want || (isnan(decode_half(want, mantissa)) &&
+                                             isnan(decode_half(sum[r][c], mantissa))),
+                       "%04x + %04x", a[r][c], b[r][c]);
+            }
     }
-EVERY_VALUE(f16)
-EVERY_VALUE(bf16)
+}
 
 Test(tadd, mixes_fixed_and_dynamic_tiles_of_any_capacity)
 {

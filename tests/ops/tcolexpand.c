@@ -1,14 +1,11 @@
-#include "../support/support.h"
+#include "../support/views.h"
 
-#include <criterion/criterion.h>
 #include <pto/tcolexpand.h>
-#include <pto/tview.h>
-#include <string.h>
 
 #define LISTED(variant) variant,
 static const int variants[] = {PTO_TCOLEXPAND_VARIANTS(LISTED) PTO_TCOLEXPAND_DEFAULT};
 
-/* One more than the variants: the plain call. */
+/* A way to call the op is an index of `variants` or, last, the plain call. */
 enum { WAYS = sizeof variants / sizeof *variants + 1 };
 #define EXPAND(way, ...)                                                                           \
     do {                                                                                           \
@@ -26,62 +23,74 @@ static bool repeats(const void *dst, int64_t step, const void *row, int64_t rows
     return true;
 }
 
-/* Past one strip of four vectors and then another vector, at any vector width. */
-#define WIDE(dt) ((int)(400 / sizeof(pto_##dt)))
+enum { ROW_BYTES = 400 }; /* more than five of the widest vectors */
 
-#define EVERY_WIDTH(dt)                                                                            \
-    Test(tcolexpand, fills_every_width_of_##dt##_between_guard_pages)                              \
-    {                                                                                              \
-        PTO_VIEW(dt, 6, WIDE(dt)) dst;                                                             \
-        PTO_CONST_VIEW(dt, 2, WIDE(dt)) src;                                                       \
-        for (int64_t cols = 0; cols <= WIDE(dt); cols++)                                           \
-            for (int run = 0; run < 2 * WAYS; run++) {                                             \
-                const int64_t bytes = cols * (int64_t)sizeof(pto_##dt), rows = 6 - cols % 6;       \
-                const fenced to = fence(0, rows, bytes, run % 2),                                  \
-                             from = fence(1, 2, bytes, run % 2);                                   \
-                VIEW_FENCED(&dst, dt, to);                                                         \
-                VIEW_FENCED(&src, dt, from);                                                       \
-                EXPAND(run / 2, &dst, &src);                                                       \
-                cr_assert(repeats(to.data, to.step, from.data, rows, (size_t)bytes) &&             \
-                              canaries_hold(&to),                                                  \
-                          "%d columns, way %d", (int)cols, run / 2);                               \
-            }                                                                                      \
+#define EXPAND_VIEWS(dt, ...)                                                                      \
+    PTO_VIEW(dt, 6, ROW_BYTES / (int)sizeof(pto_##dt)) to;                                         \
+    PTO_CONST_VIEW(dt, 2, ROW_BYTES / (int)sizeof(pto_##dt)) from;                                 \
+    BIND(&to, dt, dst);                                                                            \
+    BIND(&from, dt, src);                                                                          \
+    EXPAND(way, &to, &from)
+PER_DTYPE(expand_views, EVERY_DTYPE, (const grid *dst, const grid *src, int way), EXPAND_VIEWS);
+
+DTYPE_TEST(tcolexpand, fills_every_width_between_guard_pages, EVERY_DTYPE)
+{
+    for (int64_t cols = 0; cols <= ROW_BYTES / size_of(dt); cols++)
+        for (int run = 0; run < 2 * WAYS; run++) {
+            const grid dst = random_bits_grid(0, dt, 6 - cols % 6, cols, run % 2),
+                       src = random_bits_grid(1, dt, 2, cols, run % 2);
+            expand_views[dt](&dst, &src, run / 2);
+            EXPECT(repeats(dst.data, dst.step, src.data, dst.rows, (size_t)(cols * size_of(dt))) &&
+                       is_intact(&dst),
+                   "way %d", run / 2);
+        }
+}
+
+/* Expands src into a dynamic tile that is full of canaries, and gives the tile's capacity. */
+typedef grid (*expand_into_tile)(const grid *src, int64_t rows, int way);
+
+/* A full tile reaches the code for constant shapes, and a row or a column less reaches the rest. */
+static void check_regions(expand_into_tile expand, enum dtype dt, int max_rows, int max_cols)
+{
+    for (int run = 0; run < 8 * WAYS; run++) {
+        const int64_t rows = max_rows - (run & 1), cols = max_cols - (run >> 1 & 1);
+        const grid src = random_bits_grid(0, dt, 1, cols, run >> 2 & 1),
+                   dst = expand(&src, rows, run / 8);
+        EXPECT(repeats(dst.data, dst.step, src.data, rows, (size_t)(cols * size_of(dt))) &&
+                   canary_outside(dst.data, (size_t)size_of(dt), max_rows, max_cols, rows, cols),
+               "%d rows, way %d", (int)rows, run / 8);
     }
-PTO_DTYPES(EVERY_WIDTH)
+}
 
-/* Full tiles reach the forms that need constants; one row or column less reaches the others. */
-#define SHAPE(dt, R, C)                                                                            \
+#define TEST_SHAPE(dt, R, C)                                                                       \
+    static grid expand_##dt##_##R##x##C(const grid *src, int64_t rows, int way)                    \
+    {                                                                                              \
+        static PTO_TILE_DYN(dt, R, C) to;                                                          \
+        PTO_CONST_VIEW(dt, 1, C) from;                                                             \
+        BIND(&from, dt, src);                                                                      \
+        memset(&to, CANARY, sizeof to);                                                            \
+        EXPAND(way, &to, &from, rows);                                                             \
+        cr_assert(pto_valid_rows(&to) == rows && pto_valid_cols(&to) == src->cols);                \
+        return TILE_GRID(dt, &to);                                                                 \
+    }                                                                                              \
     Test(tcolexpand, fills_only_the_region_of_##dt##_##R##x##C)                                    \
     {                                                                                              \
-        static PTO_TILE_DYN(dt, R, C) dst;                                                         \
-        PTO_CONST_VIEW(dt, 1, C) src;                                                              \
-        for (int run = 0; run < 8 * WAYS; run++) {                                                 \
-            const int64_t rows = (R) - (run & 1), cols = (C) - (run >> 1 & 1);                     \
-            const size_t bytes = (size_t)cols * sizeof(pto_##dt);                                  \
-            const fenced from = fence(0, 1, (int64_t)bytes, run >> 2 & 1);                         \
-            VIEW_FENCED(&src, dt, from);                                                           \
-            memset(&dst, CANARY, sizeof dst);                                                      \
-            EXPAND(run / 8, &dst, &src, rows);                                                     \
-            cr_assert(pto_valid_rows(&dst) == rows && pto_valid_cols(&dst) == cols &&              \
-                          repeats(dst.data, sizeof dst.data[0], from.data, rows, bytes) &&         \
-                          canary_outside(dst.data, sizeof(pto_##dt), R, C, rows, cols),            \
-                      "%dx%d, way %d", (int)rows, (int)cols, run / 8);                             \
-        }                                                                                          \
+        check_regions(expand_##dt##_##R##x##C, dt, R, C);                                          \
     }
-SHAPE(u8, 1, 1)
-SHAPE(i8, 70, 3)
-SHAPE(u8, 9, 16)
-SHAPE(u8, 5, 67)
-SHAPE(u8, 131, 323)
-SHAPE(f16, 40, 17)
-SHAPE(bf16, 3, 100)
-SHAPE(f32, 35, 19)
-SHAPE(i32, 4, 64)
-SHAPE(f32, 3, 300)
-SHAPE(f32, 83, 131)
-SHAPE(u32, 90, 128)
-SHAPE(f64, 19, 5)
-SHAPE(i64, 2, 131)
+TEST_SHAPE(u8, 1, 1)
+TEST_SHAPE(i8, 70, 3)
+TEST_SHAPE(u8, 9, 16)
+TEST_SHAPE(u8, 5, 67)
+TEST_SHAPE(u8, 131, 323)
+TEST_SHAPE(f16, 40, 17)
+TEST_SHAPE(bf16, 3, 100)
+TEST_SHAPE(f32, 35, 19)
+TEST_SHAPE(i32, 4, 64)
+TEST_SHAPE(f32, 3, 300)
+TEST_SHAPE(f32, 83, 131)
+TEST_SHAPE(u32, 90, 128)
+TEST_SHAPE(f64, 19, 5)
+TEST_SHAPE(i64, 2, 131)
 
 Test(tcolexpand, copies_only_the_first_row)
 {

@@ -1,3 +1,4 @@
+/* Conversions between every two dtypes, in every rounding mode. */
 #include "../support/views.h"
 
 #include <pto/tcvt.h>
@@ -38,8 +39,9 @@ static any_number converted(enum dtype to, enum dtype from, any_number x, int mo
                                                          : copysignl(INFINITY, x);
 }
 
-/* On or next to a value of `to`, a tie between two, or the end of its range. */
-static any_number near_a_decision(enum dtype to, enum dtype from)
+/* A number of `from` that is on or next to a value of `to`, a tie between two, or the end of its
+ * range. */
+static any_number hard_to_round(enum dtype to, enum dtype from)
 {
     any_number x = random_number(to);
     if (isfinite(x))
@@ -49,7 +51,8 @@ static any_number near_a_decision(enum dtype to, enum dtype from)
     return is_float(from) ? x : isnan(x) ? 0 : clamp(from, truncl(x));
 }
 
-typedef void (*conversion)(const grid *dst, const grid *src, int mode);
+#define PARAMETERS (const grid *dst, const grid *src, int mode)
+typedef void(*conversion) PARAMETERS;
 
 static void check(conversion run, enum dtype to, enum dtype from, int mode, bool saturate)
 {
@@ -60,37 +63,37 @@ static void check(conversion run, enum dtype to, enum dtype from, int mode, bool
                    dst = random_grid(1, to, rows, src.cols, style);
         EACH_PLACE (src, r, c)
             if (random_bits() % 3)
-                set(&src, r, c, near_a_decision(to, from));
+                set(&src, r, c, hard_to_round(to, from));
         run(&dst, &src, mode);
-        cr_assert(is_intact(&dst));
+        EXPECT_INTACT(&dst);
         EACH_PLACE (dst, r, c)
             EXPECT(same_number(at(&dst, r, c), converted(to, from, at(&src, r, c), mode, saturate)),
-                   "dtype %d to %d, mode %d, saturate %d: %La gave %La", from, to,
-                   mode - PTO_CAST_NONE, saturate, at(&src, r, c), at(&dst, r, c));
+                   "mode %d, saturate %d: %La gave %La", mode - PTO_CAST_NONE, saturate,
+                   at(&src, r, c), at(&dst, r, c));
     }
 }
 
-#define DEFINE_PAIR(to, from)                                                                      \
-    static void from##_to_##to(const grid *dst, const grid *src, int mode)                         \
+/* `calls` has a function for each dtype of the destination that this build tests. */
+static void check_from(enum dtype from, const conversion *calls, bool saturate)
+{
+    for (enum dtype to = 0; to < DTYPE_COUNT; to++)
+        for (int mode = PTO_CAST_NONE; mode <= PTO_CAST_ODD && calls[to]; mode++)
+            check(calls[to], to, from, mode, saturate);
+}
+
+#define CONVERT(to, op, from, ...) pto_##op(VIEW(to, dst), VIEW(from, src), mode)
+
+#define TEST_FROM(from)                                                                            \
+    PER_DTYPE(convert_##from, ANY, PARAMETERS, CONVERT, tcvt, from);                               \
+    PER_DTYPE(saturate_##from, ANY, PARAMETERS, CONVERT, tcvt_sat, from);                          \
+    Test(tcvt, converts_##from##_to_each_dtype_in_each_mode)                                       \
     {                                                                                              \
-        pto_tcvt(VIEW(to, dst), VIEW(from, src), mode);                                            \
-    }                                                                                              \
-    static void from##_into_##to(const grid *dst, const grid *src, int mode)                       \
-    {                                                                                              \
-        pto_tcvt_sat(VIEW(to, dst), VIEW(from, src), mode);                                        \
+        check_from(from, convert_##from, false);                                                   \
+        check_from(from, saturate_##from, true);                                                   \
     }
-#define CHECK_PAIR(to, from)                                                                       \
-    check(from##_to_##to, to, from, mode, false);                                                  \
-    check(from##_into_##to, to, from, mode, true);
-#define FROM(from)                                                                                 \
-    ANY(DEFINE_PAIR, from)                                                                         \
-    Test(tcvt, takes_##from##_to_each_dtype_in_each_mode)                                          \
-    {                                                                                              \
-        for (int mode = PTO_CAST_NONE; mode <= PTO_CAST_ODD; mode++) {                             \
-            ANY(CHECK_PAIR, from)                                                                  \
-        }                                                                                          \
-    }
-PTO_DTYPES(FROM)
+
+/* The library's own list, as those of each_dtype.h cannot be nested. */
+PTO_DTYPES(TEST_FROM)
 
 /* A constant mode gives a loop of its own. */
 #define CONSTANT(op, to, from, MODE, saturate)                                                     \
@@ -113,26 +116,37 @@ CONSTANT(tcvt, f32, i64, ODD, false)
 CONSTANT(tcvt_sat, u8, i32, NONE, true)
 CONSTANT(tcvt_sat, f16, f64, FLOOR, true)
 
-#define EVERY_VALUE(dt, mantissa)                                                                  \
-    Test(tcvt, widens_every_##dt##_value_and_narrows_the_ties_around_it)                           \
-    {                                                                                              \
-        static PTO_TILE(dt, 1, 65536) in, back;                                                    \
-        static PTO_TILE(f32, 1, 65536) wide;                                                       \
-        for (int k = 0; k < 65536; k++)                                                            \
-            in.data[0][k].bits = (uint16_t)k;                                                      \
-        pto_tcvt(&wide, &in, PTO_CAST_NONE);                                                       \
-        for (int k = 0; k < 65536; k++) {                                                          \
-            EXPECT(same_number(wide.data[0][k], decode_half((uint16_t)k, mantissa)), "%04x", k);   \
-            wide.data[0][k] +=                                                                     \
-                isfinite(wide.data[0][k])                                                          \
-                    ? (float)copysignl(spacing_at(dt, wide.data[0][k]) / 2, wide.data[0][k])       \
-                    : 0;                                                                           \
-        }                                                                                          \
-        pto_tcvt(&back, &wide, PTO_CAST_NONE);                                                     \
-        for (int k = 0; k < 65536; k++)                                                            \
-            EXPECT(same_number(decode_half(back.data[0][k].bits, mantissa),                        \
-                               decode_half(encode_half(wide.data[0][k], mantissa), mantissa)),     \
-                   "%04x", k);                                                                     \
+enum { HALF_VALUES = 1 << 16 };
+
+typedef PTO_TILE(f32, 1, HALF_VALUES) every_value;
+
+#define WIDEN(dt, ...)                                                                             \
+    static PTO_TILE(dt, 1, HALF_VALUES) halves;                                                    \
+    for (int k = 0; k < HALF_VALUES; k++)                                                          \
+        halves.data[0][k].bits = (uint16_t)k;                                                      \
+    pto_tcvt(wide, &halves, PTO_CAST_NONE)
+PER_DTYPE(widen_every_value, EVERY_HALF, (every_value * wide), WIDEN);
+
+#define NARROW(dt, ...)                                                                            \
+    static PTO_TILE(dt, 1, HALF_VALUES) halves;                                                    \
+    pto_tcvt(&halves, wide, PTO_CAST_NONE);                                                        \
+    memcpy(bits, halves.data, sizeof halves.data)
+PER_DTYPE(narrow, EVERY_HALF, (uint16_t * bits, const every_value *wide), NARROW);
+
+DTYPE_TEST(tcvt, widens_every_half_and_narrows_the_tie_above_it, EVERY_HALF)
+{
+    static every_value wide;
+    static uint16_t bits[HALF_VALUES];
+    float *const x = wide.data[0];
+    const int mantissa = mantissa_bits_of(dt);
+    widen_every_value[dt](&wide);
+    for (int k = 0; k < HALF_VALUES; k++) {
+        EXPECT(same_number(x[k], decode_half((uint16_t)k, mantissa)), "widening %04x", k);
+        x[k] += isfinite(x[k]) ? (float)copysignl(spacing_at(dt, x[k]) / 2, x[k]) : 0;
     }
-EVERY_VALUE(f16, 10)
-EVERY_VALUE(bf16, 7)
+    narrow[dt](bits, &wide);
+    for (int k = 0; k < HALF_VALUES; k++)
+        EXPECT(same_number(decode_half(bits[k], mantissa),
+                           decode_half(encode_half(x[k], mantissa), mantissa)),
+               "the tie above %04x", k);
+}

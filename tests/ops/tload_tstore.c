@@ -1,40 +1,46 @@
 /* pto_tload and pto_tstore. */
 #include "../support/tensor.h"
+#include "../support/views.h"
 
-#include <criterion/criterion.h>
 #include <pto/tadd.h>
 #include <pto/tload.h>
 #include <pto/tmov.h>
 #include <pto/tstore.h>
 #include <stdlib.h>
-#include <string.h>
 
-#define WIDE(dt) ((int)(648 / sizeof(pto_##dt)))
+enum { ROW_BYTES = 648 }; /* ten of the widest vectors, and a tail */
 
-#define EVERY_WIDTH(dt)                                                                            \
-    Test(transfer, moves_every_width_of_##dt##_between_guard_pages)                                \
-    {                                                                                              \
-        PTO_TILE_DYN(dt, 3, WIDE(dt)) t;                                                           \
-        for (int64_t run = 0; run <= 2 * WIDE(dt) + 1; run++) {                                    \
-            const int64_t cols = run / 2, bytes = cols * (int64_t)sizeof(pto_##dt);                \
-            const fenced from = fence(0, 3, bytes, run % 2), to = fence(1, 3, bytes, run % 2);     \
-            const pto_layout layout = FENCED_LAYOUT(from, sizeof(pto_##dt));                       \
-            memset(&t, CANARY, sizeof t);                                                          \
-            pto_tload(&t, (const pto_##dt *)(void *)from.data, &layout, 0, 0);                     \
-            pto_tstore((pto_##dt *)(void *)to.data, &layout, &t, 0, 0);                            \
-            cr_assert(canary_outside(t.data, sizeof(pto_##dt), 3, WIDE(dt), 3, cols) &&            \
-                          canaries_hold(&to),                                                      \
-                      "%d columns", (int)cols);                                                    \
-            for (int r = 0; r < 3; r++)                                                            \
-                cr_assert(!memcmp(t.data[r], fenced_row(&from, r), (size_t)bytes) &&               \
-                              !memcmp(t.data[r], fenced_row(&to, r), (size_t)bytes),               \
-                          "%d columns", (int)cols);                                                \
-        }                                                                                          \
+/* Loads src into a tile that is full of canaries, and stores that in dst. */
+#define COPY(dt, ...)                                                                              \
+    static PTO_TILE_DYN(dt, 3, ROW_BYTES / (int)sizeof(pto_##dt)) t;                               \
+    const pto_layout layout = layout_of(src);                                                      \
+    memset(&t, CANARY, sizeof t);                                                                  \
+    pto_tload(&t, ELEMENTS(dt, src), &layout, 0, 0);                                               \
+    pto_tstore(ELEMENTS(dt, dst), &layout, &t, 0, 0);                                              \
+    *tile = TILE_GRID(dt, &t)
+PER_DTYPE(copy, EVERY_DTYPE, (const grid *dst, grid *tile, const grid *src), COPY);
+
+DTYPE_TEST(tload_tstore, move_every_width_between_guard_pages, EVERY_DTYPE)
+{
+    for (int run = 0; run / 2 <= ROW_BYTES / size_of(dt); run++) {
+        const grid src = random_bits_grid(0, dt, 3, run / 2, run % 2),
+                   dst = random_bits_grid(1, dt, 3, run / 2, run % 2);
+        const size_t bytes = (size_t)(src.cols * size_of(dt));
+        grid tile;
+        copy[dt](&dst, &tile, &src);
+        EXPECT_INTACT(&dst);
+        EXPECT(canary_outside(tile.data, (size_t)size_of(dt), 3, tile.cols, 3, src.cols),
+               "written outside the tile's region");
+        for (int r = 0; r < 3; r++)
+            EXPECT(!memcmp(place_in(&tile, r, 0), place_in(&src, r, 0), bytes) &&
+                       !memcmp(place_in(&dst, r, 0), place_in(&src, r, 0), bytes),
+                   "row %d", r);
     }
-PTO_DTYPES(EVERY_WIDTH)
+}
 
 enum { R = 18, C = 35 };
 
+/* A tile is loaded from one tensor and stored at the same coordinates of another. */
 typedef struct {
     tensor from, to;
     int64_t at[MAX_AXES], rows, cols;
@@ -42,7 +48,7 @@ typedef struct {
     char tile[R][C][sizeof(double)];
 } trip;
 
-/* A random place in a random tensor, and what loading and storing it elsewhere must give. */
+/* Chooses the tensors and the coordinates, and works out what the tile and `got` must hold. */
 static void plan_trip(trip *t, int rank, size_t size)
 {
     t->from.rank = rank;
@@ -80,20 +86,20 @@ static void plan_trip(trip *t, int rank, size_t size)
         }
 }
 
-static void finish_trip(trip *t, size_t size, const char *loaded, int64_t rows, int64_t cols)
+static void check_trip(trip *t, size_t size, const char *loaded, int64_t rows, int64_t cols)
 {
     cr_assert(rows == t->rows && cols == t->cols);
     for (int64_t r = 0; r < rows; r++)
         for (int64_t c = 0; c < cols; c++)
-            cr_assert(!memcmp(loaded + (size_t)(r * C + c) * size, t->tile[r][c], size));
+            EXPECT_AT(r, c, !memcmp(loaded + (size_t)(r * C + c) * size, t->tile[r][c], size));
     cr_assert(!memcmp(t->got, t->want, (size_t)t->to.length * size));
     free(t->source);
     free(t->got);
     free(t->want);
 }
 
-#define TRIPS(name, dt, flags, rank, ...)                                                          \
-    Test(transfer, round_trips_##name##_##dt##_at_rank_##rank)                                     \
+#define TEST_ROUND_TRIPS(name, dt, flags, rank, ...)                                               \
+    Test(tload_tstore, round_trip_##name##_##dt##_at_rank_##rank)                                  \
     {                                                                                              \
         PTO_TILE_EX(dt, R, C, PTO_DYNAMIC | (flags)) tile;                                         \
         PTO_TILE_DYN(dt, R, C) plain;                                                              \
@@ -105,22 +111,22 @@ static void finish_trip(trip *t, size_t size, const char *loaded, int64_t rows, 
             pto_tload(&tile, (pto_##dt *)(void *)t.source + t.from.origin, &from, __VA_ARGS__);    \
             pto_tstore((pto_##dt *)(void *)t.got + t.to.origin, &to, &tile, __VA_ARGS__);          \
             pto_tmov(&plain, &tile);                                                               \
-            finish_trip(&t, sizeof(pto_##dt), (char *)plain.data, pto_valid_rows(&tile),           \
-                        pto_valid_cols(&tile));                                                    \
+            check_trip(&t, sizeof(pto_##dt), (char *)plain.data, pto_valid_rows(&tile),            \
+                       pto_valid_cols(&tile));                                                     \
         }                                                                                          \
     }
-TRIPS(rows, f32, PTO_VEC, 1, i[0])
-TRIPS(rows, u8, PTO_MAT, 2, i[0], i[1])
-TRIPS(columns, f32, PTO_COL_MAJOR, 2, i[0], i[1])
-TRIPS(boxed, f32, PTO_BOXED | PTO_RIGHT, 2, i[0], i[1])
-TRIPS(rows, f16, PTO_ACC, 3, i[0], i[1], i[2])
-TRIPS(columns, i8, PTO_COL_MAJOR | PTO_LEFT, 4, i[0], i[1], i[2], i[3])
-TRIPS(boxed, bf16, PTO_BOXED, 5, i[0], i[1], i[2], i[3], i[4])
-TRIPS(columns, f64, PTO_COL_MAJOR, 6, i[0], i[1], i[2], i[3], i[4], i[5])
-TRIPS(columns, i16, PTO_COL_MAJOR, 7, i[0], i[1], i[2], i[3], i[4], i[5], i[6])
-TRIPS(rows, i64, PTO_ROW_MAJOR, 8, i[0], i[1], i[2], i[3], i[4], i[5], i[6], i[7])
+TEST_ROUND_TRIPS(rows, f32, PTO_VEC, 1, i[0])
+TEST_ROUND_TRIPS(rows, u8, PTO_MAT, 2, i[0], i[1])
+TEST_ROUND_TRIPS(columns, f32, PTO_COL_MAJOR, 2, i[0], i[1])
+TEST_ROUND_TRIPS(boxed, f32, PTO_BOXED | PTO_RIGHT, 2, i[0], i[1])
+TEST_ROUND_TRIPS(rows, f16, PTO_ACC, 3, i[0], i[1], i[2])
+TEST_ROUND_TRIPS(columns, i8, PTO_COL_MAJOR | PTO_LEFT, 4, i[0], i[1], i[2], i[3])
+TEST_ROUND_TRIPS(boxed, bf16, PTO_BOXED, 5, i[0], i[1], i[2], i[3], i[4])
+TEST_ROUND_TRIPS(columns, f64, PTO_COL_MAJOR, 6, i[0], i[1], i[2], i[3], i[4], i[5])
+TEST_ROUND_TRIPS(columns, i16, PTO_COL_MAJOR, 7, i[0], i[1], i[2], i[3], i[4], i[5], i[6])
+TEST_ROUND_TRIPS(rows, i64, PTO_ROW_MAJOR, 8, i[0], i[1], i[2], i[3], i[4], i[5], i[6], i[7])
 
-Test(transfer, clips_a_run_time_tail)
+Test(tload_tstore, clip_a_run_time_tail)
 {
     const fenced in = fence(0, 1, 10 * sizeof(float), true), out = fence(1, 1, in.row_bytes, true);
     float *a = (float *)(void *)in.data, *sum = (float *)(void *)out.data;
@@ -139,7 +145,7 @@ Test(transfer, clips_a_run_time_tail)
         cr_assert(sum[k] == (float)(k + 1));
 }
 
-Test(transfer, does_nothing_with_an_empty_region)
+Test(tload_tstore, do_nothing_with_an_empty_region)
 {
     float out[8][8];
     const pto_layout layout = pto_dense(8, 8), nothing = pto_dense(0, 8);
@@ -154,7 +160,7 @@ Test(transfer, does_nothing_with_an_empty_region)
     cr_assert(is_canary(out, sizeof out));
 }
 
-Test(transfer, reaches_offsets_past_32_bits)
+Test(tload_tstore, reach_offsets_past_32_bits)
 {
     uint8_t *memory = map_sparse((size_t)65537 * 65536);
     const pto_layout layout = pto_dense(65537, 65536);

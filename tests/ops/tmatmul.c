@@ -9,7 +9,11 @@ typedef struct {
     bool transposed, exact;
 } product;
 
+/* What is added to the product. It is the grid c, which for ITSELF is a copy of dst. */
 enum addend { NOTHING, TILE, ROW, ITSELF };
+
+/* a * b, a * transpose(b), or a * b where a has one row. */
+enum kind { PLAIN, TRANSPOSED, VECTOR };
 
 static grid operand(int slot, enum dtype dt, int64_t rows, int64_t cols, int run, bool exact)
 {
@@ -18,10 +22,11 @@ static grid operand(int slot, enum dtype dt, int64_t rows, int64_t cols, int run
                  : real_grid(slot, dt, rows, cols, run, 0.25, 2);
 }
 
-static product make_product(enum dtype to, enum dtype dt, const int64_t *mnk, bool transposed,
-                            enum addend addend, int run)
+static product make_product(enum dtype dt, const int64_t *mnk, bool transposed, enum addend addend,
+                            int run)
 {
     const int64_t m = mnk[0], n = mnk[1], k = mnk[2];
+    const enum dtype to = is_float(dt) ? compute_dtype(dt) : i32;
     const bool exact = !is_float(dt) || (run + run / 20) % 2 == 0;
     product p = {operand(0, to, m, n, run, exact),
                  operand(1, dt, m, k, run, exact),
@@ -42,7 +47,7 @@ static void check(const product *p)
     static double a[FENCE_ROWS][FENCE_ROWS], b[FENCE_ROWS][FENCE_ROWS];
     const int64_t depth = p->a.cols;
     const double epsilon = p->exact ? 0 : (double)spacing_at(p->dst.dt, 1);
-    cr_assert(is_intact(&p->dst));
+    EXPECT_INTACT(&p->dst);
     EACH_PLACE (p->a, r, c)
         a[r][c] = (double)at(&p->a, r, c);
     EACH_PLACE (p->b, r, c)
@@ -55,93 +60,123 @@ static void check(const product *p)
             sizes += fabs(a[r][k] * b[k][c]);
         }
         EXPECT(fabs(got - sum) <= (double)(depth + 1) * epsilon * sizes,
-               "[%d][%d] of %dx%dx%d: %.17g, not %.17g", (int)r, (int)c, (int)p->dst.rows,
-               (int)p->dst.cols, (int)depth, got, sum);
+               "[%d][%d] is %.17g, not %.17g", (int)r, (int)c, got, sum);
     }
 }
 
-enum { SIDE = 140 }; /* past a strip, a chunk of rows and a chunk of K */
+enum { SIDE = 140 }; /* more than one block of the packed loop in each of M, N and K */
 
-/* The statement has the views dst, a, b and c. */
-#define PRODUCTS(op, name, to, dt, rows, transposed, addend, ...)                                  \
-    Test(op, name##_##dt)                                                                          \
-    {                                                                                              \
-        PTO_VIEW(to, SIDE, SIDE) dst, c;                                                           \
-        PTO_VIEW(dt, SIDE, SIDE) a, b;                                                             \
-        for (int run = 0; run < 40; run++) {                                                       \
-            const int64_t mnk[] = {rows, run < 39 ? random_between(0, run % 2 ? 70 : SIDE) : SIDE, \
-                                   run % 8 == 7 ? random_between(128, SIDE) : run % 20};           \
-            const product p = make_product(to, dt, mnk, transposed, addend, run);                  \
-            BIND(&dst, to, p.dst);                                                                 \
-            BIND(&a, dt, p.a);                                                                     \
-            BIND(&b, dt, p.b);                                                                     \
-            BIND(&c, to, p.c);                                                                     \
-            __VA_ARGS__;                                                                           \
-            check(&p);                                                                             \
-        }                                                                                          \
+/* The first 20 runs and the last 20 both take K from 0 to 19, apart from a few that are deep. */
+static void check_shapes(void (*multiply)(const product *), enum dtype dt, enum kind kind,
+                         enum addend addend)
+{
+    for (int run = 0; run < 40; run++) {
+        const int64_t mnk[] = {kind == VECTOR ? 1 : run,
+                               run < 39 ? random_between(0, run % 2 ? 70 : SIDE) : SIDE,
+                               run % 8 == 7 ? random_between(128, SIDE) : run % 20};
+        const product p = make_product(dt, mnk, kind == TRANSPOSED, addend, run);
+        multiply(&p);
+        check(&p);
     }
+}
 
-#define LAID_OUT(to, dt, left, right)                                                              \
-    static PTO_TILE_EX(dt, 43, SIDE, PTO_DYNAMIC | PTO_LEFT | PTO_##left) left_##dt##_##left;      \
-    static PTO_TILE_EX(dt, SIDE, SIDE, PTO_DYNAMIC | PTO_RIGHT | PTO_##right) right_##dt##_##left; \
-    PRODUCTS(tmatmul, left##_by_##right, to, dt, run, false, NOTHING,                              \
-             pto_tmov(&left_##dt##_##left, &a);                                                    \
-             pto_tmov(&right_##dt##_##left, &b);                                                   \
-             pto_tmatmul(&dst, &left_##dt##_##left, &right_##dt##_##left))                         \
-    PRODUCTS(tmatmul_nt, left##_by_##right, to, dt, run, true, NOTHING,                            \
-             pto_tmov(&left_##dt##_##left, &a);                                                    \
-             pto_tmov(&right_##dt##_##left, &b);                                                   \
-             pto_tmatmul_nt(&dst, &left_##dt##_##left, &right_##dt##_##left))
+#define FACTORS(X, ...) X(i8, __VA_ARGS__) EVERY_FLOAT(X, __VA_ARGS__)
 
-#define FORMS(to, dt)                                                                              \
-    PRODUCTS(tmatmul, multiplies, to, dt, run, false, NOTHING, pto_tmatmul(&dst, &a, &b))          \
-    PRODUCTS(tmatmul_acc, adds_in_place, to, dt, run, false, ITSELF,                               \
-             pto_tmatmul_acc(&dst, &dst, &a, &b))                                                  \
-    PRODUCTS(tmatmul_bias, adds_a_row, to, dt, run, false, ROW,                                    \
-             pto_tmatmul_bias(&dst, &a, &b, &c))                                                   \
-    PRODUCTS(tmatmul_nt_acc, adds_a_tile, to, dt, run, true, TILE,                                 \
-             pto_tmatmul_nt_acc(&dst, &c, &a, &b))                                                 \
-    PRODUCTS(tmatmul_nt, multiplies, to, dt, run, true, NOTHING, pto_tmatmul_nt(&dst, &a, &b))     \
-    PRODUCTS(tgemv, multiplies, to, dt, 1, false, NOTHING, pto_tgemv(&dst, &a, &b))                \
-    PRODUCTS(tgemv_acc, adds_a_tile, to, dt, 1, false, TILE, pto_tgemv_acc(&dst, &c, &a, &b))      \
-    PRODUCTS(tgemv_bias, adds_a_row, to, dt, 1, false, ROW, pto_tgemv_bias(&dst, &a, &b, &c))
+EVERY_ARITHMETIC(DEFINE_VIEW, square, SIDE, SIDE)
 
-FORMS(f32, f32)
-FORMS(f64, f64)
-FORMS(f32, f16)
-FORMS(f32, bf16)
-FORMS(i32, i8)
-LAID_OUT(f32, f32, ROW_MAJOR, BOXED)
-LAID_OUT(f32, f32, COL_MAJOR, COL_MAJOR)
-LAID_OUT(f32, f32, BOXED, ROW_MAJOR)
-LAID_OUT(f64, f64, COL_MAJOR, BOXED)
-LAID_OUT(f32, bf16, BOXED, BOXED)
-LAID_OUT(i32, i8, COL_MAJOR, COL_MAJOR)
+/* The sums of i8 are i32, and those of a float have its compute dtype. */
+#define DEFINE_SUMS(dt, to)                                                                        \
+    typedef square_##to square_sums_##dt;                                                          \
+    static square_##to *(*const bind_square_sums_##dt)(square_##to *, const grid *) =              \
+        bind_square_##to;
+#define DEFINE_FLOAT_SUMS(unused, name, id, type, bits, class, compute, ...)                       \
+    DEFINE_SUMS(name, compute)
+DEFINE_SUMS(i8, i32)
+PTO_FLOAT_TABLE_(DEFINE_FLOAT_SUMS, ~)
+
+/* Declares the views dst, a, b and c of the product p. */
+#define VIEWS(dt)                                                                                  \
+    square_##dt *const a = VIEW_AS(square, dt, &p->a), *const b = VIEW_AS(square, dt, &p->b);      \
+    square_sums_##dt *const dst = VIEW_AS(square_sums, dt, &p->dst), *const c = VIEW_AS(           \
+                                                                         square_sums, dt, &p->c);  \
+    (void)c
+
+#define MULTIPLY(dt, op, arguments, ...)                                                           \
+    VIEWS(dt);                                                                                     \
+    pto_##op arguments
+
+#define TEST_FORM(op, name, arguments, kind, addend)                                               \
+    PER_DTYPE(op, FACTORS, (const product *p), MULTIPLY, op, arguments);                           \
+    DTYPE_TEST(op, name, FACTORS)                                                                  \
+    {                                                                                              \
+        check_shapes(op[dt], dt, kind, addend);                                                    \
+    }
+TEST_FORM(tmatmul, multiplies, (dst, a, b), PLAIN, NOTHING)
+TEST_FORM(tmatmul_acc, adds_in_place, (dst, dst, a, b), PLAIN, ITSELF)
+TEST_FORM(tmatmul_bias, adds_a_row, (dst, a, b, c), PLAIN, ROW)
+TEST_FORM(tmatmul_nt, multiplies, (dst, a, b), TRANSPOSED, NOTHING)
+TEST_FORM(tmatmul_nt_acc, adds_a_tile, (dst, c, a, b), TRANSPOSED, TILE)
+TEST_FORM(tgemv, multiplies, (dst, a, b), VECTOR, NOTHING)
+TEST_FORM(tgemv_acc, adds_a_tile, (dst, c, a, b), VECTOR, TILE)
+TEST_FORM(tgemv_bias, adds_a_row, (dst, a, b, c), VECTOR, ROW)
+
+#define TEST_LAYOUTS(dt, left, right)                                                              \
+    static void dt##_##left##_by_##right(const product *p)                                         \
+    {                                                                                              \
+        static PTO_TILE_EX(dt, 43, SIDE, PTO_DYNAMIC | PTO_LEFT | PTO_##left) x;                   \
+        static PTO_TILE_EX(dt, SIDE, SIDE, PTO_DYNAMIC | PTO_RIGHT | PTO_##right) y;               \
+        VIEWS(dt);                                                                                 \
+        pto_tmov(&x, a);                                                                           \
+        pto_tmov(&y, b);                                                                           \
+        if (p->transposed)                                                                         \
+            pto_tmatmul_nt(dst, &x, &y);                                                           \
+        else                                                                                       \
+            pto_tmatmul(dst, &x, &y);                                                              \
+    }                                                                                              \
+    Test(tmatmul, multiplies_##dt##_##left##_by_##right)                                           \
+    {                                                                                              \
+        check_shapes(dt##_##left##_by_##right, dt, PLAIN, NOTHING);                                \
+        check_shapes(dt##_##left##_by_##right, dt, TRANSPOSED, NOTHING);                           \
+    }
+TEST_LAYOUTS(f32, ROW_MAJOR, BOXED)
+TEST_LAYOUTS(f32, COL_MAJOR, COL_MAJOR)
+TEST_LAYOUTS(f32, BOXED, ROW_MAJOR)
+TEST_LAYOUTS(f64, COL_MAJOR, BOXED)
+TEST_LAYOUTS(bf16, BOXED, BOXED)
+TEST_LAYOUTS(i8, COL_MAJOR, COL_MAJOR)
+
+static void check_fixed(void (*multiply)(const product *), enum dtype dt, const int64_t *mnk)
+{
+    for (int run = 0; run < 2; run++) {
+        const product p = make_product(dt, mnk, false, ITSELF, run);
+        multiply(&p);
+        check(&p);
+    }
+}
 
 /* Fixed tiles get code for their shape. */
-#define FIXED(to, dt, M, N, K, layout)                                                             \
-    Test(tmatmul_acc, multiplies_fixed_##dt##_##M##x##N##x##K##_##layout)                          \
+#define TEST_FIXED(to, dt, M, N, K, layout)                                                        \
+    static void dt##_##M##x##N##x##K(const product *p)                                             \
     {                                                                                              \
         static PTO_TILE(dt, M, K) a;                                                               \
         static PTO_TILE_EX(dt, K, N, PTO_##layout) b;                                              \
         PTO_VIEW(to, M, N) dst;                                                                    \
-        for (int run = 0; run < 2; run++) {                                                        \
-            const product p =                                                                      \
-                make_product(to, dt, (const int64_t[]){M, N, K}, false, ITSELF, run);              \
-            const pto_layout of_a = layout_of(&p.a), of_b = layout_of(&p.b);                       \
-            pto_tload(&a, (pto_##dt *)(void *)p.a.data, &of_a, 0, 0);                              \
-            pto_tload(&b, (pto_##dt *)(void *)p.b.data, &of_b, 0, 0);                              \
-            BIND(&dst, to, p.dst);                                                                 \
-            pto_tmatmul_acc(&dst, &dst, &a, &b);                                                   \
-            check(&p);                                                                             \
-        }                                                                                          \
+        const pto_layout of_a = layout_of(&p->a), of_b = layout_of(&p->b);                         \
+        pto_tload(&a, ELEMENTS(dt, &p->a), &of_a, 0, 0);                                           \
+        pto_tload(&b, ELEMENTS(dt, &p->b), &of_b, 0, 0);                                           \
+        BIND(&dst, to, &p->dst);                                                                   \
+        pto_tmatmul_acc(&dst, &dst, &a, &b);                                                       \
+    }                                                                                              \
+    Test(tmatmul_acc, multiplies_fixed_##dt##_##M##x##N##x##K##_##layout)                          \
+    {                                                                                              \
+        check_fixed(dt##_##M##x##N##x##K, dt, (const int64_t[]){M, N, K});                         \
     }
-FIXED(f32, f32, 1, 1, 1, ROW_MAJOR)
-FIXED(f32, f32, 16, 16, 16, ROW_MAJOR)
-FIXED(f32, f32, 23, 83, 5, ROW_MAJOR)
-FIXED(f32, f32, 31, 112, 9, BOXED)
-FIXED(f64, f64, 13, 19, 33, ROW_MAJOR)
-FIXED(f32, f16, 25, 17, 9, ROW_MAJOR)
-FIXED(f32, bf16, 26, 67, 10, ROW_MAJOR)
-FIXED(f32, bf16, 5, 16, 7, ROW_MAJOR)
-FIXED(i32, i8, 27, 83, 127, ROW_MAJOR)
+TEST_FIXED(f32, f32, 1, 1, 1, ROW_MAJOR)
+TEST_FIXED(f32, f32, 16, 16, 16, ROW_MAJOR)
+TEST_FIXED(f32, f32, 23, 83, 5, ROW_MAJOR)
+TEST_FIXED(f32, f32, 31, 112, 9, BOXED)
+TEST_FIXED(f64, f64, 13, 19, 33, ROW_MAJOR)
+TEST_FIXED(f32, f16, 25, 17, 9, ROW_MAJOR)
+TEST_FIXED(f32, bf16, 26, 67, 10, ROW_MAJOR)
+TEST_FIXED(f32, bf16, 5, 16, 7, ROW_MAJOR)
+TEST_FIXED(i32, i8, 27, 83, 127, ROW_MAJOR)

@@ -1,46 +1,60 @@
-#include "../support/support.h"
+#include "../support/views.h"
 
-#include <criterion/criterion.h>
 #include <pto/tmov.h>
-#include <string.h>
 
 enum { R = 37, C = 70 };
 
-/* Every pair of layouts, with a different capacity at each stop. */
-#define THROUGH_LAYOUTS(dt)                                                                        \
-    Test(tmov, carries_##dt##_through_every_layout)                                                \
-    {                                                                                              \
-        static PTO_TILE_DYN(dt, R, C) first, last;                                                 \
-        static PTO_TILE_EX(dt, R + 1, C + 2, PTO_DYNAMIC | PTO_COL_MAJOR) columns;                 \
-        static PTO_TILE_EX(dt, R, C, PTO_DYNAMIC | PTO_COL_MAJOR | PTO_LEFT) left;                 \
-        static PTO_TILE_EX(dt, R + 2, C + 1, PTO_DYNAMIC | PTO_BOXED | PTO_MAT) boxed;             \
-        static PTO_TILE_EX(dt, R, C, PTO_DYNAMIC | PTO_BOXED | PTO_RIGHT) right;                   \
-        for (int run = 0; run < 60; run++) {                                                       \
-            const int64_t rows = run ? random_between(0, R) : R;                                   \
-            const int64_t cols = run ? random_between(0, C) : C;                                   \
-            fill_random(first.data, sizeof first.data);                                            \
-            memset(&last, CANARY, sizeof last);                                                    \
-            memset(&columns, CANARY, sizeof columns);                                              \
-            pto_set_valid(&first, rows, cols);                                                     \
-            pto_tmov(&columns, &first);                                                            \
-            cr_assert(canary_outside(columns.data, sizeof(pto_##dt), C + 2, R + 1, cols, rows));   \
-            for (int r = 0; r < rows; r++)                                                         \
-                for (int c = 0; c < cols; c++)                                                     \
-                    cr_assert(!memcmp(&columns.data[c][r], &first.data[r][c], sizeof(pto_##dt)));  \
-            pto_tmov(&left, &columns);                                                             \
-            pto_tmov(&boxed, &left);                                                               \
-            pto_tmov(&right, &boxed);                                                              \
-            pto_tmov(&columns, &right);                                                            \
-            pto_tmov(&last, &columns);                                                             \
-            cr_assert(canary_outside(last.data, sizeof(pto_##dt), R, C, rows, cols));              \
-            for (int r = 0; r < rows; r++)                                                         \
-                cr_assert(!memcmp(last.data[r], first.data[r], (size_t)cols * sizeof(pto_##dt)));  \
-        }                                                                                          \
+/* A tile's whole storage must hold src, or its transpose if the tile is column-major, and canaries
+ * around that. */
+static void check_storage(grid storage, const grid *src, bool column_major)
+{
+    EXPECT(canary_outside(storage.data, (size_t)size_of(src->dt), storage.rows, storage.cols,
+                          column_major ? src->cols : src->rows,
+                          column_major ? src->rows : src->cols),
+           "written outside the region");
+    EACH_PLACE (*src, r, c)
+        EXPECT_AT(r, c, same_bits(&storage, column_major ? c : r, column_major ? r : c, src, r, c));
+}
+
+/* Row-major to column-major to boxed and back, between tiles of different capacities. */
+#define MOVE_THROUGH_LAYOUTS(dt, ...)                                                              \
+    static PTO_TILE_DYN(dt, R, C) first, last;                                                     \
+    static PTO_TILE_EX(dt, R + 1, C + 2, PTO_DYNAMIC | PTO_COL_MAJOR) columns;                     \
+    static PTO_TILE_EX(dt, R, C, PTO_DYNAMIC | PTO_COL_MAJOR | PTO_LEFT) left;                     \
+    static PTO_TILE_EX(dt, R + 2, C + 1, PTO_DYNAMIC | PTO_BOXED | PTO_MAT) boxed;                 \
+    static PTO_TILE_EX(dt, R, C, PTO_DYNAMIC | PTO_BOXED | PTO_RIGHT) right;                       \
+    const grid src = random_region(TILE_GRID(dt, &first), rows, cols);                             \
+    memset(&last, CANARY, sizeof last);                                                            \
+    memset(&columns, CANARY, sizeof columns);                                                      \
+    pto_set_valid(&first, rows, cols);                                                             \
+    pto_tmov(&columns, &first);                                                                    \
+    check_storage(dense_grid(dt, columns.data, C + 2, R + 1), &src, true);                         \
+    pto_tmov(&left, &columns);                                                                     \
+    pto_tmov(&boxed, &left);                                                                       \
+    pto_tmov(&right, &boxed);                                                                      \
+    pto_tmov(&columns, &right);                                                                    \
+    pto_tmov(&last, &columns);                                                                     \
+    check_storage(TILE_GRID(dt, &last), &src, false)
+
+/* Fills a tile's storage with random bits, and gives its first rows and columns. */
+static grid random_region(grid storage, int64_t rows, int64_t cols)
+{
+    fill_random(storage.data, (size_t)(storage.rows * storage.step));
+    storage.rows = rows;
+    storage.cols = cols;
+    return storage;
+}
+
+PER_DTYPE(move_through_layouts, WIDTHS, (int64_t rows, int64_t cols), MOVE_THROUGH_LAYOUTS);
+
+DTYPE_TEST(tmov, keeps_the_elements_through_every_layout, WIDTHS)
+{
+    move_through_layouts[dt](R, C);
+    for (int run = 1; run < 60; run++) {
+        const int64_t rows = random_between(0, R);
+        move_through_layouts[dt](rows, random_between(0, C));
     }
-THROUGH_LAYOUTS(u8)
-THROUGH_LAYOUTS(f16)
-THROUGH_LAYOUTS(f32)
-THROUGH_LAYOUTS(i64)
+}
 
 Test(tmov, leaves_a_tile_moved_onto_itself)
 {

@@ -88,12 +88,12 @@ Test(tpermute, moves_one_element)
     check_random_permutes(32, 1);
 }
 
-Test(tpermute, matches_a_plain_loop_within_one_box)
+Test(tpermute, matches_a_plain_loop_within_one_block)
 {
     check_random_permutes(640, 1500);
 }
 
-Test(tpermute, matches_a_plain_loop_over_several_boxes)
+Test(tpermute, matches_a_plain_loop_over_several_blocks)
 {
     check_random_permutes(96, 70000);
 }

@@ -1,3 +1,4 @@
+/* Small enough that the wide runs reach the streaming path. */
 #define PTO_STREAM_BYTES 8192
 
 #include "../support/views.h"
@@ -7,7 +8,7 @@
 /* From -10 to 10, with as many bits as leave the difference of any two exact. */
 static any_number random_logit(enum dtype dt)
 {
-    const any_number step = spacing_at(dt == f64 ? f64 : f32, 16);
+    const any_number step = spacing_at(compute_dtype(dt), 16);
     return step * rintl((20 * (any_number)random_fraction() - 10) / step);
 }
 
@@ -34,7 +35,7 @@ static void check(const grid *dst, const grid *a)
 #else
     const double slack = 16;
 #endif
-    cr_assert(is_intact(dst));
+    EXPECT_INTACT(dst);
     for (int64_t r = 0; r < a->rows; r++) {
         any_number sum = 0;
         for (int64_t c = 0; c < a->cols; c++)
@@ -42,26 +43,27 @@ static void check(const grid *dst, const grid *a)
         for (int64_t c = 0; c < a->cols; c++) {
             const any_number want = sum == 0 ? 0 : isinf(sum) ? NAN : expl(at(a, r, c)) / sum;
             EXPECT(ulps_between(a->dt, at(dst, r, c), want) <= (size_of(a->dt) == 2 ? 0.51 : slack),
-                   "[%d][%d] of %dx%d: %Lg, not %Lg", (int)r, (int)c, (int)a->rows, (int)a->cols,
-                   at(dst, r, c), want);
+                   "[%d][%d] is %Lg, not %Lg", (int)r, (int)c, at(dst, r, c), want);
         }
     }
 }
 
-/* The wide runs are streamed where the target can, from every alignment. */
-#define SOFTMAX(dt, unused)                                                                        \
-    Test(trowsoftmax, normalises_rows_of_##dt)                                                     \
-    {                                                                                              \
-        PTO_VIEW(dt, VIEW_ROWS, 512) out, in;                                                      \
-        for (int run = 0; run < SHAPES + 20; run++) {                                              \
-            const grid a = logits(dt, run < SHAPES ? run % 7 : 9,                                  \
-                                  run < SHAPES ? cols_of_run(run) : 200 + run, run);               \
-            const grid dst = run % 5 ? random_grid(1, dt, a.rows, a.cols, run) : copy_of(1, &a),   \
-                       src = run % 5 ? a : dst;                                                    \
-            BIND(&out, dt, dst);                                                                   \
-            BIND(&in, dt, src);                                                                    \
-            pto_trowsoftmax(&out, &in);                                                            \
-            check(&dst, &a);                                                                       \
-        }                                                                                          \
+#define SOFTMAX(dt, ...)                                                                           \
+    PTO_VIEW(dt, VIEW_ROWS, 512) out, in;                                                          \
+    BIND(&out, dt, dst);                                                                           \
+    BIND(&in, dt, src);                                                                            \
+    pto_trowsoftmax(&out, &in)
+PER_DTYPE(softmax, FLOATS, (const grid *dst, const grid *src), SOFTMAX);
+
+/* The last 20 runs are wide, and start at every alignment. */
+DTYPE_TEST(trowsoftmax, normalises_each_row, FLOATS)
+{
+    for (int run = 0; run < SHAPES + 20; run++) {
+        const bool in_place = run % 5 == 0;
+        const grid a = logits(dt, run < SHAPES ? run % 7 : 9,
+                              run < SHAPES ? cols_of_run(run) : 200 + run, run);
+        const grid dst = in_place ? copy_of(1, &a) : random_grid(1, dt, a.rows, a.cols, run);
+        softmax[dt](&dst, in_place ? &dst : &a);
+        check(&dst, &a);
     }
-FLOATS(SOFTMAX, ~)
+}

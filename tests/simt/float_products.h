@@ -8,7 +8,7 @@
 
 /* A float format is named by the bits of its mantissa. */
 enum { BF16 = 7, F16 = 10, F32 = 23, F64 = 52 };
-enum { SQUARE = SIDE * SIDE, ADDEND_OFFSET = 2 * SQUARE * sizeof(double) };
+enum { SQUARE = SIDE * SIDE, ADDEND_OFFSET = sizeof(double) * 2 * SQUARE };
 
 static double float_at(const void *array, int format, int index)
 {

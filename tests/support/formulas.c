@@ -1,3 +1,4 @@
+/* Evaluates formula_list.inc. */
 #include "formulas.h"
 
 #include <math.h>
@@ -5,80 +6,82 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* tadd, tadds, trowexpandadd and tcolexpandadd all have the stem "add". */
-static bool has_stem(const char *op, const char *stem)
+/* The op's name without "t", "trowexpand" or "tcolexpand". */
+static const char *stem_of(const char *op)
 {
-    const char *name = strstr(op, "expand") ? op + strlen("trowexpand") : op + 1;
-    const size_t length = strlen(stem);
-    return strncmp(name, stem, length) == 0 && (!name[length] || strcmp(name + length, "s") == 0);
+    return strstr(op, "expand") ? op + strlen("trowexpand") : op + 1;
 }
 
-#define FORMULA(stem, value)                                                                       \
-    if (has_stem(op, stem))                                                                        \
+/* The form with a scalar has an "s" after the formula's name. */
+static inline bool is_named(const char *stem, const char *name)
+{
+    const size_t length = strlen(name);
+    return stem[0] == name[0] && strncmp(stem, name, length) == 0 &&
+           (!stem[length] || strcmp(stem + length, "s") == 0);
+}
+
+#define FOR_ANY(name, value)                                                                       \
+    if (is_named(stem, name))                                                                      \
     return value
 
-static _Noreturn void no_formula(const char *op)
+static _Noreturn void no_formula(const char *stem, enum dtype dt)
 {
-    printf("%s has no formula in %s\n", op, __FILE__);
+    (void)fprintf(stderr, "tests/support/formula_list.inc has no formula \"%s\" for %s\n", stem,
+                  name_of(dt));
     abort();
 }
 
-static uint64_t wrapping_power(uint64_t base, uint64_t exponent)
+static any_integer integer_power(any_integer base, any_integer exponent)
 {
+    if (exponent < 0)
+        return base != 1 && base != -1 ? 0 : exponent % 2 ? base : 1;
     uint64_t power = 1;
     for (int bit = 63; bit >= 0; bit--)
-        power *= power * (exponent >> bit & 1 ? base : 1);
+        power *= power * (exponent >> bit & 1 ? (uint64_t)base : 1);
     return power;
 }
 
-static any_integer integer_formula(const char *op, any_integer a, any_integer b, any_integer c,
-                                   int bits)
+static any_integer integer_formula(const char *stem, operands in)
 {
-    const bool shifts = b >= 0 && b < bits;
-    FORMULA("add", a + b);
-    FORMULA("sub", a - b);
-    FORMULA("mul", (any_integer)((uint64_t)a * (uint64_t)b));
-    FORMULA("div", b ? a / b : 0);
-    FORMULA("divs_rev", a ? b / a : 0);
-    FORMULA("min", a < b ? a : b);
-    FORMULA("max", a > b ? a : b);
-    FORMULA("fmod", b ? a % b : 0);
-    FORMULA("rem", b ? (a % b + b) % b : 0);
-    FORMULA("pow", b >= 0              ? (any_integer)wrapping_power((uint64_t)a, (uint64_t)b)
-                   : a != 1 && a != -1 ? 0
-                   : b % 2             ? a
-                                       : 1);
-    FORMULA("log", a > 0 ? (any_integer)logl((any_number)a) : 0);
-    FORMULA("and", a & b);
-    FORMULA("or", a | b);
-    FORMULA("xor", a ^ b);
-    FORMULA("not", ~a);
-    FORMULA("shl", shifts ? (any_integer)((uint64_t)a << b) : 0);
-    FORMULA("shr", shifts ? a >> b : -(a < 0));
-    FORMULA("abs", a < 0 ? -a : a);
-    FORMULA("neg", -a);
-    FORMULA("relu", a < 0 ? 0 : a);
-    FORMULA("addc", a + b + c);
-    FORMULA("addsc", a + b + c);
-    FORMULA("subc", a - b + c);
-    FORMULA("subsc", a - b + c);
-    no_formula(op);
+    const any_integer a = (any_integer)in.a, b = (any_integer)in.b, c = (any_integer)in.c;
+    const int bits = 8 * size_of(in.dt);
+#define FOR_INTEGERS FOR_ANY
+#define FOR_FLOATS(name, value) (void)0
+#define WITHIN(bound, value) (value)
+#define EITHER_ZERO(value) (value)
+#define STEP(x, operator, y) ((x) operator(y))
+#define times(x, y) ((any_integer)((uint64_t)(x) * (uint64_t)(y)))
+#define larger(x, y) ((x) > (y) ? (x) : (y))
+#include "formula_list.inc"
+#undef FOR_INTEGERS
+#undef FOR_FLOATS
+#undef WITHIN
+#undef EITHER_ZERO
+#undef STEP
+#undef times
+#undef larger
+    no_formula(stem, in.dt);
 }
 
+/* How far a float result may be from its formula. */
 typedef struct {
-    any_number value;
     double ulps;
     bool either_zero;
-} expected;
+} tolerance;
 
-#define ROUNDED(value) ((expected){value, 0.501, false})
-#define WITHIN(ulps, value) ((expected){value, size_of(in.dt) == 2 ? 0.501 : (ulps), false})
-#define EXTREME(value) ((expected){value, 0.501, true})
-
-/* One operation in the precision that the dtype is computed in. */
+#define FOR_INTEGERS(name, value) (void)0
+#define FOR_FLOATS FOR_ANY
+#define WITHIN(bound, value) (allowed->ulps = (bound), value)
+#define EITHER_ZERO(value) (allowed->either_zero = true, value)
 #define STEP(x, operator, y)                                                                       \
-    (in.dt == f64 ? (any_number)((double)(x) operator(double)(y))                                  \
-                  : (any_number)((float)(x) operator(float)(y)))
+    (compute_dtype(in.dt) == f64 ? (any_number)((double)(x) operator(double)(y))                   \
+                                 : (any_number)((float)(x) operator(float)(y)))
+#define MULTIPLY_ADD(x, y, z) multiply_add(in, fused, x, y, z)
+
+static any_number times(any_number a, any_number b)
+{
+    return a * b;
+}
 
 static any_number larger(any_number a, any_number b)
 {
@@ -95,66 +98,40 @@ static any_number multiply_add(operands in, bool fused, any_number x, any_number
 {
     if (!fused)
         return STEP(STEP(x, *, y), +, z);
-    return in.dt == f64 ? (any_number)fma((double)x, (double)y, (double)z)
-                        : (any_number)fmaf((float)x, (float)y, (float)z);
+    return compute_dtype(in.dt) == f64 ? (any_number)fma((double)x, (double)y, (double)z)
+                                       : (any_number)fmaf((float)x, (float)y, (float)z);
 }
 
-static expected float_formula(const char *op, operands in, bool fused)
+static any_number float_formula(const char *stem, operands in, bool fused, tolerance *allowed)
 {
-    const any_number a = in.a, b = in.b;
-    FORMULA("add", ROUNDED(a + b));
-    FORMULA("sub", ROUNDED(a - b));
-    FORMULA("mul", ROUNDED(a * b));
-    FORMULA("div", ROUNDED(a / b));
-    FORMULA("divs_rev", ROUNDED(b / a));
-    FORMULA("min", EXTREME(-larger(-a, -b)));
-    FORMULA("max", EXTREME(larger(a, b)));
-    FORMULA("fmod", ROUNDED(fmodl(a, b)));
-    FORMULA("rem", ROUNDED(floored_remainder(a, b)));
-    FORMULA("pow", WITHIN(2, powl(a, b)));
-    FORMULA("abs", ROUNDED(fabsl(a)));
-    FORMULA("neg", ROUNDED(-a));
-    FORMULA("relu", EXTREME(larger(a, 0)));
-    FORMULA("exp", WITHIN(2, expl(a)));
-    FORMULA("expdif", WITHIN(2, a == -INFINITY ? 0 : expl(STEP(a, -, b))));
-    FORMULA("log", WITHIN(2, logl(a)));
-    FORMULA("sqrt", ROUNDED(sqrtl(a)));
-    FORMULA("rsqrt", WITHIN(2, 1 / sqrtl(a)));
-    FORMULA("recip", ROUNDED(1 / a));
-    FORMULA("prelu", ROUNDED(a > 0 ? a : a * b));
-    FORMULA("lrelu", ROUNDED(a > 0 ? a : a * b));
-    FORMULA("subrelu", EXTREME(larger(a - b, 0)));
-    FORMULA("addc", ROUNDED(STEP(a, +, b) + in.c));
-    FORMULA("addsc", ROUNDED(STEP(a, +, b) + in.c));
-    FORMULA("subc", ROUNDED(STEP(a, -, b) + in.c));
-    FORMULA("subsc", ROUNDED(STEP(a, -, b) + in.c));
-    FORMULA("muladddst", ROUNDED(multiply_add(in, fused, a, b, in.dst)));
-    FORMULA("axpy", ROUNDED(multiply_add(in, fused, a, b, in.dst)));
-    FORMULA("fusedmuladd", ROUNDED(multiply_add(in, fused, a, in.dst, b)));
-    FORMULA("fusedmuladdrelu", EXTREME(larger(multiply_add(in, fused, a, in.dst, b), 0)));
-    no_formula(op);
+    const any_number a = in.a, b = in.b, c = in.c, dst = in.dst;
+#include "formula_list.inc"
+    no_formula(stem, in.dt);
 }
 
-static bool is_near(enum dtype dt, any_number got, expected want)
+/* A half is computed in f32, so its one rounding hides the errors that WITHIN allows. */
+static bool is_near_formula(const char *op, operands in, bool fused, any_number got)
 {
-    return ulps_between(dt, got, want.value) <= want.ulps &&
-           (isnan(got) || want.either_zero || !signbit(got) == !signbit(want.value));
+    const double rounding = 0.501;
+    tolerance allowed = {rounding, false};
+    const any_number want = float_formula(stem_of(op), in, fused, &allowed);
+    return ulps_between(in.dt, got, want) <=
+               (compute_dtype(in.dt) == in.dt ? allowed.ulps : rounding) &&
+           (isnan(got) || allowed.either_zero || !signbit(got) == !signbit(want));
 }
 
 any_number formula_value(const char *op, operands in)
 {
-    if (is_float(in.dt))
-        return float_formula(op, in, true).value;
-    return wrapped(in.dt, integer_formula(op, (any_integer)in.a, (any_integer)in.b,
-                                          (any_integer)in.c, 8 * size_of(in.dt)));
+    tolerance unused = {0};
+    return is_float(in.dt) ? float_formula(stem_of(op), in, true, &unused)
+                           : wrapped(in.dt, integer_formula(stem_of(op), in));
 }
 
 bool agrees_with_formula(const char *op, operands in, any_number got)
 {
     if (!is_float(in.dt))
         return got == formula_value(op, in);
-    return is_near(in.dt, got, float_formula(op, in, true)) ||
-           is_near(in.dt, got, float_formula(op, in, false));
+    return is_near_formula(op, in, true, got) || is_near_formula(op, in, false, got);
 }
 
 bool sorts_before(any_number a, int64_t a_index, any_number b, int64_t b_index)

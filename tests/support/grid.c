@@ -1,12 +1,41 @@
+#define _POSIX_C_SOURCE 200809L
+
 #include "grid.h"
 
 #include <math.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
+
+/* The digits of each float's mantissa, the hidden one included, and its largest exponent. They are
+ * stated here, and not in the dtype table, so that the tests do not take them on trust. */
+#define FLOAT_FORMAT_f16 11, 15
+#define FLOAT_FORMAT_bf16 8, 127
+#define FLOAT_FORMAT_f32 24, 127
+#define FLOAT_FORMAT_f64 53, 1023
+
+#define FORMAT_SIGNED(name, bits) true, (bits)-1, 0
+#define FORMAT_UNSIGNED(name, bits) false, bits, 0
+#define FORMAT_STORAGE FORMAT_UNSIGNED
+#define FORMAT_REAL(name, bits) true, FLOAT_FORMAT_##name
+#define FORMAT_HALF FORMAT_REAL
+#define FORMAT(unused, name, id, type, bits, class, compute, ...)                                  \
+    {#name, compute, (bits) / 8, FORMAT_##class(name, bits)},
 
 static const struct {
-    int size, digits, top; /* for a float, the digits of the mantissa and the largest exponent */
-} formats[] = {{1, 7, 0},  {1, 8, 0},  {2, 15, 0},  {2, 16, 0},  {4, 31, 0},   {4, 32, 0},
-               {8, 63, 0}, {8, 64, 0}, {2, 11, 15}, {2, 8, 127}, {4, 24, 127}, {8, 53, 1023}};
+    const char *name;
+    enum dtype compute;
+    int size;
+    bool is_signed;
+    int digits, top_exponent;
+} formats[] = {PTO_DTYPE_TABLE_(FORMAT, ~)};
+
+const char *name_of(enum dtype dt)
+{
+    return formats[dt].name;
+}
 
 int size_of(enum dtype dt)
 {
@@ -15,33 +44,45 @@ int size_of(enum dtype dt)
 
 bool is_float(enum dtype dt)
 {
-    return dt >= f16;
+    return formats[dt].top_exponent > 0;
+}
+
+enum dtype compute_dtype(enum dtype dt)
+{
+    return formats[dt].compute;
+}
+
+int mantissa_bits_of(enum dtype dt)
+{
+    return formats[dt].digits - 1;
 }
 
 any_number most_of(enum dtype dt)
 {
     const any_number all_ones = (any_number)(UINT64_MAX >> (64 - formats[dt].digits));
-    return is_float(dt) ? ldexpl(all_ones, formats[dt].top + 1 - formats[dt].digits) : all_ones;
+    return is_float(dt) ? ldexpl(all_ones, formats[dt].top_exponent + 1 - formats[dt].digits)
+                        : all_ones;
 }
 
 any_number least_of(enum dtype dt)
 {
-    return is_float(dt) ? -most_of(dt) : dt % 2 ? 0 : -most_of(dt) - 1;
+    return is_float(dt) ? -most_of(dt) : formats[dt].is_signed ? -most_of(dt) - 1 : 0;
 }
 
 any_number wrapped(enum dtype dt, any_integer value)
 {
     const int unused = 64 - 8 * size_of(dt);
     const uint64_t top = (uint64_t)value << unused;
-    return dt % 2 ? (any_number)(top >> unused) : (any_number)((int64_t)top >> unused);
+    return formats[dt].is_signed ? (any_number)((int64_t)top >> unused)
+                                 : (any_number)(top >> unused);
 }
 
 any_number spacing_at(enum dtype dt, any_number value)
 {
-    const int lowest = 1 - formats[dt].top, exponent = value == 0 ? lowest : ilogbl(value);
-    return ldexpl(1, (exponent < lowest            ? lowest
-                      : exponent > formats[dt].top ? formats[dt].top
-                                                   : exponent) +
+    const int lowest = 1 - formats[dt].top_exponent, exponent = value == 0 ? lowest : ilogbl(value);
+    return ldexpl(1, (exponent < lowest                     ? lowest
+                      : exponent > formats[dt].top_exponent ? formats[dt].top_exponent
+                                                            : exponent) +
                          1 - formats[dt].digits);
 }
 
@@ -51,7 +92,7 @@ double ulps_between(enum dtype dt, any_number got, any_number exact)
         return isnan(got) && isnan(exact) ? 0 : INFINITY;
     if (got == exact || isinf(exact))
         return got == exact ? 0 : INFINITY;
-    const any_number beyond = ldexpl(1, formats[dt].top + 1);
+    const any_number beyond = ldexpl(1, formats[dt].top_exponent + 1);
     got = isinf(got) ? copysignl(beyond, got) : got;
     exact = fabsl(exact) > beyond ? copysignl(beyond, exact) : exact;
     return (double)(fabsl(got - exact) / spacing_at(dt, exact));
@@ -65,8 +106,8 @@ char *place_in(const grid *g, int64_t row, int64_t col)
 /* The tests run on little-endian CPUs. */
 typedef union {
     uint64_t bits;
-    float single;
-    double twice;
+    float f32;
+    double f64;
 } element;
 
 any_number at(const grid *g, int64_t row, int64_t col)
@@ -74,11 +115,11 @@ any_number at(const grid *g, int64_t row, int64_t col)
     element e = {0};
     memcpy(&e, place_in(g, row, col), (size_t)size_of(g->dt));
     switch (g->dt) {
-    case f16: return decode_half((uint16_t)e.bits, 10);
-    case bf16: return decode_half((uint16_t)e.bits, 7);
-    case f32: return e.single;
-    case f64: return e.twice;
-    default: return wrapped(g->dt, e.bits);
+    case f32: return e.f32;
+    case f64: return e.f64;
+    default:
+        return is_float(g->dt) ? decode_half((uint16_t)e.bits, mantissa_bits_of(g->dt))
+                               : wrapped(g->dt, e.bits);
     }
 }
 
@@ -86,11 +127,11 @@ void set(const grid *g, int64_t row, int64_t col, any_number value)
 {
     element e = {0};
     if (g->dt == f32)
-        e.single = (float)value;
+        e.f32 = (float)value;
     else if (g->dt == f64)
-        e.twice = (double)value;
+        e.f64 = (double)value;
     else if (is_float(g->dt))
-        e.bits = encode_half((double)value, g->dt == f16 ? 10 : 7);
+        e.bits = encode_half((double)value, mantissa_bits_of(g->dt));
     else
         e.bits = value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
     memcpy(place_in(g, row, col), &e, (size_t)size_of(g->dt));
@@ -116,7 +157,7 @@ static any_number edge_case(enum dtype dt)
                                 NAN,
                                 most_of(dt),
                                 spacing_at(dt, 0),
-                                ldexpl(1, 1 - formats[dt].top),
+                                ldexpl(1, 1 - formats[dt].top_exponent),
                                 1 + spacing_at(dt, 1)};
     return sign * edges[random_between(0, 8)];
 }
@@ -140,18 +181,68 @@ any_number random_number(enum dtype dt)
     }
 }
 
-static grid blank_grid(int slot, enum dtype dt, int64_t rows, int64_t cols, int style)
+/* The test's dtype, and then each slot's grid. They are kept as text for the signal handler. */
+static char context[1 + FENCE_SLOTS][48];
+static struct sigaction usual_handler;
+
+void start_dtype(enum dtype dt)
+{
+    memset(context, 0, sizeof context);
+    (void)snprintf(context[0], sizeof context[0], "; testing %s", name_of(dt));
+}
+
+const char *failure_message(const char *format, ...)
+{
+    static char message[512 + sizeof context];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, 512, format, arguments);
+    va_end(arguments);
+    for (int k = 0; k <= FENCE_SLOTS; k++)
+        memcpy(message + strlen(message), context[k], strlen(context[k]) + 1);
+    return message;
+}
+
+static void write_error(const char *text)
+{
+    const ssize_t written = write(STDERR_FILENO, text, strlen(text));
+    (void)written;
+}
+
+/* When this returns, the access faults again, and the usual handler takes it. */
+static void explain_crash(int signal_number)
+{
+    write_error("bad memory access");
+    for (int k = 0; k <= FENCE_SLOTS; k++)
+        write_error(context[k]);
+    write_error("\n");
+    (void)sigaction(signal_number, &usual_handler, NULL);
+}
+
+static void note_grid(int slot, enum dtype dt, int64_t rows, int64_t cols)
+{
+    static bool handling;
+    if (!handling)
+        handling = sigaction(SIGSEGV, &(struct sigaction){.sa_handler = explain_crash},
+                             &usual_handler) == 0;
+    (void)snprintf(context[1 + slot], sizeof context[0], "; grid %d is %s %dx%d", slot, name_of(dt),
+                   (int)rows, (int)cols);
+}
+
+grid random_bits_grid(int slot, enum dtype dt, int64_t rows, int64_t cols, int style)
 {
     const int64_t bytes = cols * size_of(dt);
-    const bool adjacent = style % 3 == 2 && rows * bytes < 3900;
-    const fenced f =
-        adjacent ? fence(slot, 1, rows * bytes, true) : fence(slot, rows, bytes, style % 3 != 1);
+    /* Adjacent rows are fenced as one, so they must fit in a page with the canaries. */
+    const bool adjacent = style % 3 == ROWS_ADJACENT && rows * bytes < 3900;
+    const fenced f = adjacent ? fence(slot, 1, rows * bytes, true)
+                              : fence(slot, rows, bytes, style % 3 != ROWS_START_AT_GUARD);
+    note_grid(slot, dt, rows, cols);
     return (grid){dt, rows, cols, adjacent ? bytes : f.step, f.data, f};
 }
 
 grid random_grid(int slot, enum dtype dt, int64_t rows, int64_t cols, int style)
 {
-    const grid g = blank_grid(slot, dt, rows, cols, style);
+    const grid g = random_bits_grid(slot, dt, rows, cols, style);
     EACH_PLACE (g, r, c)
         set(&g, r, c, random_number(dt));
     return g;
@@ -159,7 +250,7 @@ grid random_grid(int slot, enum dtype dt, int64_t rows, int64_t cols, int style)
 
 grid grid_between(int slot, enum dtype dt, int64_t rows, int64_t cols, int style, int low, int high)
 {
-    const grid g = blank_grid(slot, dt, rows, cols, style);
+    const grid g = random_bits_grid(slot, dt, rows, cols, style);
     EACH_PLACE (g, r, c)
         set(&g, r, c, (any_number)random_between(low < 0 && least_of(dt) == 0 ? 0 : low, high));
     return g;
@@ -168,7 +259,7 @@ grid grid_between(int slot, enum dtype dt, int64_t rows, int64_t cols, int style
 grid real_grid(int slot, enum dtype dt, int64_t rows, int64_t cols, int style, double low,
                double high)
 {
-    const grid g = blank_grid(slot, dt, rows, cols, style);
+    const grid g = random_bits_grid(slot, dt, rows, cols, style);
     EACH_PLACE (g, r, c)
         set(&g, r, c, (random_bits() % 2 ? -1 : 1) * (low + (high - low) * random_fraction()));
     return g;
@@ -176,10 +267,15 @@ grid real_grid(int slot, enum dtype dt, int64_t rows, int64_t cols, int style, d
 
 grid copy_of(int slot, const grid *g)
 {
-    const grid copy = blank_grid(slot, g->dt, g->rows, g->cols, 0);
+    const grid copy = random_bits_grid(slot, g->dt, g->rows, g->cols, 0);
     for (int64_t r = 0; r < g->rows; r++)
         memcpy(place_in(&copy, r, 0), place_in(g, r, 0), (size_t)(g->cols * size_of(g->dt)));
     return copy;
+}
+
+grid dense_grid(enum dtype dt, void *data, int64_t rows, int64_t cols)
+{
+    return (grid){.dt = dt, .rows = rows, .cols = cols, .step = cols * size_of(dt), .data = data};
 }
 
 bool is_intact(const grid *g)

@@ -8,7 +8,7 @@
 
 enum { CANARY = 0xa5 };
 
-/* One seeded stream. Each test runs in a process of its own, so it starts afresh. */
+/* One seeded stream. Criterion gives each test a process, so each starts at the same place. */
 uint64_t random_bits(void);
 int64_t random_between(int64_t low, int64_t high); /* inclusive */
 double random_fraction(void);                      /* in [0, 1), with 53 random bits */
@@ -34,17 +34,6 @@ static inline char *fenced_row(const fenced *f, int64_t row)
 {
     return f->data + row * f->step;
 }
-
-#define FENCED_LAYOUT(f, size)                                                                     \
-    pto_strided(2, (const int64_t[]){(f).rows, (f).row_bytes / (int64_t)(size)},                   \
-                (const int64_t[]){(f).step / (int64_t)(size), 1})
-
-/* Binds a view to all of `f`. */
-#define VIEW_FENCED(view, dt, f)                                                                   \
-    do {                                                                                           \
-        const pto_layout whole = FENCED_LAYOUT(f, sizeof(pto_##dt));                               \
-        pto_tview(view, (pto_##dt *)(void *)(f).data, &whole, 0, 0);                               \
-    } while (0)
 
 /* Whether a row-major tile holds only canaries outside its first rows x cols elements. */
 bool canary_outside(const void *data, size_t size, int64_t max_rows, int64_t max_cols, int64_t rows,

@@ -1,44 +1,15 @@
-/* Views of grids, and the lists of dtypes that a build tests. */
+/* Views of grids, and the shapes that tests go through. */
 #ifndef TESTS_VIEWS_H
 #define TESTS_VIEWS_H
 
-#include "grid.h"
+#include "each_dtype.h"
 
-#include <criterion/criterion.h>
 #include <math.h>
 #include <pto/tview.h>
-
-/* X(dtype, ...) for each dtype of a set. FEW_DTYPES keeps one of each width, and both signs. */
-/* clang-format off */
-#ifdef FEW_DTYPES
-#define INTEGERS(X, ...)                                                                           \
-    X(i8, __VA_ARGS__) X(u16, __VA_ARGS__) X(i32, __VA_ARGS__) X(i64, __VA_ARGS__)
-#define FLOATS(X, ...) X(bf16, __VA_ARGS__) X(f32, __VA_ARGS__) X(f64, __VA_ARGS__)
-#else
-#define INTEGERS(X, ...)                                                                           \
-    X(i8, __VA_ARGS__) X(u8, __VA_ARGS__) X(i16, __VA_ARGS__) X(u16, __VA_ARGS__)                  \
-    X(i32, __VA_ARGS__) X(u32, __VA_ARGS__) X(i64, __VA_ARGS__) X(u64, __VA_ARGS__)
-#define FLOATS(X, ...)                                                                             \
-    X(f16, __VA_ARGS__) X(bf16, __VA_ARGS__) X(f32, __VA_ARGS__) X(f64, __VA_ARGS__)
-#endif
-/* clang-format on */
-#define ANY(X, ...) INTEGERS(X, __VA_ARGS__) FLOATS(X, __VA_ARGS__)
-#define WIDTHS(X, ...)                                                                             \
-    X(i8, __VA_ARGS__) X(f16, __VA_ARGS__) X(f32, __VA_ARGS__) X(u64, __VA_ARGS__)
+#include <string.h>
 
 /* Two of the widest vectors of bytes and a tail. A grid of this shape fills a view. */
 enum { VIEW_ROWS = 19, VIEW_COLS = 139 };
-
-/* VIEW(dt, g) points at a view of the grid that g points at. */
-#define VIEW(dt, g) bind_##dt(&(view_##dt){0}, g)
-#define DEFINE_VIEW(dt)                                                                            \
-    typedef PTO_VIEW(dt, VIEW_ROWS, VIEW_COLS) view_##dt;                                          \
-    static __attribute__((noinline, unused)) view_##dt *bind_##dt(view_##dt *view, const grid *g)  \
-    {                                                                                              \
-        const pto_layout layout = layout_of(g);                                                    \
-        pto_tview(view, (pto_##dt *)(void *)g->data, &layout, 0, 0);                               \
-        return view;                                                                               \
-    }
 
 static __attribute__((noinline, unused)) pto_layout layout_of(const grid *g)
 {
@@ -46,23 +17,46 @@ static __attribute__((noinline, unused)) pto_layout layout_of(const grid *g)
                        (const int64_t[]){g->step / size_of(g->dt), 1});
 }
 
-PTO_DTYPES(DEFINE_VIEW)
+/* The elements of the grid that g points at, as a typed pointer. */
+#define ELEMENTS(dt, g) ((pto_##dt *)(void *)(g)->data)
 
-/* Binds a view of any capacity to a grid. */
+/* Binds a view of any capacity to the grid that g points at. */
 #define BIND(view, dt, g)                                                                          \
     do {                                                                                           \
-        const pto_layout layout = layout_of(&(g));                                                 \
-        pto_tview(view, (pto_##dt *)(void *)(g).data, &layout, 0, 0);                              \
+        const pto_layout bound = layout_of(g);                                                     \
+        pto_tview(view, ELEMENTS(dt, g), &bound, 0, 0);                                            \
     } while (0)
 
-/* A number as the scalar argument for a dtype. */
-#define SCALAR(dt, s)                                                                              \
-    ((__typeof__(_Generic((pto_##dt){0}, pto_f16 : 0.0F, pto_bf16 : 0.0F, default                  \
-                          : (pto_##dt){0})))(s))
+/* Defines a view of this capacity for VIEW_AS(prefix, dt, g). Binding is kept out of line, as a
+ * copy at each call would take long to compile. */
+#define DEFINE_VIEW(dt, prefix, rows, cols)                                                        \
+    typedef PTO_VIEW(dt, rows, cols) prefix##_##dt;                                                \
+    static __attribute__((noinline, unused))                                                       \
+    prefix##_##dt *bind_##prefix##_##dt(prefix##_##dt *v, const grid *g)                           \
+    {                                                                                              \
+        BIND(v, dt, g);                                                                            \
+        return v;                                                                                  \
+    }
+#define VIEW_AS(prefix, dt, g) bind_##prefix##_##dt(&(prefix##_##dt){0}, g)
 
-/* The shape of run 0 to SHAPES - 1: empty ones, tails of each length up to a vector's, and a full
- * one. */
+/* The address of a view of the grid that g points at. */
+#define VIEW(dt, g) VIEW_AS(view, dt, g)
+EVERY_DTYPE(DEFINE_VIEW, view, VIEW_ROWS, VIEW_COLS)
+
+/* A grid over the whole capacity of the row-major tile that t points at. */
+#define TILE_GRID(dt, t) dense_grid(DTYPE_##dt, (t)->data, PTO_ROWS(t), PTO_COLS(t))
+
+/* A number as the scalar argument for a dtype. */
+#define SCALAR(dt, s) ((scalar_##dt)(s))
+#define DEFINE_SCALAR(unused, name, id, type, bits, class, compute, ...)                           \
+    typedef pto_##compute scalar_##name;
+PTO_ARITHMETIC_TABLE_(DEFINE_SCALAR, ~)
+
+/* The runs from 0 to SHAPES - 1 have empty shapes, tails of each length up to a vector's, and last
+ * a shape that fills a view. */
 enum { SHAPES = 70 };
+
+#define EACH_SHAPE(run) for (int run = 0; run < SHAPES; run++)
 
 static inline int64_t rows_of_run(int run)
 {

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from .recipes import DTYPES, Op, read_table, size_of
+from .recipes import Op, product_dtype, read_table, size_of
 
 MOST_CASES = 2000
 MOST_ELEMENTS = 1 << 27
@@ -104,8 +104,8 @@ def read_dtypes(op: Op, word: str) -> tuple[str, str]:
         )
     choose(source, op.dtypes, f"a dtype of {op.name}")
     if op.multiplies:
-        return source, {"i8": "i32", "f64": "f64"}.get(source, "f32")
-    return source, choose(target or source, DTYPES["ANY"], "a dtype")
+        return source, product_dtype(source)
+    return source, choose(target or source, op.dtypes, "a dtype")
 
 
 def check_shape(case: Case) -> None:

@@ -11,9 +11,32 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 
-INTEGERS = ("i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64")
-FLOATS = ("f16", "bf16", "f32", "f64")
+
+@dataclass(frozen=True)
+class Dtype:
+    """The columns of the dtype table that matter here."""
+
+    bits: int
+    kind: str
+    compute: str
+
+
+def read_dtype_table() -> dict[str, Dtype]:
+    table = (ROOT / "include/pto/core/dtype_table.h").read_text()
+    rows = re.findall(r"^#define PTO_DTYPE_\w+\(X, arg\)[\s\\]+X\(arg,(.*)\)", table, re.MULTILINE)
+    return {
+        name: Dtype(int(bits), kind, compute)
+        for name, _, _, bits, kind, compute, *_ in (map(str.strip, row.split(",")) for row in rows)
+    }
+
+
+TRAITS = read_dtype_table()
+INTEGERS = tuple(name for name, row in TRAITS.items() if row.kind in ("SIGNED", "UNSIGNED"))
+FLOATS = tuple(name for name, row in TRAITS.items() if row.kind in ("REAL", "HALF"))
+
+# The sets that tools/op_table.h may name. EVERY_DTYPE has those that are only for storage too.
 DTYPES = {
+    "EVERY_DTYPE": tuple(TRAITS),
     "ANY": INTEGERS + FLOATS,
     "INTEGERS": INTEGERS,
     "FLOATS": FLOATS,
@@ -28,7 +51,11 @@ DTYPES |= {
 
 
 def size_of(dtype: str) -> int:
-    return int(dtype.lstrip("biuf")) // 8
+    return TRAITS[dtype].bits // 8
+
+
+def product_dtype(factor: str) -> str:
+    return TRAITS[factor].compute if factor in FLOATS else "i32"
 
 
 @dataclass(frozen=True)

@@ -129,7 +129,7 @@ def bind_body(operands: list[Placed]) -> str:
 def limit_of(case: Case, operands: list[Placed]) -> tuple[str, str]:
     """The least that the op must do, on whole, aligned vectors."""
     if case.op.multiplies:
-        real = "double" if case.dtype == "f64" else "float"
+        real = "double" if case.result_dtype == "f64" else "float"
         return (
             f"bare {real} multiply-adds",
             f"BARE_MULTIPLY_ADDS({real}, j->grids[0].data, {math.prod(case.valid)});",
@@ -172,7 +172,7 @@ def case_source(case: Case, tag: str) -> str:
         for k, (_, _, body) in enumerate(contenders)
     )
     described = ", ".join(
-        f"{{{p.dtype}, {p.operand.content}, {listed([*p.valid, p.capacity[0], p.stride, p.offset, index_stride])}}}"
+        f"{{DTYPE_{p.dtype}, {p.operand.content}, {listed([*p.valid, p.capacity[0], p.stride, p.offset, index_stride])}}}"
         for p in operands
     )
     entries = ", ".join(
