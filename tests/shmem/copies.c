@@ -190,6 +190,38 @@ SCENARIO(adds_atomically_in_every_dtype, ANY_RANKS, USUAL_STAGING)
     PTO_DTYPES(ADDS)
 }
 
+/* In e4m3, 0x38 is 1, 0x44 is 3, 0xb0 is -0.5 and 0x7e is 448. */
+SCENARIO(copies_dtypes_that_are_only_for_storage, 2, 64)
+{
+    enum { COUNT = 101 };
+    const uint8_t codes[] = {0x38, 0x44, 0xb0, 0x7e};
+    const float values[] = {1, 3, -0.5F, 448};
+    const pto_layout all = pto_dense(COUNT), backwards = {1, {COUNT}, {-1}, COUNT - 1};
+    pto_e4m3 *narrow = shared_block(w, COUNT);
+    pto_i4x2 *pairs = shared_block(w, COUNT), own_pairs[COUNT], gathered[2 * COUNT];
+    float wide[COUNT];
+    for (int k = 0; k < COUNT; k++) {
+        wide[k] = values[k % 4];
+        own_pairs[k].bits = (uint8_t)(2 * k + pto_rank(w));
+    }
+    REFUSED("PTO_ADD cannot add",
+            pto_shmem_put(w, next_rank(w), PTO_ADD, narrow, &all, wide, &all));
+    REFUSED("does not convert 4-bit pairs",
+            pto_shmem_put(w, next_rank(w), PTO_SET, pairs, &all, wide, &all));
+    REFUSED("does not convert 4-bit pairs",
+            pto_shmem_get(w, next_rank(w), PTO_SET, wide, &all, pairs, &all));
+    MUST(pto_shmem_put(w, next_rank(w), PTO_SET, narrow, &all, wide, &all));
+    MUST(pto_shmem_put(w, next_rank(w), PTO_SET, pairs, &backwards, own_pairs, &all));
+    MUST(pto_shmem_barrier(w));
+    MUST(pto_shmem_get(w, next_rank(w), PTO_ADD, wide, &all, narrow, &all));
+    MUST(pto_shmem_allgather(w, gathered, own_pairs, COUNT));
+    for (int k = 0; k < COUNT; k++) {
+        CHECK(narrow[k].bits == codes[k % 4] && wide[k] == 2 * values[k % 4]);
+        CHECK(pairs[COUNT - 1 - k].bits == 2 * k + previous_rank(w));
+        CHECK(gathered[k].bits == 2 * k && gathered[COUNT + k].bits == 2 * k + 1);
+    }
+}
+
 SCENARIO(reuses_and_zeroes_the_heap, ANY_RANKS, USUAL_STAGING)
 {
     char *first = shared_block(w, 100), *rest = shared_block(w, HEAP_BYTES - 128);

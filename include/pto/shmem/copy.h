@@ -6,6 +6,7 @@
 #define PTO_SHMEM_COPY_H_
 
 #include "../core/check/static.h"
+#include "../core/narrow.h"
 #include "../core/panel.h"
 #include "../core/scalar.h"
 #include "../ops/window.h"
@@ -48,6 +49,7 @@
 #define pto_shmem_set(w, rank, remote, layout, value)                                              \
     PTO_CHECKED_CALL_(PTO_ASSERT_WRITABLE_MEMORY_("pto_shmem_set", remote);                        \
                       PTO_ASSERT_TYPED_POINTER_("pto_shmem_set", remote);                          \
+                      PTO_ASSERT_ARITHMETIC_POINTER_("pto_shmem_set", remote);                     \
                       PTO_ASSERT_NUMBER_("pto_shmem_set", value);                                  \
                       PTO_ASSERT_(PTO_SUITS_DTYPE_(PTO_DTYPE_AT_(, remote), value),                \
                                   "pto_shmem_set: the value does not suit " #remote                \
@@ -59,6 +61,11 @@
 #define PTO_ASSERT_TYPED_POINTER_(op, pointer)                                                     \
     PTO_ASSERT_(PTO_DTYPE_AT_(, pointer) != pto_no_dtype_,                                         \
                 op ": " #pointer " does not point at a dtype; cast it to pto_f32 * or the like")
+
+#define PTO_ASSERT_ARITHMETIC_POINTER_(op, pointer)                                                \
+    PTO_ASSERT_(!PTO_IS_STORAGE_ID_(PTO_DTYPE_AT_(, pointer)),                                     \
+                op ": " #pointer                                                                   \
+                   " points at a dtype that is only for storage; widen it with pto_tcvt")
 
 #define PTO_SHMEM_COPY_(op, puts, blocking, w, rank, mode, dst, dst_layout, src, src_layout)       \
     PTO_CHECKED_CALL_(PTO_ASSERT_WRITABLE_MEMORY_(op, dst); PTO_ASSERT_TYPED_POINTER_(op, dst);    \
@@ -89,13 +96,14 @@ PTO_INLINE_ bool pto_check_mode_(pto_site_ site, int mode)
     return true;
 }
 
-PTO_INLINE_ bool pto_check_copy_mode_(pto_site_ site, int mode, int dst_dtype, int src_dtype)
+/* A transfer has as many elements on both sides, but a pair of 4-bit values converts to two. */
+PTO_INLINE_ bool pto_check_copy_mode_(pto_site_ site, int mode, int to, int from)
 {
-    PTO_REQUIRE_(
-        site, dst_dtype == src_dtype || !(PTO_IS_PAIR_ID_(dst_dtype) || PTO_IS_PAIR_ID_(src_dtype)),
-        "a copy does not convert 4-bit pairs; give both sides one dtype, and use pto_tcvt");
-    PTO_REQUIRE_(site, mode != PTO_ADD || PTO_CAN_ADD_(dst_dtype),
+    PTO_REQUIRE_(site, mode != PTO_ADD || !PTO_IS_STORAGE_ID_(to),
                  "the destination's dtype is only for storage, so PTO_ADD cannot add to it");
+    PTO_REQUIRE_(
+        site, to == from || !(PTO_IS_PAIR_ID_(to) || PTO_IS_PAIR_ID_(from)),
+        "a copy does not convert 4-bit pairs; give both sides one dtype, and use pto_tcvt");
     return pto_check_mode_(site, mode);
 }
 

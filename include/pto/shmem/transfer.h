@@ -18,12 +18,6 @@ typedef struct {
     ptrdiff_t dst_stride_bytes[PTO_MAX_RANK], src_stride_bytes[PTO_MAX_RANK];
 } pto_transfer_;
 
-/* Whether a dtype has arithmetic. Any other can be copied and converted, but not added or reduced.
- */
-#define PTO_ADDABLE_BIT_(unused, dt, id, ...) | 1 << (id)
-enum { PTO_ADDABLE_IDS_ = 0 PTO_ARITHMETIC_TABLE_(PTO_ADDABLE_BIT_, ~) };
-#define PTO_CAN_ADD_(dtype) PTO_IS_IN_(PTO_ADDABLE_IDS_, dtype)
-
 /* Makes a transfer of one element. pto_add_axis_ extends it. */
 PTO_INLINE_ void pto_start_transfer_(pto_transfer_ *t, int mode, void *dst, int to, const void *src,
                                      int from)

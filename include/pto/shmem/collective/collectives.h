@@ -69,9 +69,6 @@ enum { PTO_ALLREDUCE_DEFAULT = 0x300, PTO_ALLREDUCE_VARIANTS(PTO_ENUMERATOR_) PT
     PTO_ASSERT_(                                                                                   \
         PTO_DTYPE_AT_(, dst) == PTO_DTYPE_AT_(, src) || PTO_DTYPE_AT_(, src) == pto_no_dtype_,     \
         op ": " #dst " and " #src " point at different types; pass two pointers to one dtype")
-#define PTO_ASSERT_REDUCIBLE_(op, src)                                                             \
-    PTO_ASSERT_(PTO_CAN_ADD_(PTO_DTYPE_AT_(, src)) || PTO_DTYPE_AT_(, src) == pto_no_dtype_, op    \
-                ": " #src " points at a dtype that is only for storage; convert it with pto_tcvt")
 #define PTO_COPYING_COLLECTIVE_(kind, w, root, dst, src, count)                                    \
     PTO_CHECKED_CALL_(PTO_ASSERT_BUFFERS_("pto_shmem_" #kind, dst, src); pto_run_collective_(      \
                           PTO_SITE_("pto_shmem_" #kind), w,                                        \
@@ -80,7 +77,7 @@ enum { PTO_ALLREDUCE_DEFAULT = 0x300, PTO_ALLREDUCE_VARIANTS(PTO_ENUMERATOR_) PT
                           PTO_IN_GLOBAL_(dst), src, NULL))
 #define PTO_REDUCING_COLLECTIVE_(op, kind, variant, w, root, combine, dst, src, count)             \
     PTO_CHECKED_CALL_(                                                                             \
-        PTO_ASSERT_BUFFERS_(op, dst, src); PTO_ASSERT_REDUCIBLE_(op, src);                         \
+        PTO_ASSERT_BUFFERS_(op, dst, src); PTO_ASSERT_ARITHMETIC_POINTER_(op, src);                \
         pto_reduce_ranks_(PTO_SITE_(op), w, variant,                                               \
                           pto_make_call_(pto_call_##kind##_, (int)PTO_DTYPE_AT_(, src),            \
                                          (uint64_t)(count), root, combine),                        \
