@@ -1,23 +1,20 @@
 #!/usr/bin/env bash
-# The shared kernels and the benchmark build with nvcc alone, with wide accesses and no spills.
-# They run if there is a GPU; otherwise this ends as skipped.
+# nvcc builds the shared kernels with no spills, and the PTX interpreter runs them.
 . "$(dirname "$0")/common.sh"
-need nvcc
+need nvcc c++
+. "$root/tests/ptx/build.sh"
 
-compile=(nvcc -O2 -Werror all-warnings -Xptxas -warn-spills -Xcompiler "-Wall,-Wextra,-Werror"
-    "-I$root/include")
-
-"${compile[@]}" -arch=sm_90 --keep "$root/bench/cuda.cu" -lcublas -o bench
-for access in ld.global.v4 st.global.v4 ld.shared.v4 st.shared.v4; do
-    grep -qF "$access" cuda.ptx || fail "the benchmark's kernels have no $access"
-done
+build_interpreter
+compile_cuda "$root/tests/ptx/controls.cu" controls
+interpret controls 2>faults.txt
 
 # Host code, with the widest vectors of this CPU.
-"${compile[@]}" -Xcompiler -march=native -x cu -c "$root/tests/toolchain/every_op.c"
-"${compile[@]}" -Xcompiler -march=native -x cu -c "$root/tests/toolchain/every_family.c"
+for program in every_op every_family; do
+    compile_cuda "$root/tests/toolchain/$program.c" $program 75 -Xcompiler -march=native
+done
 
-"${compile[@]}" "$root"/tests/simt/{cuda.cu,cases.c} "$root/tests/support/support.c" -o on-cuda
-./on-cuda
+"$CC" -std=c11 -O2 "${strict[@]}" -c "$root/tests/simt/cases.c" "$root/tests/support/support.c"
+compile_cuda "$root/tests/simt/cuda.cu" suite
+interpret suite cases.o support.o
 
-"${compile[@]}" -arch=native "$root/bench/cuda.cu" -lcublas -o bench
-./bench
+compile_cuda "$root/bench/cuda.cu" bench
