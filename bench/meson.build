@@ -38,11 +38,12 @@ endif
 # Results are checked with the tests' formulas.
 checks = declare_dependency(
   link_with: static_library('checks',
-    '../tests/support/formulas.c', '../tests/support/grid.c', '../tests/support/support.c'),
+    '../tests/support/formulas.c', '../tests/support/grid.c', '../tests/support/narrow.c',
+    '../tests/support/support.c'),
   dependencies: cc.find_library('m'),
 )
 
-foreach name : ['add_bias', 'elementwise', 'softmax', 'tcolexpand', 'tmatmul', 'tpermute', 'ttrans']
+foreach name : ['add_bias', 'elementwise', 'narrow', 'softmax', 'tcolexpand', 'tmatmul', 'tpermute', 'ttrans']
   executable(name, name + '.c', dependencies: [pto_dep, shim, checks, peers])
 endforeach
 
@@ -61,7 +62,7 @@ endif
 
 # It loads the cases that tools/micro compiles.
 executable('one_op', 'one_op/expected.c', 'one_op/harness.c', '../tests/support/formulas.c',
-  '../tests/support/grid.c', '../tests/support/support.c',
+  '../tests/support/grid.c', '../tests/support/narrow.c', '../tests/support/support.c',
   dependencies: [shim, peers, cc.find_library('m'), cc.find_library('dl', required: false)],
   export_dynamic: true,
   name_suffix: 'host',

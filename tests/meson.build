@@ -16,25 +16,32 @@ compute_tests = files(
   'ops/fill.c',
   'ops/gather.c',
   'ops/parts.c',
+  'ops/quant.c',
   'ops/reduce.c',
+  'ops/rescale.c',
   'ops/tcvt.c',
+  'ops/tcvt_narrow.c',
   'ops/tmatmul.c',
+  'ops/tmatmul_mx.c',
   'ops/trowsoftmax.c',
 )
 core_tests = files(
   'core/checks.c',
   'core/half.c',
   'core/layout.c',
+  'core/narrow.c',
   'core/overlap.c',
   'core/tile.c',
   'kernel/banks.c',
   'ops/compute_checks.c',
+  'ops/narrow_cases.c',
   'ops/pitfalls.c',
   'ops/tpermute_checks.c',
   'ops/tprint.c',
   'ops/tview.c',
 )
-support = static_library('support', 'support/formulas.c', 'support/grid.c', 'support/support.c',
+support = static_library('support', 'support/formulas.c', 'support/grid.c', 'support/narrow.c',
+  'support/support.c',
   dependencies: libm)
 
 if meson.is_cross_build() or get_option('b_sanitize') == 'thread'

@@ -1,7 +1,7 @@
 /* Every tile op, as X(name, form, dtypes). The tests and benchmarks iterate over these lists, and
  * tools/reference makes docs/reference.md in their order. An op of the form OWN has its own test.
  * The dtypes are INTEGERS, FLOATS, ANY (both), FACTORS (of products), or EVERY_DTYPE for an op that
- * only moves data.
+ * only moves or converts data. tools/micro/recipes.py has the sets of the quantising ops.
  */
 #ifndef TOOLS_OP_TABLE_H
 #define TOOLS_OP_TABLE_H
@@ -17,7 +17,7 @@
     X(tmov, OWN, EVERY_DTYPE) \
     X(ttrans, OWN, EVERY_DTYPE) \
     X(tpermute, OWN, EVERY_DTYPE) \
-    X(tprint, OWN, ANY)
+    X(tprint, OWN, EVERY_DTYPE)
 
 /** Arithmetic */
 #define ARITHMETIC_OPS(X) \
@@ -81,10 +81,10 @@
 #define CHOICE_OPS(X) \
     X(tcmp, OWN, ANY) \
     X(tcmps, OWN, ANY) \
-    X(tsel, OWN, ANY) \
+    X(tsel, OWN, EVERY_DTYPE) \
     X(tsels, OWN, ANY) \
-    X(tcvt, CONVERSION, ANY) \
-    X(tcvt_sat, CONVERSION, ANY)
+    X(tcvt, CONVERSION, EVERY_DTYPE) \
+    X(tcvt_sat, CONVERSION, EVERY_DTYPE)
 
 /** Quantise */
 #define QUANTISING_OPS(X) \
@@ -93,7 +93,22 @@
     X(tquant_mx, OWN, MINIFLOATS) \
     X(tdequant, OWN, QUANTISED) \
     X(tdequant_block, OWN, BLOCK_SCALED) \
-    X(tdequant_mx, OWN, MINIFLOATS)
+    X(tdequant_mx, OWN, MINIFLOATS) \
+    X(tmov_fp, OWN, RESCALED) \
+    X(tstore_fp, OWN, RESCALED) \
+    X(textract_fp, OWN, RESCALED) \
+    X(tinsert_fp, OWN, RESCALED)
+
+/** MX products */
+#define MX_PRODUCT_OPS(X) \
+    X(tmatmul_mx, OWN, MINIFLOATS) \
+    X(tmatmul_mx_acc, OWN, MINIFLOATS) \
+    X(tmatmul_mx_bias, OWN, MINIFLOATS) \
+    X(tmatmul_mx_nt, OWN, MINIFLOATS) \
+    X(tmatmul_mx_nt_acc, OWN, MINIFLOATS) \
+    X(tgemv_mx, OWN, MINIFLOATS) \
+    X(tgemv_mx_acc, OWN, MINIFLOATS) \
+    X(tgemv_mx_bias, OWN, MINIFLOATS)
 
 /** Reduce */
 #define REDUCTION_OPS(X) \
@@ -129,7 +144,7 @@
 /** Fill */
 #define FILL_OPS(X) \
     X(texpands, OWN, ANY) \
-    X(trowexpand, OWN, ANY) \
+    X(trowexpand, OWN, EVERY_DTYPE) \
     X(tcolexpand, OWN, EVERY_DTYPE) \
     X(tci, OWN, INTEGERS) \
     X(ttri, OWN, ANY) \
@@ -159,27 +174,27 @@
     X(tinsert, OWN, EVERY_DTYPE) \
     X(tsubview, OWN, EVERY_DTYPE) \
     X(treshape, OWN, EVERY_DTYPE) \
-    X(tconcat, OWN, ANY) \
-    X(tconcat_idx, OWN, ANY)
+    X(tconcat, OWN, EVERY_DTYPE) \
+    X(tconcat_idx, OWN, EVERY_DTYPE)
 
 /** Gather and scatter */
 #define INDEXED_OPS(X) \
-    X(tgather, OWN, ANY) \
-    X(tgather_mode, OWN, ANY) \
-    X(tgather_mask, OWN, ANY) \
+    X(tgather, OWN, EVERY_DTYPE) \
+    X(tgather_mode, OWN, EVERY_DTYPE) \
+    X(tgather_mask, OWN, EVERY_DTYPE) \
     X(tgather_cmp, OWN, ANY) \
-    X(tgatherb, OWN, ANY) \
-    X(tscatter, OWN, ANY) \
-    X(tscatter_mode, OWN, ANY) \
-    X(tscatter_mask, OWN, ANY) \
-    X(mgather, OWN, ANY) \
-    X(mgather_mode, OWN, ANY) \
-    X(mgather_elem, OWN, ANY) \
-    X(mgather_elem_mode, OWN, ANY) \
-    X(mscatter, OWN, ANY) \
-    X(mscatter_mode, OWN, ANY) \
-    X(mscatter_elem, OWN, ANY) \
-    X(mscatter_elem_mode, OWN, ANY)
+    X(tgatherb, OWN, EVERY_DTYPE) \
+    X(tscatter, OWN, EVERY_DTYPE) \
+    X(tscatter_mode, OWN, EVERY_DTYPE) \
+    X(tscatter_mask, OWN, EVERY_DTYPE) \
+    X(mgather, OWN, EVERY_DTYPE) \
+    X(mgather_mode, OWN, EVERY_DTYPE) \
+    X(mgather_elem, OWN, EVERY_DTYPE) \
+    X(mgather_elem_mode, OWN, EVERY_DTYPE) \
+    X(mscatter, OWN, EVERY_DTYPE) \
+    X(mscatter_mode, OWN, EVERY_DTYPE) \
+    X(mscatter_elem, OWN, EVERY_DTYPE) \
+    X(mscatter_elem_mode, OWN, EVERY_DTYPE)
 
 /** Matrix products */
 #define PRODUCT_OPS(X) \

@@ -3,14 +3,16 @@
 #define BENCH_ONE_OP_CASE_H
 
 #include "../../tests/support/formulas.h"
+#include "../../tests/support/narrow.h"
 
-enum { MOST_OPERANDS = 5, MOST_CONTENDERS = 10, SCALAR = 3 };
+enum { MOST_OPERANDS = 6, MOST_CONTENDERS = 10, SCALAR = 3 };
 
 typedef enum {
     RESULT, /* starts as ones, and is checked */
     NUMBERS,
     FACTORS, /* whose products stay small */
     SCALARS,
+    EXPONENTS, /* E8M0 scales near 1 */
     MASK,
     INDICES, /* each pair of places names one another, so a scatter gives what a gather does */
     OFFSETS, /* of blocks of 32 bytes in the second operand */
@@ -62,5 +64,7 @@ int64_t passing(const grid *a, const grid *b, int64_t r, int64_t c);
 int64_t ranked(const grid *a, int64_t r, int64_t first, int64_t count, int64_t rank);
 bool mask_bit(const grid *mask, int64_t r, int64_t c);
 any_number flat_at(const grid *a, int64_t stride, any_number index);
+/* An element of a conversion, of quantising or dequantising, or of an _fp move. */
+any_number quantised_at(const char *op, const grid *g, int result, int64_t r, int64_t c);
 
 #endif

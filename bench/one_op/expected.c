@@ -102,3 +102,43 @@ any_number flat_at(const grid *a, int64_t stride, any_number index)
 {
     return at(a, (int64_t)index / stride, (int64_t)index % stride);
 }
+
+/* The scale of a block that is being quantised. */
+static any_number block_scale(const grid *g, int64_t r, int64_t c)
+{
+    const any_number extreme = block_extreme(&g[1], r, c);
+    if (is_minifloat(g[0].dt))
+        return mx_scale(g[0].dt, extreme, false);
+    return g[0].dt == i8 ? fabsl(extreme) / 127 : extreme / -8;
+}
+
+static any_number before_rounding(const char *op, const grid *g, int64_t r, int64_t c)
+{
+    const any_number x = value_at(&g[1], r, c);
+    if (strstr(op, "tcvt"))
+        return x;
+    if (strstr(op, "_fp"))
+        return x * at(&g[2], 0, c);
+    if (strcmp(op, "tquant_mx") == 0)
+        return x / decode_e8m0(block_scale(g, r, c));
+    if (strcmp(op, "tquant_block") == 0)
+        return (float)x * (float)(1 / block_scale(g, r, c));
+    const any_number scale = at(&g[2], r, strchr(op, '_') ? c / 32 : 0);
+    return x * (g[2].dt == u8 ? decode_e8m0(scale) : scale);
+}
+
+any_number quantised_at(const char *op, const grid *g, int result, int64_t r, int64_t c)
+{
+    const enum dtype dt = g[0].dt;
+    const int count = values_per_element(dt);
+    unsigned bits = 0;
+    if (result)
+        return block_scale(g, r, 32 * c);
+    if (!is_storage(dt))
+        return before_rounding(op, g, r, c);
+    for (int k = 0; k < count; k++)
+        bits |= encode_narrow(dt, rounded_to(dt, before_rounding(op, g, r, count * c + k),
+                                             TIES_TO_EVEN, true))
+                << 4 * k;
+    return bits;
+}

@@ -34,10 +34,13 @@ static any_number some_value(const job *j, int k, int64_t r, int64_t c)
     const grid *source = &j->grids[1];
     switch (j->of->operands[k].content) {
     case NUMBERS:
+        if (is_storage(j->grids[k].dt)) /* positive and near 1, in each of them */
+            return 16 * random_between(3, 4) + random_between(0, 7);
         return is_float(j->grids[k].dt) ? (any_number)random_between(16, 127) / 32
                                         : random_between(1, 7);
     case FACTORS: return 1 + (r == c);
     case SCALARS: return SCALAR;
+    case EXPONENTS: return random_between(126, 128);
     case MASK: return random_between(0, 255);
     case LENGTHS: return source->cols;
     case OFFSETS: {

@@ -11,8 +11,8 @@
 
 /** pto_tprint(&src): print the dtype, capacity and valid region, then a line per valid row.
  *
- *  Any dtype, location and layout. Floats get enough digits to tell any two apart. It writes to
- *  standard output, so a freestanding build lacks it.
+ *  Any dtype, location and layout. Floats get enough digits to tell any two apart. A 4-bit pair
+ *  has a comma between its values. It writes to standard output, so a freestanding build lacks it.
  */
 #define pto_tprint(src)                                                                            \
     do {                                                                                           \

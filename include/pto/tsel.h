@@ -13,7 +13,7 @@
  */
 #define pto_tsel(dst, m, a, b)                                                                     \
     do {                                                                                           \
-        PTO_ASSERT_BINARY_("pto_tsel", ANY_, dst, a, b);                                           \
+        PTO_ASSERT_BINARY_("pto_tsel", MOVED_, dst, a, b);                                         \
         PTO_ASSERT_POINTER_("pto_tsel", m);                                                        \
         PTO_ASSERT_MASK_FOR_("pto_tsel", m, a);                                                    \
         pto_plan_ pto_op_ = PTO_START_PLAN_("pto_tsel", dst);                                      \

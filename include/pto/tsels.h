@@ -13,7 +13,7 @@
  */
 #define pto_tsels(dst, m, a, s)                                                                    \
     do {                                                                                           \
-        PTO_ASSERT_UNARY_("pto_tsels", ANY_, dst, a);                                              \
+        PTO_ASSERT_UNARY_("pto_tsels", MOVED_, dst, a);                                            \
         PTO_ASSERT_POINTER_("pto_tsels", m);                                                       \
         PTO_ASSERT_MASK_FOR_("pto_tsels", m, a);                                                   \
         PTO_ASSERT_SCALAR_("pto_tsels", a, s);                                                     \

@@ -21,7 +21,8 @@
  */
 #define pto_tmask_tri(dst, a, diagonal, upper, fill)                                               \
     do {                                                                                           \
-        PTO_ASSERT_UNARY_("pto_tmask_tri", ANY_, dst, a);                                          \
+        PTO_ASSERT_UNARY_("pto_tmask_tri", MOVED_, dst, a);                                        \
+        PTO_ASSERT_NO_PAIRS_("pto_tmask_tri", a);                                                  \
         PTO_ASSERT_INTEGER_ARGUMENT_("pto_tmask_tri", "diagonal", diagonal);                       \
         PTO_ASSERT_SCALAR_("pto_tmask_tri", a, fill);                                              \
         pto_plan_ pto_op_ = PTO_START_PLAN_("pto_tmask_tri", dst);                                 \
@@ -36,6 +37,7 @@
     do {                                                                                           \
         PTO_ASSERT_WRITABLE_(op, dst);                                                             \
         PTO_ASSERT_VECTOR1_(op, dst);                                                              \
+        PTO_ASSERT_NO_PAIRS_(op, dst);                                                             \
         PTO_ASSERT_INTEGER_ARGUMENT_(op, "diagonal", diagonal);                                    \
         PTO_ASSERT_EXTENTS_(op, dst, given, rows, cols);                                           \
         pto_plan_ pto_op_ = PTO_START_PLAN_(op, dst);                                              \

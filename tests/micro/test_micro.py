@@ -34,7 +34,7 @@ class Command(unittest.TestCase):
     def test_every_op_of_the_table_runs_and_is_right(self):
         table = recipes.read_table()
         self.assertEqual(len(table), (ROOT / "docs/reference.md").read_text().count("\n### "))
-        special = ("tcvt", "tci", "tpermute", "tfillpad", "tmatmul", "tgemv")
+        special = ("tcvt", "tci", "tpermute", "tfillpad", "tmatmul", "tgemv", "tquant", "tdequant")
         usual = [op for op in table.values() if not op.name.startswith(special)]
         ragged = "5x24 --valid 3x16 --cflags=-O0"
         self.dev(f"bench {','.join(op.name for op in usual if 'f32' in op.dtypes)} f32 {ragged}")
@@ -42,8 +42,12 @@ class Command(unittest.TestCase):
             f"bench {','.join(op.name for op in usual if 'f32' not in op.dtypes)} u32 {ragged} --stride 40"
         )
         self.dev(
-            f"bench {','.join(op.name for op in table.values() if op.multiplies)} bf16 1x9x7 --cflags=-O0"
+            f"bench {','.join(op.name for op in table.values() if op.multiplies and 'bf16' in op.dtypes)} bf16 1x9x7 --cflags=-O0"
         )
+        mx = [name for name in table if "_mx" in name and table[name].multiplies]
+        self.dev(f"bench {','.join(mx)} e2m1x2 1x6x34 --cflags=-O0")
+        self.dev(f"bench tquant,tdequant,tquant_block,tdequant_block i4x2 {ragged}")
+        self.dev("bench tquant_mx,tdequant_mx e4m3 3x40 --cflags=-O0")
         self.dev("bench tcvt,tcvt_sat f32:i8 3x5 --offset 1")
         self.dev("bench tci,tfillpad u8 1x300")
         self.dev("bench tpermute u16 2x3x4x5 --perm 0,2,-1,1")
@@ -78,6 +82,7 @@ class Command(unittest.TestCase):
             "bench tcolexpnd f32 4x4": "did you mean tcolexpand?",
             "bench texp i32 4x4": "choose from: f16 bf16 f32 f64",
             "bench tcvt f32 4x4": "such as f32:bf16",
+            "bench tcvt f32:i4x2 4x5": "an even number of values",
             "bench tadd f32 0x4": "a shape is like 37x200",
             "bench tmatmul f32 4x4": "MxNxK",
             "bench tadd f32 4x4 --valid 5x4": "does not fit",

@@ -42,11 +42,10 @@ DTYPES = {
     "FLOATS": FLOATS,
     "FACTORS": ("i8", *FLOATS),
     "WORDS": ("i32", "u32"),
-}
-DTYPES |= {
     "MINIFLOATS": ("e4m3", "e5m2", "e2m1x2"),
     "BLOCK_SCALED": ("i8", "i4x2"),
     "QUANTISED": ("i8", "u8", "e4m3", "e5m2", "e2m1x2", "i4x2"),
+    "RESCALED": tuple(name for name, row in TRAITS.items() if row.bits <= 32 and "x2" not in name),
 }
 
 
@@ -55,7 +54,7 @@ def size_of(dtype: str) -> int:
 
 
 def product_dtype(factor: str) -> str:
-    return TRAITS[factor].compute if factor in FLOATS else "i32"
+    return "i32" if factor in INTEGERS else TRAITS[factor].compute
 
 
 @dataclass(frozen=True)
@@ -80,6 +79,9 @@ SHAPES: dict[str, Shape] = {
     "blocks": lambda e: (e.rows, e.cols * e.size // 32),
     "top": lambda e: (e.rows, min(e.cols, 40)),
     "per_block": lambda e: (e.rows, (e.cols + 31) // 32),
+    "left_scales": lambda e: (e.rows, (e.depth + 31) // 32),
+    "right_scales": lambda e: ((e.depth + 31) // 32, e.cols),
+    "right_turned_scales": lambda e: (e.cols, (e.depth + 31) // 32),
     "left": lambda e: (e.rows, e.depth),
     "right": lambda e: (e.depth, e.cols),
     "right_turned": lambda e: (e.cols, e.depth),
@@ -114,6 +116,7 @@ FROM, TO = Operand("memory", in_memory=True), Operand("memory", content="RESULT"
 MASK = Operand("m", "mask", "MASK", "u8")
 SAME = "at(&g[1], r, c)"
 FORMULA = "by_formula(OP, g, r, c)"
+QUANTISED = "quantised_at(OP, g, result, r, c)"
 FOLDED = "folded(OP, &g[1], r, c)"
 
 BY_FORM = {
@@ -125,7 +128,7 @@ BY_FORM = {
     "SCALAR_BETWEEN": Recipe("dst, a, s, c", (DST, A, S, C), FORMULA),
     "WITH_COLUMN": Recipe("dst, a, b", (DST, A, Operand("b", "column")), FORMULA),
     "WITH_ROW": Recipe("dst, a, b", (DST, A, Operand("b", "row")), FORMULA),
-    "CONVERSION": Recipe("dst, a, PTO_CAST_RINT", (DST, A), SAME),
+    "CONVERSION": Recipe("dst, a, PTO_CAST_RINT", (DST, A), QUANTISED),
     "PER_ROW": Recipe("dst, a", (result("column"), A), FOLDED),
     "PER_COLUMN": Recipe("dst, a", (result("row"), A), FOLDED),
 }
@@ -236,13 +239,18 @@ def product(name: str) -> Recipe:
     turned = "_nt" in name
     operands = (DST, Operand("a", "left"), Operand("b", "right_turned" if turned else "right"))
     expected = f"product_at(&g[1], &g[2], {int(turned)}, r, c)"
+    return with_addend(name, "a, b", operands, expected)
+
+
+def with_addend(name: str, factors: str, operands: tuple[Operand, ...], expected: str) -> Recipe:
     if name.endswith("_bias"):
+        bias = f"at(&g[{len(operands)}], 0, c)"
         return Recipe(
-            "dst, a, b, bias", (*operands, Operand("bias", "row")), f"at(&g[3], 0, c) + {expected}"
+            f"dst, {factors}, bias", (*operands, Operand("bias", "row")), f"{bias} + {expected}"
         )
     if name.endswith("_acc"):
-        return Recipe("dst, dst, a, b", operands, f"1 + {expected}")
-    return Recipe("dst, a, b", operands, expected)
+        return Recipe(f"dst, dst, {factors}", operands, f"1 + {expected}")
+    return Recipe(f"dst, {factors}", operands, expected)
 
 
 def quantising(name: str) -> Recipe:
@@ -251,13 +259,40 @@ def quantising(name: str) -> Recipe:
     dtype, content = ("u8", "EXPONENTS") if name.endswith("_mx") else ("f32", "NUMBERS")
     scales = Operand("scales", shape, content, dtype)
     if name.startswith("tdequant"):
-        operands = (result(dtype="f32"), Operand("a", content="CODES"), scales)
-        return Recipe("dst, a, scales", operands, "dequantised_at(&g[1], &g[2], r, c)")
+        return Recipe("dst, a, scales", (result(dtype="f32"), A, scales), QUANTISED)
     return Recipe(
         "dst, scales, a" if name == "tquant_block" else "dst, a, scales",
         (DST, Operand("a", dtype="f32"), result(shape, dtype, "scales") if "_" in name else scales),
-        "quantised_at(OP, g, result, r, c)",
+        QUANTISED,
     )
+
+
+def rescaling(name: str) -> Recipe:
+    """The user's dtype is the result's."""
+    a, fp = Operand("a", dtype="f32"), Operand("fp", "row", dtype="f32")
+    return {
+        "tmov_fp": Recipe("dst, a, fp", (DST, a, fp), QUANTISED),
+        "tstore_fp": Recipe("memory, &layout, a, fp, 0, 0", (TO, a, fp), QUANTISED),
+        "textract_fp": Recipe(
+            "dst, a, fp, 0, 0, ROWS, COLS", (DST, Operand("a", "larger", dtype="f32"), fp), QUANTISED
+        ),
+        "tinsert_fp": Recipe(
+            "dst, a, fp, 0, 0", (result("larger"), a, fp), f"r < ROWS && c < COLS ? {QUANTISED} : 1"
+        ),
+    }[name]
+
+
+def mx_product(name: str) -> Recipe:
+    right = "right_turned" if "_nt" in name else "right"
+    operands = (
+        DST,
+        Operand("a", "left"),
+        Operand("sa", "left_scales", "EXPONENTS", "u8"),
+        Operand("b", right),
+        Operand("sb", f"{right}_scales", "EXPONENTS", "u8"),
+    )
+    expected = f"mx_product_at(&g[1], &g[2], &g[3], &g[4], {int('_nt' in name)}, r, c).sum"
+    return with_addend(name, "a, sa, b, sb", operands, expected)
 
 
 @dataclass(frozen=True)
@@ -269,12 +304,21 @@ class Op:
     converts: bool
     multiplies: bool
 
+    @property
+    def counts_values(self) -> bool:
+        """Whether its shapes count the values of 4-bit pairs. Those of other ops count bytes."""
+        return self.converts or "quant" in self.name or "_mx" in self.name
+
 
 def recipe_for(name: str, form: str, dtypes: str) -> Recipe:
     if name in BY_NAME or form in BY_FORM:
         return BY_NAME.get(name) or BY_FORM[form]
     if "quant" in name:
         return quantising(name)
+    if name.endswith("_fp"):
+        return rescaling(name)
+    if "_mx" in name:
+        return mx_product(name)
     if dtypes == "FACTORS":
         return product(name)
     if re.search("argm(ax|in)", name):
@@ -294,7 +338,7 @@ def read_table() -> dict[str, Op]:
             recipe_for(name, form, dtypes),
             tuple(re.findall(rf"PTO_VARIANT_\(PTO_{name.upper()}_(\w+)", variants)),
             form == "CONVERSION",
-            dtypes == "FACTORS",
+            name.startswith(("tmatmul", "tgemv")),
         )
         for name, form, dtypes in re.findall(r"^    X\((\w+), (\w+), (\w+)\)", table, re.MULTILINE)
     }

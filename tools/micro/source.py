@@ -49,6 +49,10 @@ def place(case: Case, operand: Operand) -> Placed:
         SHAPES[operand.shape](extents_of(case, shape)) for shape in (case.shape, case.valid)
     )
     dtype = operand.dtype or (case.result_dtype if operand.name in ("dst", "bias") else case.dtype)
+    if case.op.counts_values and dtype.endswith("x2"):
+        if capacity[1] % 2 or valid[1] % 2:
+            raise UserError(f"{dtype} holds pairs, so its rows need an even number of values")
+        capacity, valid = (capacity[0], capacity[1] // 2), (valid[0], valid[1] // 2)
     storage = "memory" if operand.in_memory else case.storage
     stride = case.stride if case.stride and operand.shape not in ("column", "mask") else capacity[1]
     if stride < valid[1]:

@@ -31,6 +31,7 @@ struct pto_i4x2 {
 
 #define PTO_IS_PAIR_ID_(id) PTO_IS_IN_(1 << pto_id_e2m1x2_ | 1 << pto_id_i4x2_, id)
 #define PTO_IS_MINIFLOAT_ID_(id) PTO_IS_IN_(PTO_STORAGE_IDS_ & ~(1 << pto_id_i4x2_), id)
+#define PTO_HOLDS_FLOATS_(id) (PTO_IS_FLOAT_ID_(id) || PTO_IS_MINIFLOAT_ID_(id))
 
 /* The number of values that `elements` hold, and the bytes that `values` take. */
 
@@ -52,9 +53,10 @@ typedef struct {
 
 PTO_INLINE_ pto_minifloat_ pto_minifloat_of_(int dtype)
 {
-    const pto_minifloat_ e4m3 = {3, 7, 0x80, 0x7e, 0x7f, 0x7f},
-                         e5m2 = {2, 15, 0x80, 0x7b, 0x7c, 0x7e}, e2m1 = {1, 1, 8, 7, 7, 0};
-    return dtype == pto_id_e4m3_ ? e4m3 : dtype == pto_id_e5m2_ ? e5m2 : e2m1;
+    const pto_minifloat_ for_e4m3 = {3, 7, 0x80, 0x7e, 0x7f, 0x7f};
+    const pto_minifloat_ for_e5m2 = {2, 15, 0x80, 0x7b, 0x7c, 0x7e};
+    const pto_minifloat_ for_e2m1 = {1, 1, 8, 7, 7, 0};
+    return dtype == pto_id_e4m3_ ? for_e4m3 : dtype == pto_id_e5m2_ ? for_e5m2 : for_e2m1;
 }
 
 /* The f32 bits of a code, read as a normal number even if it is that of an infinity or a NaN. */

@@ -53,7 +53,7 @@ template <class T> PTO_INLINE_ const T &pto_number_(const T &convertible, long)
 
 #define PTO_IS_REAL_(value) (__builtin_classify_type((__typeof__((value) + 0))0) == 8)
 #define PTO_SUITS_DTYPE_(dtype, s)                                                                 \
-    (PTO_IS_INTEGER_(PTO_NUMBER_(s)) || (PTO_IS_REAL_(PTO_NUMBER_(s)) && PTO_IS_FLOAT_ID_(dtype)))
+    (PTO_IS_INTEGER_(PTO_NUMBER_(s)) || (PTO_IS_REAL_(PTO_NUMBER_(s)) && PTO_HOLDS_FLOATS_(dtype)))
 #define PTO_ASSERT_NUMBER_(op, s)                                                                  \
     PTO_ASSERT_(!PTO_IS_STRUCT_(s), op ": the scalar is a struct, not a C number; convert it "     \
                                        "with pto_f16_to_f32, pto_bf16_to_f32 or the like")
@@ -90,11 +90,12 @@ PTO_INLINE_ pto_scalar_ pto_integer_scalar_(int dtype, uint64_t bits, bool is_si
     if (dtype == pto_id_f64_)
         return pto_real_scalar_(dtype, is_signed ? (double)(int64_t)bits : (double)bits);
 #endif
-    if (PTO_IS_FLOAT_ID_(dtype))
+    if (PTO_HOLDS_FLOATS_(dtype))
         return pto_real_scalar_(dtype, is_signed ? (float)(int64_t)bits : (float)bits);
     const bool negative = is_signed && (int64_t)bits < 0,
-               holds_negatives = PTO_IS_SIGNED_ID_(dtype);
-    const uint64_t most = ~(uint64_t)0 >> (64 - 8 * PTO_SIZE_OF_DTYPE_(dtype) + holds_negatives);
+               holds_negatives = PTO_IS_SIGNED_ID_(dtype) || dtype == pto_id_i4x2_;
+    const size_t width = dtype == pto_id_i4x2_ ? 4 : 8 * PTO_SIZE_OF_DTYPE_(dtype);
+    const uint64_t most = ~(uint64_t)0 >> (64 - width + holds_negatives);
     const pto_scalar_ s = {bits, negative || (int64_t)bits >= 0 ? (int64_t)bits : 0,
                            negative ? holds_negatives && ~bits <= most : bits <= most};
     return s;
@@ -109,7 +110,8 @@ PTO_INLINE_ bool pto_check_scalar_(pto_site_ site, pto_scalar_ s)
     return true;
 }
 
-/* For ops that store a scalar as it is: the bits of an element, not of a lane. */
+/* For ops that store a scalar as it is: the bits of an element, not of a lane. A pair gets
+ * it twice. */
 #define PTO_STORED_SCALAR_(t, s) pto_stored_scalar_((int)PTO_DTYPE_(t), PTO_SCALAR_(t, s))
 
 PTO_INLINE_ pto_scalar_ pto_stored_scalar_(int dtype, pto_scalar_ s)
@@ -118,6 +120,10 @@ PTO_INLINE_ pto_scalar_ pto_stored_scalar_(int dtype, pto_scalar_ s)
         s.bits = pto_f16_from_f32(pto_f32_of_bits_((uint32_t)s.bits)).bits;
     if (dtype == pto_id_bf16_)
         s.bits = pto_bf16_from_f32(pto_f32_of_bits_((uint32_t)s.bits)).bits;
+    if (PTO_IS_MINIFLOAT_ID_(dtype))
+        s.bits = pto_minifloat_from_f32_(dtype, pto_f32_of_bits_((uint32_t)s.bits));
+    if (PTO_IS_PAIR_ID_(dtype))
+        s.bits = (s.bits & 15) * 0x11;
     return s;
 }
 

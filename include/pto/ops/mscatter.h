@@ -6,18 +6,22 @@
 #include "table.h"
 #include "window.h"
 
+#define PTO_MOVED_AS_(id) (PTO_IS_STORAGE_ID_(id) ? (int)pto_id_u8_ : (int)(id))
+
 #define PTO_CHECKED_SCATTER_(op, by_rows, given, memory, layout, src, x, ...)                      \
     PTO_MSCATTER_(op, by_rows, given, memory, layout, src, x, PTO_RANGE_CHECK, __VA_ARGS__)
 #define PTO_MSCATTER_(op, by_rows, given, memory, layout, src, x, range, combine, ...)             \
     do {                                                                                           \
         PTO_ASSERT_POINTER_(op, src);                                                              \
         PTO_ASSERT_WRITABLE_MEMORY_(op, memory);                                                   \
-        PTO_ASSERT_ARITHMETIC_(op, src);                                                           \
+        PTO_ASSERT_((given) == 0 || !PTO_IS_STORAGE_ID_(PTO_DTYPE_(src)),                          \
+                    op ": " #src " has a dtype that is only for storage; widen it with pto_tcvt, " \
+                       "or pass no way to combine");                                               \
         PTO_ASSERT_TABLE_(op, by_rows, src, memory, x, range);                                     \
         PTO_ASSERT_((given) <= 1 && PTO_IS_INTEGER_(combine),                                      \
                     op ": the last arguments are no way to combine; pass PTO_SET, PTO_ADD, "       \
                        "PTO_MAX or PTO_MIN");                                                      \
-        PTO_RUN_(PTO_BY_DTYPE_(pto_mscatter_, PTO_DTYPE_(src),                                     \
+        PTO_RUN_(PTO_BY_DTYPE_(pto_mscatter_, PTO_MOVED_AS_(PTO_DTYPE_(src)),                      \
                                (PTO_SITE_(op), by_rows, (int)(combine), PTO_IN_GLOBAL_(memory),    \
                                 layout, PTO_OPERAND_(src), PTO_INDEX_TILE_(x, range))));           \
     } while (0)

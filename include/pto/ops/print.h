@@ -42,13 +42,6 @@ PTO_INLINE_ void pto_print_unsigned_(pto_longest_unsigned_ value)
     printf(PTO_LONGEST_ "u", value);
 }
 
-/* For a dtype with no format of its own: its bytes, in memory's order. */
-PTO_INLINE_ void pto_print_bits_(PTO_LOCAL const uint8_t *bytes, ptrdiff_t size)
-{
-    for (ptrdiff_t k = 0; k < size; k++)
-        printf("%02x", (unsigned)bytes[k]);
-}
-
 #if !PTO_HAS_F64_ /* printf then takes a float, which clang does not expect */
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wformat"
@@ -72,7 +65,16 @@ PTO_INLINE_ void pto_print_element_(PTO_LOCAL const void *p, int dtype)
 #if PTO_HAS_F64_
     case pto_id_f64_: printf("%.17g", PTO_READ_(f64)); break;
 #endif
-    default: pto_print_bits_((PTO_LOCAL const uint8_t *)p, pto_size_of_(dtype));
+    case pto_id_e4m3_: printf("%g", (pto_printed_float_)pto_e4m3_to_f32(PTO_READ_(e4m3))); break;
+    case pto_id_e5m2_: printf("%g", (pto_printed_float_)pto_e5m2_to_f32(PTO_READ_(e5m2))); break;
+    case pto_id_e2m1x2_:
+        printf("%g,%g", (pto_printed_float_)pto_e2m1x2_to_f32(PTO_READ_(e2m1x2), 0),
+               (pto_printed_float_)pto_e2m1x2_to_f32(PTO_READ_(e2m1x2), 1));
+        break;
+    case pto_id_i4x2_:
+        printf("%d,%d", (int)pto_i4x2_to_i32(PTO_READ_(i4x2), 0),
+               (int)pto_i4x2_to_i32(PTO_READ_(i4x2), 1));
+        break;
     }
 #undef PTO_READ_
 }

@@ -16,6 +16,8 @@
 #define PTO_NAMES_OF_BLOCK_ "i8 or i4x2"
 #define PTO_SET_OF_MX_ (PTO_STORAGE_IDS_ & ~(1 << pto_id_i4x2_))
 #define PTO_NAMES_OF_MX_ "e4m3, e5m2 or e2m1x2"
+#define PTO_SET_OF_F32_ (1 << pto_id_f32_)
+#define PTO_NAMES_OF_F32_ "f32"
 #define PTO_SET_OF_E8M0_ (1 << pto_id_u8_)
 #define PTO_NAMES_OF_E8M0_ "u8, which holds E8M0 scales"
 
@@ -127,16 +129,22 @@ PTO_INLINE_ bool pto_check_quant_(pto_site_ site, pto_typed_ *dst, pto_typed_ *s
            pto_check_disjoint_(site, &dst->t, &src->t);
 }
 
+/* If none are needed, any region will do. */
+PTO_INLINE_ bool pto_read_scales_(pto_site_ site, pto_operand_ *scales, int64_t rows, int64_t cols)
+{
+    if (!pto_read_region_(site, scales))
+        return false;
+    PTO_REQUIRE_(site, (scales->rows == rows && scales->cols == cols) || rows == 0 || cols == 0,
+                 "the scales or offsets are %ldx%ld; give them the region %ldx%ld", scales->rows,
+                 scales->cols, rows, cols);
+    return true;
+}
+
 /* Scales or offsets that are read, on the way to dst. */
 PTO_INLINE_ bool pto_check_scales_(pto_site_ site, const pto_operand_ *dst, pto_operand_ *scales,
                                    int64_t rows, int64_t cols)
 {
-    if (!pto_read_region_(site, scales))
-        return false;
-    PTO_REQUIRE_(site, (scales->rows == rows && scales->cols == cols) || pto_is_empty_(dst),
-                 "the scales or offsets are %ldx%ld; give them the region %ldx%ld", scales->rows,
-                 scales->cols, rows, cols);
-    return pto_check_disjoint_(site, dst, scales);
+    return pto_read_scales_(site, scales, rows, cols) && pto_check_disjoint_(site, dst, scales);
 }
 
 PTO_INLINE_ bool pto_check_affine_(pto_site_ site, pto_typed_ *dst, pto_typed_ *src,

@@ -6,6 +6,11 @@
 #include "mask.h"
 #include "plan.h"
 
+#define PTO_ASSERT_NO_PAIRS_(op, t)                                                                \
+    PTO_ASSERT_(!PTO_IS_PAIR_ID_(PTO_DTYPE_(t)),                                                   \
+                op ": " #t                                                                         \
+                   " holds 4-bit pairs, which a diagonal would split; widen it with pto_tcvt")
+
 #define PTO_RUN_SELECT_(plan, rule, result, binds)                                                 \
     PTO_RUN_PLAN_(plan, binds,                                                                     \
                   PTO_BY_WIDTH_(pto_select_by_rule_, PTO_SIZE_(result), (&(rule), &(plan))))

@@ -41,6 +41,7 @@
  * PTO_ASSERT_ for the check, and to PTO_BY_ for the call. If only one of a and b is wrong, the
  * check that they share a dtype reports it. */
 #define PTO_ASSERT_ANY_(op, a, b) PTO_ASSERT_ARITHMETIC_(op, b)
+#define PTO_ASSERT_MOVED_(op, a, b) (void)0 /* for an op that only chooses among elements */
 #define PTO_ASSERT_FLOAT_(op, a, b)                                                                \
     PTO_ASSERT_ARITHMETIC_(op, b);                                                                 \
     PTO_ASSERT_(PTO_IS_FLOAT_ID_(PTO_DTYPE_(a)) ||                                                 \

@@ -8,10 +8,8 @@
 
 /* Chosen in the macro, as a call site would otherwise be slowed by compiling every kind. */
 #define PTO_BY_KIND_OF_CAST_(family, to, from, arguments)                                          \
-    (PTO_IS_STORAGE_ID_(to)     ? (PTO_WIDENS_TO_F32_(from) ? family##narrowing_ arguments         \
-                                                            : family##narrowing_other_ arguments)  \
-     : PTO_IS_STORAGE_ID_(from) ? (PTO_WIDENS_TO_F32_(to) ? family##widening_ arguments            \
-                                                          : family##widening_other_ arguments)     \
+    (PTO_IS_STORAGE_ID_(to) || PTO_IS_STORAGE_ID_(from)                                            \
+         ? PTO_BY_KIND_OF_NARROW_CAST_(family, to, from, arguments)                                \
      : PTO_SIZE_OF_DTYPE_(to) + PTO_SIZE_OF_DTYPE_(from) > 8                                       \
          ? (PTO_IF_F64_(PTO_IS_FLOAT_ID_(to) || PTO_IS_FLOAT_ID_(from) ? family##by_f64_ arguments \
                                                                        :)                          \
@@ -21,12 +19,16 @@
          ? (PTO_IS_FLOAT_ID_(to) ? family##floats_ arguments : family##to_integers_ arguments)     \
      : PTO_IS_FLOAT_ID_(to) ? family##to_floats_ arguments                                         \
                             : family##integers_ arguments)
+#define PTO_BY_KIND_OF_NARROW_CAST_(family, to, from, arguments)                                   \
+    (PTO_IS_STORAGE_ID_(to)   ? (PTO_WIDENS_TO_F32_(from) ? family##narrowing_ arguments           \
+                                                          : family##narrowing_other_ arguments)    \
+     : PTO_WIDENS_TO_F32_(to) ? family##widening_ arguments                                        \
+                              : family##widening_other_ arguments)
 #define PTO_WIDENS_TO_F32_(id) PTO_IS_IN_(PTO_HALF_IDS_ | 1 << pto_id_f32_, id)
 
 PTO_INLINE_ pto_cast_ pto_make_cast_(int to, int from, int mode, bool saturate)
 {
-    const int usual =
-        PTO_IS_FLOAT_ID_(to) || PTO_IS_MINIFLOAT_ID_(to) ? PTO_CAST_RINT : PTO_CAST_TRUNC;
+    const int usual = PTO_HOLDS_FLOATS_(to) ? PTO_CAST_RINT : PTO_CAST_TRUNC;
     const pto_cast_ cast = {to, from, mode == PTO_CAST_NONE ? usual : mode, saturate};
     return cast;
 }

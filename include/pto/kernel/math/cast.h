@@ -17,6 +17,14 @@ PTO_INLINE_ uint64_t pto_max_integer_(int dtype)
     return pto_low_bits_(8 * pto_size_of_(dtype) - PTO_IS_SIGNED_ID_(dtype));
 }
 
+/* Of f16, bf16 or f32. */
+PTO_INLINE_ float pto_largest_float_(int dtype)
+{
+    return pto_f32_of_bits_(dtype == pto_id_f16_    ? 0x477fe000
+                            : dtype == pto_id_bf16_ ? 0x7f7f0000
+                                                    : 0x7f7fffff);
+}
+
 #define PTO_BODY_ "../../kernel/math/rounding.inc"
 #include "../../core/instantiate/each_real.h"
 #define PTO_BODY_ "../../kernel/math/saturate.inc"
@@ -31,9 +39,7 @@ PTO_INLINE_ void pto_store_rounded_(pto_cast_ cast, PTO_LOCAL char *p, pto_reg_f
                                     ptrdiff_t count)
 {
     if (cast.saturate)
-        x = pto_clamp_f32_(x, pto_f32_of_bits_(cast.to == pto_id_f16_    ? 0x477fe000
-                                               : cast.to == pto_id_bf16_ ? 0x7f7f0000
-                                                                         : 0x7f7fffff));
+        x = pto_clamp_f32_(x, pto_largest_float_(cast.to));
     if (cast.to == pto_id_f32_) {
         pto_store_f32_(p, x, count);
     } else if (cast.mode != PTO_CAST_RINT) {

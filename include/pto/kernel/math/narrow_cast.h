@@ -32,14 +32,34 @@ PTO_INLINE_ pto_reg_f32_ pto_load_one_(int dtype, PTO_LOCAL const char *p, ptrdi
         pto_load_extended_(p, count, pto_size_of_(dtype), PTO_IS_SIGNED_ID_(dtype)));
 }
 
+#ifdef PTO_NATIVE_NIBBLES_
+PTO_INLINE_ pto_reg_f32_ pto_load_pairs_(int dtype, const char *p)
+{
+    const pto_reg_f32_ sizes = {0, 0.5F, 1, 1.5F, 2, 3, 4, 6};
+    const pto_reg_u32_ tops = pto_load_nibbles_(p), n = (pto_reg_u32_)((pto_reg_i32_)tops >> 28);
+    return dtype == pto_id_i4x2_
+               ? pto_i32_to_f32_(n)
+               : pto_copysign_f32_(pto_lookup_f32_(sizes, n), pto_of_bits_f32_(tops));
+}
+#endif
+
 PTO_INLINE_ void pto_load_two_narrow_(int dtype, PTO_LOCAL const char *p, pto_reg_f32_ *x,
                                       ptrdiff_t count)
 {
-    const pto_reg_u32_ fields = pto_load_fields_(pto_packed_bits_(dtype), p, count);
-    PTO_UNROLL_ALL_
-    for (int k = 0; k < 2; k++)
-        x[k] = dtype == pto_id_i4x2_ ? pto_i32_to_f32_(pto_widen_fields_(fields ^ 0x80008, k) - 8)
-                                     : pto_minifloat_value_(dtype, fields, k);
+#ifdef PTO_NATIVE_NIBBLES_
+    if (PTO_IS_PAIR_ID_(dtype) && count == pto_field_lanes_) {
+        x[0] = pto_load_pairs_(dtype, p);
+        x[1] = pto_load_pairs_(dtype, p + pto_lanes_f32_ / 2);
+        return;
+    }
+#endif
+    if (dtype != pto_id_i4x2_) {
+        pto_load_minifloats_(dtype, p, x, count);
+        return;
+    }
+    const pto_reg_u32_ plus_8 = pto_load_fields_(4, false, p, count) ^ 0x80008;
+    x[0] = pto_i32_to_f32_(pto_widen_fields_(plus_8, 0) - 8);
+    x[1] = pto_i32_to_f32_(pto_widen_fields_(plus_8, 1) - 8);
 }
 
 /* Two registers of those, or of a storage dtype. */
@@ -90,8 +110,7 @@ PTO_INLINE_ pto_reg_u32_ pto_to_i4_(int mode, pto_reg_f32_ x)
     x = pto_clamp_number_(pto_splat_f32_(-8), x, pto_splat_f32_(7));
     if (mode == PTO_CAST_TRUNC)
         return (pto_reg_u32_)PTO_CONVERT_(pto_reg_i32_, x);
-    return pto_to_small_integer_f32_(mode == PTO_CAST_RINT ? x
-                                                           : pto_round_to_integer_f32_(mode, x));
+    return pto_nearest_i32_(mode == PTO_CAST_RINT ? x : pto_round_to_integer_f32_(mode, x));
 }
 
 /* A pack, as the storage dtype cast.to. */
@@ -102,13 +121,14 @@ PTO_INLINE_ void pto_store_narrow_(pto_cast_ cast, PTO_LOCAL char *p, const pto_
     PTO_UNROLL_ALL_
     for (int k = 0; k < pto_pack_regs_; k++) {
         codes[k] =
-            cast.to == pto_id_i4x2_ ? pto_to_i4_(cast.mode, x[k]) : pto_minifloat_code_(cast, x[k]);
+            cast.to == pto_id_i4x2_ ? pto_to_i4_(cast.mode, x[k]) : pto_minifloat_sum_(cast, x[k]);
         signs[k] = pto_bits_f32_(x[k]);
     }
     if (cast.to == pto_id_i4x2_)
         pto_store_small_integers_(4, p, codes, 0, count);
     else
-        pto_store_signed_codes_(pto_packed_bits_(cast.to), p, codes, signs, count);
+        pto_store_signed_codes_(pto_packed_bits_(cast.to), p, codes,
+                                (int)pto_minifloat_of_(cast.to).fraction_bits, signs, count);
 }
 
 /* Steps as in cast.h. Those to a storage dtype take a pack, and the others two registers. */
@@ -133,8 +153,7 @@ PTO_INLINE_ void pto_convert_step_widening_(pto_cast_ cast, PTO_LOCAL char *dst,
 
 PTO_INLINE_ bool pto_cast_wraps_(pto_cast_ cast)
 {
-    return !cast.saturate && !PTO_IS_FLOAT_ID_(cast.to) && !PTO_IS_MINIFLOAT_ID_(cast.to) &&
-           !PTO_IS_FLOAT_ID_(cast.from) && !PTO_IS_MINIFLOAT_ID_(cast.from);
+    return !cast.saturate && !PTO_HOLDS_FLOATS_(cast.to) && !PTO_HOLDS_FLOATS_(cast.from);
 }
 
 /* Up to a register of 64-bit elements, as the bits of f32 rounded to odd, or as i32. */

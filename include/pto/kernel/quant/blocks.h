@@ -22,7 +22,7 @@ typedef union {
 } pto_factors_;
 
 /* Lanes whose unsigned maximum is the key of a block's largest value: its bits, rotated so that the
- * sign is last. The sign is left out unless `with_sign`. NaN has the largest key. */
+ * sign is last. NaN has the largest key. Unless `with_sign`, they are only the magnitude's bits. */
 PTO_INLINE_ pto_reg_u32_ pto_block_keys_(int dtype, bool with_sign, PTO_LOCAL const char *p,
                                          ptrdiff_t count)
 {
@@ -34,7 +34,7 @@ PTO_INLINE_ pto_reg_u32_ pto_block_keys_(int dtype, bool with_sign, PTO_LOCAL co
             continue;
         const pto_reg_u32_ all = pto_bits_f32_(pto_load_as_f32_(
             dtype, p + pto_bytes_for_(dtype, k * lanes), pto_count_in_run_(count, k, lanes)));
-        const pto_reg_u32_ bits = with_sign ? all : all << 1;
+        const pto_reg_u32_ bits = with_sign ? all : all & 0x7fffffff;
         /* As unsigned the negative floats are the largest, and as signed the positive. */
         top = k ? pto_minmax_u32_(true, top, bits) : bits;
         if (with_sign)
@@ -75,7 +75,7 @@ PTO_INLINE_ pto_reg_u32_ pto_group_keys_(const pto_quant_job_ *job, ptrdiff_t ro
                             : pto_splat_u32_(0);
     if (count % PTO_QUANT_BLOCK)
         keys[whole] = pto_block_keys_(from, with_sign, src + whole * step, count % PTO_QUANT_BLOCK);
-    return pto_largest_of_each_(keys);
+    return pto_largest_of_each_(keys) << !with_sign;
 }
 
 /* These two store the scales of `count` blocks, and give their factors. */
@@ -131,15 +131,14 @@ PTO_INLINE_ void pto_scale_pack_(const pto_quant_job_ *job, float factor, ptrdif
         const pto_reg_f32_ scaled = x[k] * pto_splat_f32_(factor);
         signs[k] = pto_bits_f32_(x[k]);
         if (PTO_IS_MINIFLOAT_ID_(to))
-            codes[k] = pto_nearest_code_(
+            codes[k] = pto_rounding_sum_(
                 format, pto_minmax_size_(false, pto_size_of_code_(format, format.largest),
                                          pto_fabs_f32_(scaled)));
         else
-            codes[k] = pto_to_small_integer_f32_(
-                pto_minmax_f32_(false, pto_splat_f32_(bits == 4 ? 7 : 127), scaled));
+            codes[k] = pto_nearest_i32_(scaled);
     }
     if (PTO_IS_MINIFLOAT_ID_(to))
-        pto_store_signed_codes_(bits, dst, codes, signs, count);
+        pto_store_signed_codes_(bits, dst, codes, (int)format.fraction_bits, signs, count);
     else
         pto_store_small_integers_(bits, dst, codes, 0, count);
 }

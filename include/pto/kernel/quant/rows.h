@@ -53,7 +53,7 @@ PTO_INLINE_ void pto_quantise_pack_(const pto_quant_job_ *job, const pto_affine_
     pto_reg_u32_ n[pto_pack_regs_];
     PTO_UNROLL_ALL_
     for (int k = 0; k < pto_pack_regs_; k++)
-        n[k] = pto_to_small_integer_f32_(pto_clamp_number_(least, x[k], most)) -
+        n[k] = pto_nearest_i32_(pto_clamp_number_(least, x[k], most)) -
                pto_to_small_integer_f32_(middle);
     pto_store_small_integers_(bits, dst, n, bias, count);
 }

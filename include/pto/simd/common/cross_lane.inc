@@ -71,11 +71,17 @@ PTO_INLINE_ PTO_REG_ pto_width_(zip)(bool second, PTO_REG_ a, PTO_REG_ b)
 PTO_INLINE_ PTO_REG_ pto_width_(unzip_fast)(int level, bool odd, PTO_REG_ a, PTO_REG_ b)
 {
     enum { lanes = pto_compute_(lanes), per_128 = 128 / PTO_LANE_BITS_ };
+#if PTO_LANE_BITS_ == 32 && PTO_HAS_SHUFFLEVECTOR_
+    typedef pto_floats_ shuffled; /* gcc takes one instruction for floats, and three for integers */
+#else
+    typedef PTO_REG_ shuffled;
+#endif
     if (1 << level < per_128)
-        return odd ? PTO_SHUFFLE_(PTO_REG_, a, b,
-                                  PTO_EACH_LANE_(PTO_LANE_BITS_, PTO_UNZIP_WITHIN_128_, 1))
-                   : PTO_SHUFFLE_(PTO_REG_, a, b,
-                                  PTO_EACH_LANE_(PTO_LANE_BITS_, PTO_UNZIP_WITHIN_128_, 0));
+        return (
+            PTO_REG_)(odd ? PTO_SHUFFLE_(shuffled, a, b,
+                                         PTO_EACH_LANE_(PTO_LANE_BITS_, PTO_UNZIP_WITHIN_128_, 1))
+                          : PTO_SHUFFLE_(shuffled, a, b,
+                                         PTO_EACH_LANE_(PTO_LANE_BITS_, PTO_UNZIP_WITHIN_128_, 0)));
     return odd ? PTO_SHUFFLE_(PTO_REG_, a, b, PTO_EACH_LANE_(PTO_LANE_BITS_, PTO_UNZIP_BY_128_, 1))
                : PTO_SHUFFLE_(PTO_REG_, a, b, PTO_EACH_LANE_(PTO_LANE_BITS_, PTO_UNZIP_BY_128_, 0));
 }
