@@ -15,6 +15,7 @@ compute_tests = files(
   'ops/elementwise.c',
   'ops/fill.c',
   'ops/gather.c',
+  'ops/long_sums.c',
   'ops/parts.c',
   'ops/quant.c',
   'ops/reduce.c',
@@ -23,6 +24,9 @@ compute_tests = files(
   'ops/tcvt_narrow.c',
   'ops/tmatmul.c',
   'ops/tmatmul_mx.c',
+  'ops/tmap.c',
+  'ops/tmatmul.c',
+  'ops/trowcumsum.c',
   'ops/trowsoftmax.c',
 )
 core_tests = files(
@@ -36,6 +40,7 @@ core_tests = files(
   'ops/compute_checks.c',
   'ops/narrow_cases.c',
   'ops/pitfalls.c',
+  'ops/tmap_checks.c',
   'ops/tpermute_checks.c',
   'ops/tprint.c',
   'ops/tview.c',

@@ -55,6 +55,14 @@
     X(tsqrt, UNARY, FLOATS) \
     X(trsqrt, UNARY, FLOATS) \
     X(trecip, UNARY, FLOATS) \
+    X(ttanh, UNARY, FLOATS) \
+    X(tsigmoid, UNARY, FLOATS) \
+    X(terf, UNARY, FLOATS) \
+    X(tsin, UNARY, FLOATS) \
+    X(tcos, UNARY, FLOATS) \
+    X(tgelu, UNARY, FLOATS) \
+    X(tgelu_tanh, UNARY, FLOATS) \
+    X(tsilu, UNARY, FLOATS) \
     X(tprelu, BINARY, FLOATS) \
     X(tlrelu, WITH_SCALAR, FLOATS) \
     X(tsubrelu, BINARY, FLOATS) \
@@ -139,6 +147,12 @@
 
 /** Fused */
 #define FUSED_OPS(X) \
+    X(tmap, OWN, MAPPED) \
+    X(trowsum_map, OWN, MAPPED) \
+    X(trowmax_map, OWN, MAPPED) \
+    X(tcolsum_map, OWN, MAPPED) \
+    X(tcolmax_map, OWN, MAPPED) \
+    X(trowcumsum, OWN, FLOATS) \
     X(trowsoftmax, OWN, FLOATS)
 
 /** Fill */

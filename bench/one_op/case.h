@@ -56,6 +56,7 @@ any_number by_formula(const char *op, const grid *g, int64_t r, int64_t c);
 any_number folded(const char *op, const grid *a, int64_t r, int64_t c);
 int64_t best_place(const char *op, const grid *a, int64_t r, int64_t c);
 any_number softmax_at(const grid *a, int64_t r, int64_t c);
+any_number running_sum_at(const grid *a, int64_t r, int64_t c);
 any_number product_at(const grid *a, const grid *b, bool turned, int64_t r, int64_t c);
 /* Of a < b, as a byte of a mask; and as the c-th column that passes, or with c < 0 their count. */
 any_number mask_byte(const grid *a, const grid *b, int64_t r, int64_t c);

@@ -55,6 +55,13 @@ any_number softmax_at(const grid *a, int64_t r, int64_t c)
     return exp((double)at(a, r, c)) / total;
 }
 
+any_number running_sum_at(const grid *a, int64_t r, int64_t c)
+{
+    static any_number sum; /* of the row so far, as places come in order */
+    sum = (c ? sum : 0) + at(a, r, c);
+    return sum;
+}
+
 any_number product_at(const grid *a, const grid *b, bool turned, int64_t r, int64_t c)
 {
     any_number sum = 0;

@@ -58,14 +58,19 @@ static any_number between(any_number low, any_number high)
     return low + (high - low) * (any_number)random_bits() / (any_number)UINT64_MAX;
 }
 
-/* In turn, a number of any size, one from the range that exp maps to finite numbers, and two that
- * are near 1. */
+/* In turn: a number of any size, one from the range that exp maps to finite numbers, two that are
+ * near 1, two from where the activations bend, and the nearest to a multiple of pi / 2. */
 static double f64_sample(int k)
 {
-    return (double)(k % 4 == 0   ? random_number(f64)
-                    : k % 4 == 1 ? between(-746, 710)
-                    : k % 4 == 2 ? between(0.5, 2)
-                                 : 1 + ldexpl(between(-1, 1), -k % 53));
+    switch (k % 7) {
+    case 0: return (double)random_number(f64);
+    case 1: return (double)between(-746, 710);
+    case 2: return (double)between(0.5, 2);
+    case 3: return (double)(1 + ldexpl(between(-1, 1), -k % 53));
+    case 4: return (double)between(-40, 40);
+    case 5: return (double)between(-3, 3);
+    default: return (double)(rintl(ldexpl(between(-1, 1), k % 50)) * acosl(0));
+    }
 }
 
 static largest_error on_every_half(batch_call call, enum dtype dt, double (*formula)(double))
@@ -154,6 +159,20 @@ TEST_FUNCTION(tlog, log(x), 2)
 TEST_FUNCTION(tsqrt, sqrt(x), 0.501)
 TEST_FUNCTION(trsqrt, 1 / sqrt(x), 2)
 TEST_FUNCTION(trecip, 1 / x, 0.501)
+TEST_FUNCTION(ttanh, tanh(x), 4)
+TEST_FUNCTION(tsigmoid, 1 / (1 + exp(-x)), 4)
+TEST_FUNCTION(terf, erf(x), 4)
+TEST_FUNCTION(tsin, sin(x), 4)
+TEST_FUNCTION(tcos, cos(x), 4)
+
+/* A constant in the precision of x. Far below 0 these three are -0, where the formula is NaN. */
+#define LIKE_X(constant) ((__typeof__(x))constant)
+TEST_FUNCTION(tsilu, fmax(x, -1e4) / (1 + exp(-x)), 4)
+TEST_FUNCTION(tgelu, fmax(x, -1e4) * erfc(x * -LIKE_X(0.707106781186547524401L)) / 2, 4)
+TEST_FUNCTION(tgelu_tanh,
+              fmax(x, -1e4) / (1 + exp(-LIKE_X(1.595769121605730711760L) *
+                                       (x + LIKE_X(0.044715L) * x * x * x))),
+              4)
 
 #define F32_AND_F64(X, ...) X(f32, __VA_ARGS__) X(f64, __VA_ARGS__)
 #define POWER(dt, ...)                                                                             \

@@ -30,11 +30,7 @@ static grid logits(enum dtype dt, int64_t rows, int64_t cols, int run)
 
 static void check(const grid *dst, const grid *a)
 {
-#ifdef PTO_NO_VECTOR_UNIT_ /* where one sum takes the whole row */
-    const double slack = 16 + (double)a->cols / 16;
-#else
     const double slack = 16;
-#endif
     EXPECT_INTACT(dst);
     for (int64_t r = 0; r < a->rows; r++) {
         any_number sum = 0;

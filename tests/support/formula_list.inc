@@ -39,6 +39,15 @@ FOR_FLOATS("expdif", WITHIN(2, a == -INFINITY ? 0 : expl(STEP(a, -, b))));
 FOR_FLOATS("sqrt", sqrtl(a));
 FOR_FLOATS("rsqrt", WITHIN(2, 1 / sqrtl(a)));
 FOR_FLOATS("recip", 1 / a);
+FOR_FLOATS("tanh", WITHIN(4, tanhl(a)));
+FOR_FLOATS("sigmoid", WITHIN(4, 1 / (1 + expl(-a))));
+FOR_FLOATS("erf", WITHIN(4, erfl(a)));
+FOR_FLOATS("sin", WITHIN(4, sinl(a)));
+FOR_FLOATS("cos", WITHIN(4, cosl(a)));
+FOR_FLOATS("silu", WITHIN(4, fmaxl(a, -1e4L) / (1 + expl(-a))));
+FOR_FLOATS("gelu", WITHIN(4, fmaxl(a, -1e4L) * erfcl(-a / sqrtl(2)) / 2));
+FOR_FLOATS("gelu_tanh", WITHIN(4, fmaxl(a, -1e4L) / (1 + expl(-sqrtl(8 / acosl(-1)) *
+                                                              (a + 0.044715L * a * a * a)))));
 FOR_FLOATS("prelu", a > 0 ? a : a * b);
 FOR_FLOATS("lrelu", a > 0 ? a : a * b);
 FOR_FLOATS("subrelu", EITHER_ZERO(larger(a - b, 0)));

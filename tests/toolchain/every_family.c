@@ -25,6 +25,14 @@ void every_family(float *y, const float *x, int64_t m, int64_t n)
     pto_tcolsum(&u, &t);
     pto_tcolexpanddiv(&t, &t, &u);
     pto_trowsoftmax(&t, &t);
+    pto_trowcumsum(&t, &t);
+    pto_tgelu(&t, &t);
+    pto_tsin(&t, &t);
+    pto_tmap(&narrow, (x, &t), (t, &column), (k, &counts),
+             pto_vselect((pto_vabs(x) > t) & (k != pto_vof(n)), pto_vmax(pto_vtanh(x) * 2, m),
+                         pto_vfloor(0.1)));
+    pto_trowsum_map(&column, (h, &narrow), pto_vfma(h, h, 1));
+    pto_tcolmax_map(&u, (h, &narrow), (t, &column), pto_vround_bf16(h - t));
     pto_tcmps(&mask, &t, 0.5, PTO_LT);
     pto_tsels(&t, &mask, &t, 0);
     pto_tcvt_sat(&narrow, &t, PTO_CAST_FLOOR);

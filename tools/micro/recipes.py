@@ -41,6 +41,7 @@ DTYPES = {
     "INTEGERS": INTEGERS,
     "FLOATS": FLOATS,
     "FACTORS": ("i8", *FLOATS),
+    "MAPPED": ("f16", "bf16", "f32"),
     "WORDS": ("i32", "u32"),
     "MINIFLOATS": ("e4m3", "e5m2", "e2m1x2"),
     "BLOCK_SCALED": ("i8", "i4x2"),
@@ -161,6 +162,15 @@ BY_NAME = {
     "trowprod": Recipe("dst, a", (result("column"), Operand("a", content="FACTORS")), FOLDED),
     "tcolprod": Recipe("dst, a", (result("row"), Operand("a", content="FACTORS")), FOLDED),
     "trowsoftmax": Recipe("dst, a", (DST, A), "softmax_at(&g[1], r, c)"),
+    "trowcumsum": Recipe("dst, a", (DST, A), "running_sum_at(&g[1], r, c)"),
+    "tmap": Recipe(
+        "dst, (x, a), (y, b), x * y + x", (DST, A, B), f"{SAME} * at(&g[2], r, c) + {SAME}"
+    ),
+    **{
+        f"t{axis}{fold}_map": Recipe("dst, (x, a), x", (result(shape), A), FOLDED)
+        for axis, shape in (("row", "column"), ("col", "row"))
+        for fold in ("sum", "max")
+    },
     "texpands": Recipe("dst, s, ROWS, COLS", (DST,), "SCALAR"),
     "trowexpand": Recipe("dst, a, COLS", (DST, Operand("a", "column")), "at(&g[1], r, 0)"),
     "tcolexpand": Recipe("dst, a, ROWS", (DST, Operand("a", "row")), "at(&g[1], 0, c)"),

@@ -135,10 +135,12 @@ struct pto_flagged_<T, id, R, C, flags, true> {
     __typeof__(typename pto_flagged_<type, id, (int64_t)(R), (int64_t)(C), (int)(flags),           \
                                      ((flags)&PTO_DYNAMIC) != 0>::tile_)
 #else
+/* The comma drops the address space that OpenCL gives the pointers' targets. */
 #define PTO_FLAGGED_TILE_(type, id, R, C, flags)                                                   \
-    __typeof__(__builtin_choose_expr(                                                              \
-        (flags)&PTO_DYNAMIC, (PTO_DYNAMIC_TILE_(type, id, R, C, flags, ) *)0,                      \
-        (PTO_FIXED_TILE_(type, id, R, C, flags, PTO_ASSERT_FLAGS_(R, C, flags);) *)0)[0])
+    __typeof__((void)0,                                                                            \
+               *__builtin_choose_expr(                                                             \
+                   (flags)&PTO_DYNAMIC, (PTO_DYNAMIC_TILE_(type, id, R, C, flags, ) *)0,           \
+                   (PTO_FIXED_TILE_(type, id, R, C, flags, PTO_ASSERT_FLAGS_(R, C, flags);) *)0))
 #endif
 
 /* Through __typeof__, as clang warns about `sizeof` of an argument with side effects. */

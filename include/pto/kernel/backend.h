@@ -18,6 +18,7 @@
 #define PTO_REDUCE_KERNELS_ "../kernel/simt/reduce.h"
 #define PTO_SOFTMAX_KERNELS_ "../kernel/simt/softmax.h"
 #define PTO_MATMUL_KERNELS_ "../kernel/simt/matmul.h"
+#define PTO_MAP_KERNELS_ "../kernel/simt/map.h"
 #else
 #include "cpu/sweep.h"
 #define PTO_COPY_KERNELS_ "../kernel/cpu/copy.h"
@@ -27,6 +28,7 @@
 #define PTO_REDUCE_KERNELS_ "../kernel/cpu/reduce.h"
 #define PTO_SOFTMAX_KERNELS_ "../kernel/cpu/softmax.h"
 #define PTO_MATMUL_KERNELS_ "../kernel/cpu/matmul.h"
+#define PTO_MAP_KERNELS_ "../kernel/cpu/map.h"
 #endif
 
 /* Calls body(..., row, col, count) for each run of up to `lanes` columns, in any order. */

@@ -40,6 +40,16 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(fma)(PTO_REG_ a, PTO_REG_ b, PTO_REG_ c)
 #endif
 }
 
+#ifdef PTO_NATIVE_FUSED_
+/* The same, for code whose accuracy does depend on it, and that has another way for other targets.
+ */
+PTO_INLINE_ PTO_REG_ pto_dtype_(fused)(PTO_REG_ a, PTO_REG_ b, PTO_REG_ c)
+{
+    PTO_NATIVE_FUSED_(a, b, c);
+    return c;
+}
+#endif
+
 PTO_INLINE_ PTO_REG_ pto_dtype_(fabs)(PTO_REG_ v)
 {
     return pto_dtype_(of_bits)(pto_dtype_(bits)(v) & ~PTO_SIGN_BIT_);
@@ -49,6 +59,12 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(fabs)(PTO_REG_ v)
 PTO_INLINE_ PTO_REG_ pto_dtype_(copysign)(PTO_REG_ size, PTO_REG_ sign)
 {
     return pto_dtype_(of_bits)(pto_dtype_(bits)(size) | (pto_dtype_(bits)(sign) & PTO_SIGN_BIT_));
+}
+
+/* v, negated in the lanes where `sign` has its sign bit set. */
+PTO_INLINE_ PTO_REG_ pto_dtype_(xorsign)(PTO_REG_ v, PTO_REG_ sign)
+{
+    return pto_dtype_(of_bits)(pto_dtype_(bits)(v) ^ (pto_dtype_(bits)(sign) & PTO_SIGN_BIT_));
 }
 
 /* These three take numbers below 2^(PTO_FRACTION_BITS_ - 1), of either sign. */

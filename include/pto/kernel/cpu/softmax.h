@@ -4,12 +4,15 @@
 
 #include "../../simd/stream.h"
 #include "../elementwise/job.h"
-#include "../math/exp.h"
 #include "../math/fold.h"
+#include "../math/softmax.h"
 
 /* A streamed row waits on the stack for its sum, so that memory sees one write and no read. */
 #define PTO_ROW_BUFFER_BYTES_ 32768
 #define PTO_READ_AHEAD_BYTES_ 4096
+
+/* Shorter than PTO_SUM_BLOCK_, as the error of the sum is that of every result. */
+#define PTO_SOFTMAX_BLOCK_ 32
 
 #if defined(PTO_STREAMS_VECTORS_) && !PTO_ONE_LANE_
 #define PTO_STREAMS_ROWS_ 1

@@ -23,16 +23,22 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(expm1_over_x)(PTO_REG_ at)
     return sum;
 }
 
+/* x + *more - n * ln 2. `more` may be null. */
+PTO_INLINE_ PTO_REG_ pto_dtype_(exp_remainder)(PTO_REG_ x, const PTO_REG_ *more, PTO_REG_ n)
+{
+    const PTO_REG_ rough = pto_dtype_(assoc_barrier)(pto_dtype_(fma)(n, -PTO_LN2_HIGH_, x));
+    return more ? rough + pto_dtype_(assoc_barrier)(pto_dtype_(fma)(n, -PTO_LN2_LOW_, *more))
+                : pto_dtype_(fma)(n, -PTO_LN2_LOW_, rough);
+}
+
 /* e^(x + *more) = 2^n * e^r, for an x that does not overflow by much. `more` is null or small. */
 PTO_INLINE_ PTO_REG_ pto_dtype_(bounded_exp)(PTO_REG_ x, const PTO_REG_ *more)
 {
     const PTO_REG_ least = PTO_SPLAT_(PTO_BY_PRECISION_(-104, -746));
-    const PTO_REG_ log2e = PTO_SPLAT_(PTO_BY_PRECISION_(1.44269504F, 1.4426950408889634));
     const PTO_REG_ n = pto_dtype_(assoc_barrier)(
-        pto_dtype_(assoc_barrier)(pto_dtype_(fma)(x, log2e, PTO_MAGIC_BIAS_)) - PTO_MAGIC_BIAS_);
-    const PTO_REG_ rough = pto_dtype_(assoc_barrier)(pto_dtype_(fma)(n, -PTO_LN2_HIGH_, x));
-    const PTO_REG_ r = more ? rough + pto_dtype_(fma)(n, -PTO_LN2_LOW_, *more)
-                            : pto_dtype_(fma)(n, -PTO_LN2_LOW_, rough);
+        pto_dtype_(assoc_barrier)(pto_dtype_(fma)(x, PTO_LOG2E_, PTO_MAGIC_BIAS_)) -
+        PTO_MAGIC_BIAS_);
+    const PTO_REG_ r = pto_dtype_(exp_remainder)(x, more, n);
     return pto_dtype_(ldexp_or_zero)(pto_dtype_(fma)(pto_dtype_(expm1_over_x)(r), r, PTO_SPLAT_(1)),
                                      n, x, least);
 }
@@ -46,4 +52,26 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(exp)(PTO_REG_ x, const PTO_REG_ *more)
 PTO_INLINE_ PTO_REG_ pto_dtype_(expdif)(PTO_REG_ x, PTO_REG_ y)
 {
     return pto_dtype_(exp)(pto_dtype_(select)(x == -PTO_INFINITY_, x, x - y), 0);
+}
+
+/* Returns the whole n nearest to x / ln 2, and sets *power to 2^(n + scale). That must not
+ * overflow, and at the bottom of the exponents' range it is 0. */
+PTO_INLINE_ PTO_REG_ pto_dtype_(nearest_power)(PTO_REG_ x, int scale, PTO_REG_ *power)
+{
+    const PTO_REG_ magic = PTO_MAGIC_BIAS_ + PTO_SPLAT_(PTO_BIAS_ + scale);
+    const PTO_REG_ biased = pto_dtype_(assoc_barrier)(pto_dtype_(fma)(x, PTO_LOG2E_, magic));
+    *power = pto_dtype_(of_bits)(pto_dtype_(bits)(biased) << PTO_FRACTION_BITS_);
+    return pto_dtype_(assoc_barrier)(biased - magic);
+}
+
+/* e^(x + *more) * 2^PTO_EXP_SCALE_, for a sum from PTO_EXP_FLOOR_ to about 0.
+ *
+ * Scaled so, every result that matters is a normal number, and one shift makes its power of two.
+ * The caller's last operation takes the scale out, and rounds to a subnormal if it must. */
+PTO_INLINE_ PTO_REG_ pto_dtype_(scaled_exp)(PTO_REG_ x, const PTO_REG_ *more)
+{
+    PTO_REG_ power;
+    const PTO_REG_ n = pto_dtype_(nearest_power)(more ? x + *more : x, PTO_EXP_SCALE_, &power);
+    const PTO_REG_ r = pto_dtype_(exp_remainder)(x, more, n);
+    return pto_dtype_(fma)(pto_dtype_(expm1_over_x)(r), r * power, power);
 }

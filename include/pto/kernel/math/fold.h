@@ -5,6 +5,7 @@
 #include "../../core/operand.h"
 #include "../../simd/cross_lane.h"
 #include "arithmetic.h"
+#include "sum.h"
 
 enum {
     PTO_SUM_OF_,

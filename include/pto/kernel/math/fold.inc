@@ -21,8 +21,8 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(load_for_fold)(int fold, PTO_LOCAL const char *p
 }
 
 /* Folds n > 0 runs of `count` elements, `stride_bytes` apart, in four independent chains. */
-PTO_INLINE_ PTO_REG_ pto_dtype_(fold_runs)(int fold, PTO_LOCAL const char *p,
-                                           ptrdiff_t stride_bytes, ptrdiff_t n, ptrdiff_t count)
+PTO_INLINE_ PTO_REG_ pto_dtype_(fold_block)(int fold, PTO_LOCAL const char *p,
+                                            ptrdiff_t stride_bytes, ptrdiff_t n, ptrdiff_t count)
 {
     PTO_REG_ first = pto_dtype_(load)(p, count);
     ptrdiff_t done = 1;
@@ -45,6 +45,25 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(fold_runs)(int fold, PTO_LOCAL const char *p,
     for (; done < n; done++)
         first = pto_dtype_(fold)(fold, first, pto_dtype_(load)(p + done * stride_bytes, count));
     return first;
+}
+
+/* The same for any n. A long sum of floats goes block by block; each chain then has PTO_SUM_BLOCK_
+ * terms. */
+PTO_INLINE_ PTO_REG_ pto_dtype_(fold_runs)(int fold, PTO_LOCAL const char *p,
+                                           ptrdiff_t stride_bytes, ptrdiff_t n, ptrdiff_t count)
+{
+#if PTO_FLOATING_
+    const ptrdiff_t block = PTO_ONE_LANE_ ? PTO_SUM_BLOCK_ : 4 * PTO_SUM_BLOCK_;
+    if (fold == PTO_SUM_OF_ && PTO_UNLIKELY_(n > block)) {
+        pto_compute_(kahan) sum = pto_compute_(kahan_zero)();
+        for (ptrdiff_t done = 0; done < n; done += block)
+            pto_compute_(kahan_add)(
+                &sum, pto_dtype_(fold_block)(fold, p + done * stride_bytes, stride_bytes,
+                                             (ptrdiff_t)pto_min_(block, n - done), count));
+        return sum.value;
+    }
+#endif
+    return pto_dtype_(fold_block)(fold, p, stride_bytes, n, count);
 }
 
 /* One level of a tree that leaves each of several vectors' folds in a lane of its own, in order. */

@@ -12,11 +12,25 @@ PTO_INLINE_ pto_floats_ pto_load_splat_bf16_(const char *p)
     return (pto_floats_)((pto_reg_u32_)pto_load_splat_u16_(p) << 16);
 }
 
-/* The nearest bf16, in the upper half of each lane. */
-PTO_INLINE_ pto_vec_32_ pto_round_bf16_(pto_floats_ v)
+/* The nearest bf16, in the upper half of each lane. The carry would turn some NaNs into numbers. */
+PTO_INLINE_ pto_vec_32_ pto_round_number_bf16_(pto_floats_ v)
 {
     const pto_vec_32_ bits = (pto_vec_32_)v;
-    return pto_select_u32_(v != v, bits | 0x400000, bits + 0x7fff + (bits >> 16 & 1));
+    return bits + 0x7fff + (bits >> 16 & 1);
+}
+
+/* The same for two registers and any values. One test for NaN in both is cheaper than a select in
+ * each. */
+PTO_INLINE_ void pto_round_two_bf16_(pto_vec_32_ *rounded, pto_floats_ a, pto_floats_ b)
+{
+    rounded[0] = pto_round_number_bf16_(a);
+    rounded[1] = pto_round_number_bf16_(b);
+#ifdef PTO_NATIVE_ANY_NAN_
+    if (!PTO_UNLIKELY_(PTO_NATIVE_ANY_NAN_(a, b)))
+        return;
+#endif
+    rounded[0] = pto_select_u32_(a != a, (pto_vec_32_)a | 0x400000, rounded[0]);
+    rounded[1] = pto_select_u32_(b != b, (pto_vec_32_)b | 0x400000, rounded[1]);
 }
 
 /* Those of a, and then those of b. */
@@ -29,8 +43,9 @@ PTO_INLINE_ pto_vec_ pto_narrow_two_bf16_(pto_floats_ a, pto_floats_ b)
         return narrow;
     }
 #endif
-    return pto_join_halves_(pto_narrow_32_(pto_round_bf16_(a) >> 16),
-                            pto_narrow_32_(pto_round_bf16_(b) >> 16));
+    pto_vec_32_ rounded[2];
+    pto_round_two_bf16_(rounded, a, b);
+    return pto_join_halves_(pto_narrow_32_(rounded[0] >> 16), pto_narrow_32_(rounded[1] >> 16));
 }
 
 PTO_INLINE_ pto_halves_ pto_narrow_bf16_(pto_floats_ v)
@@ -62,9 +77,13 @@ PTO_INLINE_ void pto_store_bf16_pairs_(char *p, pto_floats_ lower, pto_floats_ u
     PTO_X86_BINARY_("vpermw", pairs, order, apart);
     pto_store_u16_(p, pairs, count);
 #else
-    pto_store_u16_(
-        p, (pto_vec_16_)(pto_round_bf16_(lower) >> 16 | (pto_round_bf16_(upper) & 0xffff0000)),
-        count);
+    pto_vec_32_ rounded[2];
+    pto_round_two_bf16_(rounded, lower, upper);
+#ifdef PTO_NATIVE_BLEND_ODD_16_
+    pto_store_u16_(p, PTO_NATIVE_BLEND_ODD_16_(rounded[0] >> 16, rounded[1]), count);
+#else
+    pto_store_u16_(p, (pto_vec_16_)(rounded[0] >> 16 | (rounded[1] & 0xffff0000)), count);
+#endif
 #endif
 }
 

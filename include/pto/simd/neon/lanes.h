@@ -16,8 +16,9 @@
 #define PTO_NATIVE_SQRT_(v) __asm__("fsqrt" PTO_NEON_TWO_ : "=w"(v) : "w"(v))
 #define PTO_NATIVE_RINT_(v) __asm__("frintn" PTO_NEON_TWO_ : "=w"(v) : "w"(v))
 
+#define PTO_NATIVE_FUSED_(a, b, c) __asm__("fmla" PTO_NEON_THREE_ : "+w"(c) : "w"(a), "w"(b))
 #ifndef __clang__
-#define PTO_NATIVE_FMA_(a, b, c) __asm__("fmla" PTO_NEON_THREE_ : "+w"(c) : "w"(a), "w"(b))
+#define PTO_NATIVE_FMA_ PTO_NATIVE_FUSED_
 #endif
 
 #endif

@@ -27,4 +27,21 @@ PTO_INLINE_ uint32_t pto_sign_bits_(pto_vec_ v, int bits)
 }
 #define PTO_NATIVE_MASK_BITS_(mask) pto_sign_bits_((pto_vec_)(mask), PTO_LANE_BITS_)
 
+PTO_INLINE_ bool pto_any_nan_(pto_floats_ a, pto_floats_ b)
+{
+    pto_floats_ unordered;
+    PTO_X86_BINARY_("vcmpunordps", unordered, a, b);
+    return __builtin_ia32_movmskps256(unordered) != 0;
+}
+#define PTO_NATIVE_ANY_NAN_ pto_any_nan_
+
+/* The even 16-bit lanes of a, and the odd ones of b. */
+PTO_INLINE_ pto_vec_16_ pto_blend_odd_16_(pto_vec_32_ a, pto_vec_32_ b)
+{
+    pto_vec_16_ blended;
+    __asm__("vpblendw {%3, %2, %1, %0|%0, %1, %2, %3}" : "=x"(blended) : "x"(a), "x"(b), "i"(0xaa));
+    return blended;
+}
+#define PTO_NATIVE_BLEND_ODD_16_ pto_blend_odd_16_
+
 #endif

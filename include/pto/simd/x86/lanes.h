@@ -30,6 +30,14 @@
 #endif
 
 #define PTO_NATIVE_WIDENING_MUL_(a, b) PTO_X86_BINARY_("vpmuludq", a, a, b)
+/* c += a * b with one rounding, whatever the compiler's flags say of contraction. */
+#if defined(__FMA__) || PTO_VEC_BYTES_ == 64
+#define PTO_NATIVE_FUSED_(a, b, c)                                                                 \
+    __asm__(PTO_X86_NAME_("fmadd231") " {%2, %1, %0|%0, %1, %2}"                                   \
+            : "+" PTO_X86_REGISTER_(c)                                                             \
+            : PTO_X86_REGISTER_(a), PTO_X86_REGISTER_(b))
+#endif
+
 #define PTO_NATIVE_SQRT_(v) PTO_X86_UNARY_(PTO_X86_NAME_("sqrt"), v, v)
 
 /* The immediate 8 rounds to nearest even and raises no flag. */

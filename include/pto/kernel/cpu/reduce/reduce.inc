@@ -3,8 +3,8 @@
 #if !PTO_ONE_LANE_
 
 /* Reduces `rows` rows, a power of two, together. */
-PTO_INLINE_ PTO_REG_ pto_dtype_(fold_rows)(int fold, const char *p, ptrdiff_t stride_bytes,
-                                           int rows, ptrdiff_t cols)
+PTO_INLINE_ PTO_REG_ pto_dtype_(fold_rows_block)(int fold, const char *p, ptrdiff_t stride_bytes,
+                                                 int rows, ptrdiff_t cols)
 {
     const ptrdiff_t lanes = pto_dtype_(lanes), first = (ptrdiff_t)pto_min_(lanes, cols);
     PTO_REG_ v[PTO_ROWS_TOGETHER_];
@@ -43,6 +43,24 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(fold_rows)(int fold, const char *p, ptrdiff_t st
                 v[k / 2] = pto_dtype_(fold_pairs)(fold, level, v[k], v[k + 1]);
     }
     return pto_dtype_(fold_lanes)(fold, v[0], __builtin_ctz((unsigned)rows));
+}
+
+/* The same for any width. A long sum of floats goes block by block. */
+PTO_INLINE_ PTO_REG_ pto_dtype_(fold_rows)(int fold, const char *p, ptrdiff_t stride_bytes,
+                                           int rows, ptrdiff_t cols)
+{
+#if PTO_FLOATING_
+    const ptrdiff_t block = (ptrdiff_t)PTO_SUM_BLOCK_ * pto_dtype_(lanes);
+    if (fold == PTO_SUM_OF_ && PTO_UNLIKELY_(cols > block)) {
+        pto_compute_(kahan) sum = pto_compute_(kahan_zero)();
+        for (ptrdiff_t col = 0; col < cols; col += block)
+            pto_compute_(kahan_add)(
+                &sum, pto_dtype_(fold_rows_block)(fold, p + col * PTO_ELEM_BYTES_, stride_bytes,
+                                                  rows, (ptrdiff_t)pto_min_(block, cols - col)));
+        return sum.value;
+    }
+#endif
+    return pto_dtype_(fold_rows_block)(fold, p, stride_bytes, rows, cols);
 }
 
 #endif
@@ -84,13 +102,12 @@ PTO_INLINE_ void pto_dtype_(cols_step)(int fold, pto_results_ to, PTO_LOCAL cons
 
 #if !PTO_ONE_LANE_
 
-/* Four vectors side by side, so that a row's cache lines are read together, and once. */
-PTO_INLINE_ void pto_dtype_(cols_strip)(int fold, pto_results_ to, const char *src,
-                                        ptrdiff_t stride_bytes, ptrdiff_t rows, ptrdiff_t col)
+/* Folds `rows` rows of four vectors side by side, so that a row's cache lines are read together,
+ * and once. */
+PTO_INLINE_ void pto_dtype_(fold_strip)(int fold, PTO_REG_ *v, const char *src,
+                                        ptrdiff_t stride_bytes, ptrdiff_t rows)
 {
     const ptrdiff_t lanes = pto_dtype_(lanes);
-    PTO_REG_ v[4];
-    src += col * PTO_ELEM_BYTES_;
     PTO_UNROLL_ALL_
     for (int k = 0; k < 4; k++)
         v[k] = pto_dtype_(load)(src + k * lanes * PTO_ELEM_BYTES_, lanes);
@@ -101,6 +118,38 @@ PTO_INLINE_ void pto_dtype_(cols_strip)(int fold, pto_results_ to, const char *s
                 fold, v[k],
                 pto_dtype_(load)(src + (row * stride_bytes + k * lanes * PTO_ELEM_BYTES_), lanes));
     }
+}
+
+#if PTO_FLOATING_
+PTO_INLINE_ void pto_dtype_(long_sum_strip)(PTO_REG_ *v, const char *src, ptrdiff_t stride_bytes,
+                                            ptrdiff_t rows)
+{
+    pto_compute_(kahan) sum[4] = {pto_compute_(kahan_zero)(), pto_compute_(kahan_zero)(),
+                                  pto_compute_(kahan_zero)(), pto_compute_(kahan_zero)()};
+    for (ptrdiff_t row = 0; row < rows; row += PTO_SUM_BLOCK_) {
+        pto_dtype_(fold_strip)(PTO_SUM_OF_, v, src + row * stride_bytes, stride_bytes,
+                               (ptrdiff_t)pto_min_(PTO_SUM_BLOCK_, rows - row));
+        PTO_UNROLL_ALL_
+        for (int k = 0; k < 4; k++) {
+            pto_compute_(kahan_add)(&sum[k], v[k]);
+            v[k] = sum[k].value;
+        }
+    }
+}
+#endif
+
+PTO_INLINE_ void pto_dtype_(cols_strip)(int fold, pto_results_ to, const char *src,
+                                        ptrdiff_t stride_bytes, ptrdiff_t rows, ptrdiff_t col)
+{
+    const ptrdiff_t lanes = pto_dtype_(lanes);
+    PTO_REG_ v[4];
+    src += col * PTO_ELEM_BYTES_;
+#if PTO_FLOATING_
+    if (fold == PTO_SUM_OF_ && PTO_UNLIKELY_(rows > PTO_SUM_BLOCK_))
+        pto_dtype_(long_sum_strip)(v, src, stride_bytes, rows);
+    else
+#endif
+        pto_dtype_(fold_strip)(fold, v, src, stride_bytes, rows);
     PTO_UNROLL_ALL_
     for (int k = 0; k < 4; k++)
         pto_dtype_(store_results)(to, col + k * lanes, v[k], lanes);

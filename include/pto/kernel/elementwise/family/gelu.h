@@ -1,0 +1,17 @@
+/* The loop of pto_tgelu. */
+#ifndef PTO_KERNEL_ELEMENTWISE_FAMILY_GELU_H_
+#define PTO_KERNEL_ELEMENTWISE_FAMILY_GELU_H_
+
+#include "../../math/gelu.h"
+#include "../loop.h"
+
+#define PTO_FAMILY_ pto_map_gelu_
+#define PTO_FORMULA_(op, x, y, z) pto_compute_(gelu)(x)
+#define PTO_LONG_FORMULA_ 1
+#define PTO_BODY_ "../../kernel/elementwise/loop.inc"
+#include "../../../core/instantiate/each_float.h"
+#undef PTO_LONG_FORMULA_
+#undef PTO_FORMULA_
+#undef PTO_FAMILY_
+
+#endif
