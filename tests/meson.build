@@ -22,10 +22,9 @@ compute_tests = files(
   'ops/rescale.c',
   'ops/tcvt.c',
   'ops/tcvt_narrow.c',
-  'ops/tmatmul.c',
-  'ops/tmatmul_mx.c',
   'ops/tmap.c',
   'ops/tmatmul.c',
+  'ops/tmatmul_mx.c',
   'ops/trowcumsum.c',
   'ops/trowsoftmax.c',
 )
