@@ -77,7 +77,7 @@ PAIR(add_bias, made_add_bias(p->a, p->b, p->y, p->m, p->n, NULL),
 PAIR(softmax, made_softmax(p->a, p->y, p->m, p->n, NULL), softmax(p->y, p->a, p->m, p->n))
 PAIR(rmsnorm, made_rmsnorm(p->a, p->b, p->y, p->m, p->n, p->workspace),
      rmsnorm(p->y, p->a, p->b, p->m, p->n, 1e-5F))
-PAIR(gemm, made_gemm(p->a, p->b, p->y, p->m, p->n, p->n, NULL),
+PAIR(gemm, made_gemm(p->a, p->b, p->y, p->m, p->n, p->n, p->workspace),
      gemm(p->y, p->a, p->b, p->m, p->n, p->n, &packed))
 PAIR(nhwc, made_nhwc(p->a, p->y, p->m, 64, 56, 56, NULL), to_nhwc(p->y, p->a, p->m))
 PAIR(attention, made_attention(p->a, p->b, p->c, causal_mask, p->y, p->m, p->workspace),
@@ -165,7 +165,7 @@ int main(int argc, char **argv)
     CASE(softmax, f32, 4096, 1024, 0);
     CASE(rmsnorm, bf16, 21, 1003, made_rmsnorm_workspace(21, 1003));
     CASE(rmsnorm, bf16, 1024, 4096, made_rmsnorm_workspace(1024, 4096));
-    CASE(gemm, f32, 1024, 1024, 0);
+    CASE(gemm, f32, 1024, 1024, made_gemm_workspace(1024, 1024, 1024));
     CASE(nhwc, f32, 32, 200704, 0);
     CASE(attention, f32, 512, 64, made_attention_workspace(LENGTH));
     bench_compare("generated", "by hand", 1 / 1.1, 1 / 1.1);

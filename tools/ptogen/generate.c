@@ -47,7 +47,7 @@ const char *compile_graph(graph *g, request wanted)
 
 const char *generate(const char *path, const char *source, size_t bytes, request wanted)
 {
-    start_errors(path, source, bytes);
+    start_errors(path);
     if (setjmp(on_fatal_error))
         return NULL;
     graph *g = read_graph(read_document(source, bytes), wanted.options);

@@ -27,7 +27,8 @@ static const char usage[] =
     "  --report              give counts, depth, ragged tiles, copies and bytes\n"
     "  --keep-prints         keep print ops\n"
     "  --split-cube-vector   refuse a scope that mixes matmul and vector ops\n"
-    "  --schema              give the JSON Schema of a graph file\n"
+    "  --stack BYTES         the most stack for a call, as 65536, 64K or 1M; by default 56K\n"
+    "  --schema               give the JSON Schema of a graph file\n"
     "  --help, --version\n";
 
 typedef struct {
@@ -52,6 +53,18 @@ static stage stage_named(const char *name)
     return (stage)index;
 }
 
+static int64_t stack_size(const char *written)
+{
+    enum { LEAST = 8 << 10, MOST = 1 << 30 };
+    char *unit = NULL;
+    const long long count = strtoll(written, &unit, 10);
+    const int found = *unit ? index_among(unit, "K KB KiB M MB MiB") : 0;
+    const int shift = !*unit ? 0 : found < 3 ? 10 : 20;
+    if (found < 0 || count < 0 || count > MOST >> shift || count << shift < LEAST)
+        stop(MISUSED, format("--stack takes a size from 8K to 1024M, not %s", quoted(written)));
+    return count << shift;
+}
+
 static command read_command(int argc, char **argv)
 {
     static const struct option known[] = {{"output", required_argument, NULL, 'o'},
@@ -61,6 +74,7 @@ static command read_command(int argc, char **argv)
                                           {"report", no_argument, NULL, 'r'},
                                           {"keep-prints", no_argument, NULL, 'p'},
                                           {"split-cube-vector", no_argument, NULL, 's'},
+                                          {"stack", required_argument, NULL, 'k'},
                                           {"schema", no_argument, NULL, 'j'},
                                           {"help", no_argument, NULL, 'h'},
                                           {"version", no_argument, NULL, 'v'},
@@ -77,6 +91,7 @@ static command read_command(int argc, char **argv)
         case 'r': c.wanted.product = AS_REPORT; break;
         case 'p': c.wanted.options.keep_prints = true; break;
         case 's': c.wanted.options.split_cube_vector = true; break;
+        case 'k': c.wanted.options.stack_bytes = stack_size(optarg); break;
         case 'j': exit(fputs(schema_json(all_ops), stdout) < 0);
         case 'h': exit(fputs(usage, stdout) < 0);
         case 'v': exit(puts("ptogen " PTO_VERSION_STRING) < 0);

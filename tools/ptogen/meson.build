@@ -1,14 +1,14 @@
-yaml = dependency('yaml-0.1', required: get_option('ptogen').disable_auto_if(meson.is_cross_build()))
+yaml = dependency('libfyaml', include_type: 'system', required: get_option('ptogen').disable_auto_if(meson.is_cross_build()))
 if not yaml.found()
   subdir_done()
 endif
 
 ptogen_sources = files(
   'support/base.c', 'support/errors.c', 'support/half.c',
-  'ir/builder.c', 'ir/constant.c', 'ir/dtype.c', 'ir/expr.c', 'ir/expr_text.c', 'ir/graph.c', 'ir/infer.c',
-  'ir/loops.c', 'ir/op.c', 'ir/shape.c',
+  'ir/bounds.c', 'ir/builder.c', 'ir/constant.c', 'ir/dtype.c', 'ir/effects.c', 'ir/expr.c',
+  'ir/expr_text.c', 'ir/graph.c', 'ir/infer.c', 'ir/loops.c', 'ir/op.c', 'ir/shape.c',
   'emit/checks.c', 'emit/code.c', 'emit/draw.c', 'emit/dump.c', 'emit/function.c', 'emit/header.c',
-  'emit/names.c', 'emit/nest.c', 'emit/report.c', 'emit/schema.c', 'emit/steps.c',
+  'emit/libc_names.c', 'emit/names.c', 'emit/nest.c', 'emit/report.c', 'emit/schema.c', 'emit/steps.c',
   'ops/basic.c', 'ops/binary.c', 'ops/collective.c', 'ops/copy.c', 'ops/lowering.c', 'ops/matmul.c',
   'ops/moe.c', 'ops/normalize.c', 'ops/ops.c', 'ops/reduce.c', 'ops/signal.c', 'ops/transfer.c',
   'ops/unary.c', 'ops/update.c', 'ops/view.c',

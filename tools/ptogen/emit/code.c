@@ -1,5 +1,7 @@
 #include "code.h"
 
+#include "../ir/bounds.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
@@ -17,6 +19,8 @@ const char *address_code(const tensor *t, const expr *offset)
 {
     const char *start = buffer_code(t->base);
     offset = offset ? plus(t->offset, offset) : t->offset;
+    if (t->may_overhang)
+        offset = apply_function(MINIMUM, offset, element_count(&t->base->shape));
     if (equals(offset, 0))
         return start;
     return format(is_constant(offset) || atom_of(offset) ? "%s + %s" : "%s + (%s)", start,
@@ -67,9 +71,10 @@ shape broadcast_strides(const tensor *t, const shape *extents)
 {
     shape strides = {.rank = extents->rank};
     for (int k = 0; k < extents->rank; k++)
-        strides.at[extents->rank - 1 - k] = equals(extent_from_end(&t->shape, k), 1)
-                                                ? constant(0)
-                                                : extent_from_end(&t->strides, k);
+        strides.at[extents->rank - 1 - k] =
+            is_repeated(extent_from_end(&t->shape, k), extent_from_end(extents, k))
+                ? constant(0)
+                : extent_from_end(&t->strides, k);
     return strides;
 }
 

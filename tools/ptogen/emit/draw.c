@@ -62,9 +62,9 @@ const char *draw_graph(const graph *g, stage after)
     EACH (step, s, g->steps) {
         if (s->kind == LOOP_NEST)
             appendf(&out,
-                    "    subgraph cluster_step_%d {\n    label=\"%lldx%lld\"; labeljust=l; "
+                    "    subgraph cluster_step_%d {\n    label=\"%s\"; labeljust=l; "
                     "style=filled; color=lightblue;\n",
-                    s_index, (long long)s->schedule.rows, (long long)s->schedule.columns);
+                    s_index, tile_text(s));
         EACH (op, o, s->ops)
             draw_op(&out, o, after);
         appendf(&out, "%s", s->kind == LOOP_NEST ? "    }\n" : "");

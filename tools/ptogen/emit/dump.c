@@ -36,11 +36,21 @@ static const char *shape_json(const shape *s)
     return format("[%s]", string_of(&t));
 }
 
+/* JSON has no infinities or NaN. These are YAML's spellings, in quotes. */
 static const char *number_json(const char *number)
 {
     return strchr(number, 'n')
                ? json(format("%s.%s", *number == '-' ? "-" : "", number + (*number == '-')))
                : number;
+}
+
+/* If a tensor has that string as its name, the number is bare, as Python writes it. */
+static const char *number_operand_json(const graph *g, const char *number)
+{
+    const char *spelling = number_json(number);
+    if (*spelling != '"' || !map_get(&g->names, copy_of(spelling + 1, strlen(spelling) - 2)))
+        return spelling;
+    return equal(number, "nan") ? "NaN" : *number == '-' ? "-Infinity" : "Infinity";
 }
 
 /* An op with no result needs a name if another follows it. */
@@ -49,12 +59,12 @@ static const char *name_of(const op *o)
     return json(o->out.count ? result_of(o)->name : format("op %d of the dump", o->index));
 }
 
-static const char *inputs_json(const op *o)
+static const char *inputs_json(const graph *g, const op *o)
 {
     text t = {0};
     EACH (operand, in, o->in)
         append_item(&t, in->tensor   ? json(in->tensor->name)
-                        : in->number ? number_json(in->number)
+                        : in->number ? number_operand_json(g, in->number)
                                      : format("{\"value\": %s}", expr_json(in->value)));
     return format("[%s]", string_of(&t));
 }
@@ -112,6 +122,16 @@ static const char *loops_json(const schedule *s)
     return format("[%s]", string_of(&t));
 }
 
+/* A file has no op that reads an element: reading an expression adds that again, beside its first
+ * user. But where there is symmetric memory, a read must keep its own place and input. */
+static bool is_pinned_read(const graph *g, const op *o)
+{
+    for (int k = 0; o->element && k < g->inputs.count; k++)
+        if (((const tensor *)g->inputs.items[k])->symmetric)
+            return true;
+    return false;
+}
+
 static const char *notes_json(const op *o, stage after)
 {
     const tensor *t = result_of(o);
@@ -132,15 +152,17 @@ static const char *notes_json(const op *o, stage after)
     return notes.data;
 }
 
-static void append_op(text *out, const op *o, stage after)
+static void append_op(text *out, const graph *g, const op *o, stage after)
 {
 
     text results = {0}, earlier = {0};
     EACH (tensor, t, o->out)
         append_item(&results, json(t->name));
     EACH (op, other, o->after)
-        append_item(&earlier, other->element ? json(input_of(other, 0)->name) : name_of(other));
-    appendf(out, "    {\"op\": \"%s\", \"in\": %s, \"out\": [%s]", o->def->name, inputs_json(o),
+        append_item(&earlier, other->element && !is_pinned_read(g, other)
+                                  ? json(input_of(other, 0)->name)
+                                  : name_of(other));
+    appendf(out, "    {\"op\": \"%s\", \"in\": %s, \"out\": [%s]", o->def->name, inputs_json(g, o),
             o->out.count ? results.data : name_of(o));
     for (int k = 0; k < attribute_count(o->def); k++) {
         const char *value = attribute_json(o, &o->def->attributes[k], &o->attributes[k]);
@@ -160,6 +182,24 @@ static void append_op(text *out, const op *o, stage after)
     appendf(out, ",\n     \"notes\": {%s}}", notes_json(o, after));
 }
 
+/* Copies the element where it is read, and has expressions read the copy from then on. */
+static void append_pinned_read(text *out, const graph *g, const op *o)
+{
+    const shape *index = &attr(o, "index")->shape;
+    const char *view = json(format("element for op %d of the dump", o->index));
+    shape ones = *index, zeros = *index;
+    for (int k = 0; k < index->rank; k++) {
+        ones.at[k] = constant(1);
+        zeros.at[k] = constant(0);
+    }
+    appendf(out,
+            "    {\"op\": \"view\", \"in\": %s, \"out\": [%s], \"offset\": %s, \"shape\": %s, "
+            "\"valid\": %s},\n",
+            inputs_json(g, o), view, shape_json(index), shape_json(&ones), shape_json(&ones));
+    appendf(out, "    {\"op\": \"copy\", \"in\": [%s], \"out\": [%s]}", view, name_of(o));
+    atom_of(o->element)->name = format("`op %d of the dump`%s", o->index, shape_text(&zeros));
+}
+
 const char *dump_json(const graph *g, stage after)
 {
     text out = {0}, scalars = {0}, outputs = {0};
@@ -176,10 +216,13 @@ const char *dump_json(const graph *g, stage after)
         append_item(&scalars, json(((atom *)g->symbols.items[k])->name));
     appendf(&out, "\n  ],\n  \"scalars\": [%s],\n  \"ops\": [", string_of(&scalars));
     EACH (op, o, g->ops) {
-        if (o->element) /* reading the expression adds this op again */
+        if (o->element && !is_pinned_read(g, o))
             continue;
         appendf(&out, "%s\n", separator);
-        append_op(&out, o, after);
+        if (o->element)
+            append_pinned_read(&out, g, o);
+        else
+            append_op(&out, g, o, after);
         separator = ",";
     }
     EACH (output, p, g->outputs)

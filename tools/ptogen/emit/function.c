@@ -2,7 +2,7 @@
 
 #include "code.h"
 
-enum { PARALLEL_ELEMENTS = 65536 }; /* fewer are not worth starting threads for */
+enum { SPILL_ALIGNMENT = 256 }; /* as in ptogen_spill_start; PTO_ALIGN may be up to this */
 
 void line(function *f, const char *format, ...)
 {
@@ -63,16 +63,42 @@ const char *layout_parameter(function *f, const shape *extents, const shape *str
     return format("l%d", k);
 }
 
+const char *declare_tiles(function *f, const char *name, dtype dt, int64_t rows, int64_t columns,
+                          const char *flags, int count)
+{
+    const int64_t bytes = dtype_bytes(dt) * rows * columns,
+                  unit = f->schedule->spills ? SPILL_ALIGNMENT : 64;
+    const int64_t padded =
+        (bytes + unit - 1) / unit * unit + unit; /* the valid region follows the elements */
+    const char *type = format("PTO_TILE_%s(%s, %lld, %lld%s%s)", flags ? "EX" : "DYN",
+                              dtype_name(dt), (long long)rows, (long long)columns,
+                              flags ? ", PTO_DYNAMIC | " : "", flags ? flags : "");
+    if (f->schedule->spills) {
+        line(f, "%s *const %s = (void *)(own + %lld);", type, name, (long long)f->tile_footprint);
+        line(f, "_Static_assert(sizeof *%s <= %lld, \"PTO_ALIGN is too large for ptogen\");", name,
+             (long long)padded);
+    } else {
+        line(f, "%s %s%s;", type, name, count > 1 ? format("[%d]", count) : "");
+    }
+    f->tile_bytes += count * bytes;
+    f->tile_footprint += count * padded;
+    return f->schedule->spills || count > 1 ? name : format("&%s", name);
+}
+
 void open_loop(function *f, loop l)
 {
-    line(f, "for (int64_t %s = 0; %s < %s; %s) {", l.name, l.name, number_parameter(f, l.extent),
+    const char *end = number_parameter(f, l.extent);
+    if (l.outer_name)
+        end = format("ptogen_min(%s + %lld, %s)", l.outer_name, (long long)l.outer_step, end);
+    line(f, "for (int64_t %s = %s; %s%s < %s; %s) {", l.name, l.outer_name ? l.outer_name : "0",
+         l.runs_once ? format("%s == 0 || ", l.name) : "", l.name, end,
          l.step == 1 ? format("%s++", l.name) : format("%s += %lld", l.name, (long long)l.step));
 }
 
-void open_loops(function *f, const schedule *s, int first, int end)
+void open_loops(function *f, int first, int end)
 {
     for (int k = first; k < end; k++)
-        open_loop(f, s->loops[k]);
+        open_loop(f, f->schedule->loops[k]);
 }
 
 void close_loops(function *f, int indent)
@@ -81,18 +107,32 @@ void close_loops(function *f, int indent)
         line(f, "}");
 }
 
-void parallel_pragma(function *f, const schedule *s)
+static void emit_parallel_pragma(function *f)
 {
-    const expr *work = element_count(&s->domain);
-    text product = {0};
-    if (is_constant(work) && constant_value(work) < PARALLEL_ELEMENTS)
-        return;
+    const schedule *s = f->schedule;
+    text work = {0};
     for (int k = 0; k < s->domain.rank; k++)
-        appendf(&product, "%s%s", k ? " * " : "(int64_t)", number_parameter(f, s->domain.at[k]));
+        appendf(&work, "%s%s", k ? " * " : "(int64_t)", number_parameter(f, s->domain.at[k]));
     line(f, "#ifdef _OPENMP");
-    line(f, "#pragma omp parallel for collapse(%d)%s", s->independent_loops,
-         is_constant(work) ? "" : format(" if (%s >= %d)", product.data, PARALLEL_ELEMENTS));
+    line(f, "#pragma omp parallel for collapse(%d)%s%s", s->independent_loops,
+         s->spills ? " num_threads(ptogen_threads())" : "",
+         is_constant(element_count(&s->domain))
+             ? ""
+             : format(" if (%s >= %lld)", work.data, (long long)s->parallel_from));
     line(f, "#endif");
+}
+
+void open_independent_loops(function *f)
+{
+    const schedule *s = f->schedule;
+    if (s->parallel_from)
+        emit_parallel_pragma(f);
+    open_loops(f, 0, s->independent_loops);
+    if (s->spills)
+        line(f, "char *const own = spill%s;",
+             s->parallel_from
+                 ? format(" + (int64_t)ptogen_thread() * %lld", (long long)s->tile_bytes)
+                 : "");
 }
 
 const char *outer_coordinates(const schedule *s)

@@ -15,9 +15,9 @@ typedef struct function {
     int pointers;
     bool returns_status;
 
-    /* What the code costs. Whoever writes a tile or a copy adds to these. */
-    int64_t tile_bytes;
-    int copies;
+    const schedule *schedule;
+    int64_t tile_bytes, tile_footprint; /* of its tiles' elements, and with their padding */
+    int copies;                         /* whoever writes a copy adds to this, for the report */
 } function;
 
 /* Appends a line. One that starts with "}" or ends with "{" changes the indent. */
@@ -30,12 +30,17 @@ const char *scalar_parameter(function *f, const operand *s, dtype dt);
 const char *pointer_parameter(function *f, const tensor *t, const expr *offset, bool writes);
 const char *layout_parameter(function *f, const shape *extents, const shape *strides);
 
-/* Opens the loops of a schedule from `first` up to `end`, and closes those back to an indent. */
-void open_loops(function *f, const schedule *s, int first, int end);
+/* Declares `count` dynamic tiles, on the stack or in the workspace as the schedule says. It returns
+ * the address of the first. `flags` are as for PTO_TILE_EX, or null. */
+const char *declare_tiles(function *f, const char *name, dtype dt, int64_t rows, int64_t columns,
+                          const char *flags, int count);
+
+/* Opens the independent loops, which OpenMP's threads share if the schedule says so. */
+void open_independent_loops(function *f);
+/* Opens the loops of the schedule from `first` up to `end`, and closes those back to an indent. */
+void open_loops(function *f, int first, int end);
 void open_loop(function *f, loop l);
 void close_loops(function *f, int indent);
-/* Shares the schedule's independent loops among OpenMP threads, if the domain is large. */
-void parallel_pragma(function *f, const schedule *s);
 /* The loop variables of the axes that a tile does not span, as "b0, b1, ". */
 const char *outer_coordinates(const schedule *s);
 

@@ -26,10 +26,36 @@ static const char helpers[] =
     "0, (size_t)bytes); }\n"
     "#endif\n";
 
+/* Headers from different releases may share a file, so a set of helpers never changes. */
+static const char more_helpers[] =
+    "#ifndef PTOGEN_HELPERS_2\n"
+    "#define PTOGEN_HELPERS_2\n"
+    "#define PTOGEN_STEP static __attribute__((noinline, unused))\n"
+    "/* Each thread that a step with tiles in the workspace runs on has its own part of it. */\n"
+    "#ifdef _OPENMP\n"
+    "#include <omp.h>\n"
+    "#ifndef PTOGEN_THREADS\n"
+    "#define PTOGEN_THREADS 64\n"
+    "#endif\n"
+    "PTOGEN_HELPER int ptogen_threads(void) { return (int)ptogen_min(omp_get_max_threads(), "
+    "PTOGEN_THREADS); }\n"
+    "PTOGEN_HELPER int ptogen_thread(void) { return omp_get_thread_num(); }\n"
+    "PTOGEN_HELPER int64_t ptogen_spill_bytes(int64_t each) { return 255 + PTOGEN_THREADS * each; "
+    "}\n"
+    "#else\n"
+    "PTOGEN_HELPER int ptogen_thread(void) { return 0; }\n"
+    "PTOGEN_HELPER int64_t ptogen_spill_bytes(int64_t each) { return 255 + each; }\n"
+    "#endif\n"
+    "PTOGEN_HELPER char *ptogen_spill_start(void *p) { return p ? (char *)p + (0 - (uintptr_t)p) % "
+    "256 : NULL; }\n"
+    "PTOGEN_HELPER int ptogen_is_addressable(int64_t bytes) { return (double)bytes <= "
+    "(double)PTRDIFF_MAX; }\n"
+    "#endif\n";
+
 /* A parameter may not hide one of the functions and constants that are named after the graph. */
 void name_in_c(graph *g)
 {
-    const char *name = function_name_for(g->name);
+    const char *name = function_name_for(g);
     map taken = {0};
     int reads = 0, constants = 0;
     *map_entry_named(&taken, format("%s_accepts_", name)) = g;
@@ -106,18 +132,38 @@ static const char *ranks_preamble(const graph *g)
                            : "";
 }
 
+/* As C. The slots come first, from a multiple of 64, and then the tiles that steps spill. */
+static const char *workspace_bytes(const graph *g)
+{
+    text t = {0};
+    appendf(&t, "%d", g->slots.count ? 63 : 0);
+    EACH (slot, s, g->slots)
+        appendf(&t, "\n        + %s", slot_bytes(s));
+    if (g->spill_bytes)
+        appendf(&t, "\n        + ptogen_spill_bytes(%lld)", (long long)g->spill_bytes);
+    return t.data;
+}
+
+static void emit_accepts(text *out, const graph *g, const graph_code *code)
+{
+    appendf(out, "static inline pto_status %s_accepts_(%s)\n{\n    %s;\n%s", code->name,
+            arguments(g, DECLARED, NULL, false), arguments(g, SILENCED, NULL, false),
+            string_of(&code->accepts.body));
+    if (g->slots.count || g->spill_bytes)
+        appendf(out, "    PTOGEN_REQUIRE(ptogen_is_addressable(%s));\n", workspace_bytes(g));
+    appendf(out, "    return PTO_OK;\n}\n\n");
+}
+
 static void emit_workspace(text *out, const graph *g, const graph_code *code)
 {
-    appendf(out,
-            "/* The bytes of workspace that it needs. 0 if that is none, or if it would refuse "
-            "these sizes. */\n");
+    appendf(out, "/* The bytes of workspace that it needs. 0 if that is none, or if it would "
+                 "refuse these sizes. */\n");
     appendf(out, "PTOGEN_HELPER size_t %s_workspace(%s)\n{\n%s", code->name,
             arguments(g, DECLARED, "const pto_world *", false), ranks_preamble(g));
-    appendf(out, "    if (%s_accepts_(%s) != PTO_OK)\n        return 0;\n    return %s", code->name,
-            arguments(g, PASSED, NULL, false), g->slots.count ? "(size_t)(63" : "0");
-    EACH (slot, s, g->slots)
-        appendf(out, "\n        + %s", slot_bytes(s));
-    appendf(out, "%s;\n}\n\n", g->slots.count ? ")" : "");
+    appendf(
+        out,
+        "    if (%s_accepts_(%s) != PTO_OK)\n        return 0;\n    return (size_t)(%s);\n}\n\n",
+        code->name, arguments(g, PASSED, NULL, false), workspace_bytes(g));
 }
 
 static void emit_heap(text *out, const graph *g, const graph_code *code)
@@ -137,19 +183,28 @@ static void emit_heap(text *out, const graph *g, const graph_code *code)
     appendf(out, ";\n}\n\n");
 }
 
+static void emit_workspace_pointers(text *out, const graph *g, const graph_code *code)
+{
+    const char *next = "workspace";
+    if (code->needs_workspace)
+        appendf(out, "    PTOGEN_REQUIRE(workspace);\n");
+    else if (code->needs_workspace_in_wasm)
+        appendf(out, "#ifdef __wasm__\n    PTOGEN_REQUIRE(workspace);\n#endif\n");
+    EACH (slot, s, g->slots) {
+        appendf(out, "    void *const slot%d = %s;\n", s_index,
+                s_index ? next : "(char *)workspace + (0 - (uintptr_t)workspace) % 64");
+        next = format("(char *)slot%d + %s", s_index, slot_bytes(s));
+    }
+    if (g->spill_bytes)
+        appendf(out, "    char *const spill = ptogen_spill_start(%s);\n", next);
+}
+
 static void emit_run(text *out, const graph *g, const graph_code *code)
 {
     appendf(out, "static inline pto_status %s_run_(%s%s)\n{\n%s", code->name,
             g->moe_plans.count ? "pto_moe *plans, " : "",
             arguments(g, DECLARED, "pto_world *", true), ranks_preamble(g));
-    EACH (slot, s, g->slots) {
-        if (s_index == 0)
-            appendf(out, "    void *const slot0 = workspace ? (char *)workspace + (0 - "
-                         "(uintptr_t)workspace) %% 64 : NULL;\n    PTOGEN_REQUIRE(slot0);\n");
-        else
-            appendf(out, "    void *const slot%d = (char *)slot%d + %s;\n", s_index, s_index - 1,
-                    slot_bytes(g->slots.items[s_index - 1]));
-    }
+    emit_workspace_pointers(out, g, code);
     appendf(out, "    %s%s;\n%s    return PTO_OK;\n}\n\n", arguments(g, SILENCED, "", true),
             g->communicates ? ", (void)rank, (void)ranks" : "", string_of(&code->run.body));
 }
@@ -207,11 +262,8 @@ const char *emit_header(const graph *g)
     appendf(&out, "%s#include <pto/pto.h>\n%s\n#include <math.h>\n\n%s\n",
             g->moe_plans.count ? "#include <pto/moe.h>\n" : "",
             g->communicates ? "#include <pto/shmem.h>\n" : "", helpers);
-    appendf(&out, "%s", string_of(&code.definitions));
-    appendf(&out,
-            "static inline pto_status %s_accepts_(%s)\n{\n    %s;\n%s    return PTO_OK;\n}\n\n",
-            code.name, arguments(g, DECLARED, NULL, false), arguments(g, SILENCED, NULL, false),
-            string_of(&code.accepts.body));
+    appendf(&out, "%s\n%s", more_helpers, string_of(&code.definitions));
+    emit_accepts(&out, g, &code);
     emit_run(&out, g, &code);
     emit_workspace(&out, g, &code);
     if (g->moe_plans.count)

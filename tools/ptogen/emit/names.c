@@ -34,20 +34,6 @@ static bool is_reserved(const char *name)
     return strstr(" " RESERVED " ", format(" %s ", name));
 }
 
-#define IN_LIBC                                                                                    \
-    "abs acos asin atan atan2 cbrt ceil copysign cos cosh erf erfc exp exp2 expm1 fabs floor fma " \
-    "fmax fmin fmod "                                                                              \
-    "gamma hypot j0 j1 jn lgamma log log10 log1p log2 nan pow remainder rint round sin sinh sqrt " \
-    "tan tanh "                                                                                    \
-    "tgamma trunc y0 y1 yn abort clock div exit free index link printf rand random read remove "   \
-    "rename select "                                                                               \
-    "signal sync system time wait write"
-
-static bool is_in_libc(const char *name)
-{
-    return strstr(" " IN_LIBC " ", format(" %s ", name));
-}
-
 /* Keeps the letters and digits, with underscores between. The result may still be reserved. */
 static const char *as_c_name(const char *name)
 {
@@ -62,13 +48,14 @@ static const char *as_c_name(const char *name)
                : format("t%s%s", *stem ? "_" : "", stem);
 }
 
-const char *function_name_for(const char *name)
+const char *function_name_for(const graph *g)
 {
-    const char *stem = as_c_name(name);
-    return is_reserved(stem) || is_in_libc(stem) ? format("%s_graph", stem) : stem;
+    const char *stem = as_c_name(g->name);
+    return is_reserved(stem) || is_in_libc(stem, g->communicates) ? format("%s_graph", stem) : stem;
 }
 
-/* Other names might be macros or types, so they end in an underscore, which none of libc's do. */
+/* Whether a parameter can have the name as it is. Others might be macros, types or variables, so
+ * they get an underscore at the end, which no name in libc has. */
 static bool is_surely_free(const char *name)
 {
     static const char *const ours[] = {"slot", "read"};
@@ -78,7 +65,9 @@ static bool is_surely_free(const char *name)
             return false;
     const bool plain = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789") == length ||
                        (length <= 2 && strspn(name + 1, "0123456789") == length - 1);
-    return plain && !is_reserved(name);
+    return plain && !is_reserved(name) &&
+           index_among(name, "spill signgam daylight timezone tzname optarg opterr optind optopt "
+                             "uint ulong ushort") < 0;
 }
 
 const char *identifier_for(const char *name, map *taken)

@@ -1,5 +1,7 @@
 #include "nest.h"
 
+#include "../ir/bounds.h"
+
 static int64_t rows_of(const nest *n, form shaped)
 {
     return shaped == ROW ? 1 : n->schedule->rows;
@@ -18,9 +20,11 @@ static const char *type_arguments(const nest *n, dtype dt, form shaped)
 
 form form_of(const nest *n, const tensor *t)
 {
-    const bool repeats = equals(extent_from_end(&t->shape, 0), 1) &&
-                         !equals(extent_from_end(&n->schedule->domain, 0), 1);
-    return repeats && !n->schedule->is_flat ? COLUMN : FULL;
+    const expr *width = extent_from_end(&n->schedule->domain, 0);
+    return !n->schedule->is_flat && !equals(width, 1) &&
+                   is_repeated(extent_from_end(&t->shape, 0), width)
+               ? COLUMN
+               : FULL;
 }
 
 /* Tile ops span the last two axes of a layout, so the row axis moves to the second last place. */
@@ -88,21 +92,23 @@ static value *tile_at(nest *n, dtype dt, form shaped, const char *location)
             return spare;
         }
     }
-    const char *name = format("t%d", n->value_count++), *arguments = type_arguments(n, dt, shaped);
+    const char *flags = equal(location, "vec") ? NULL : constant_code("PTO_", location);
+    const char *ref = declare_tiles(n->f, format("t%d", n->value_count++), dt, rows_of(n, shaped),
+                                    columns_of(n, shaped), flags, 1);
     value *v = NEW(value);
-    *v = (value){format("&%s", name), dt, shaped, location, true, 1};
-    n->f->tile_bytes += dtype_bytes(dt) * rows_of(n, shaped) * columns_of(n, shaped);
-    if (equal(location, "vec"))
-        line(n->f, "PTO_TILE_DYN(%s) %s;", arguments, name);
-    else
-        line(n->f, "PTO_TILE_EX(%s, PTO_DYNAMIC | %s) %s;", arguments,
-             constant_code("PTO_", location), name);
+    *v = (value){ref, dt, shaped, location, .is_tile = true, .uses_left = 1};
     return v;
 }
 
 value *new_tile(nest *n, dtype dt, form shaped)
 {
     return tile_at(n, dt, shaped, "vec");
+}
+
+const char *new_tile_array(nest *n, dtype dt, form shaped, int count)
+{
+    return declare_tiles(n->f, format("t%d", n->value_count++), dt, rows_of(n, shaped),
+                         columns_of(n, shaped), NULL, count > 1 ? count : 2);
 }
 
 void release(nest *n, value *v)
@@ -181,16 +187,19 @@ bool accumulates(const step *s, const op *o)
 
 void emit_nest(function *f, const step *s)
 {
-    const schedule *plan = &s->schedule;
+    const schedule *plan = f->schedule;
     nest n = {.f = f, .step = s, .schedule = plan};
-    if (!s->is_serial)
-        parallel_pragma(f, plan);
-    open_loops(f, plan, 0, plan->independent_loops);
+    open_independent_loops(f);
+    const int indent = f->indent;
     EACH (op, o, s->ops)
         if (accumulates(s, o))
             o->def->emit_start(&n, o);
-    open_loops(f, plan, plan->independent_loops, plan->loop_count);
+    open_loops(f, plan->independent_loops, plan->loop_count);
     EACH (op, o, s->ops)
         o->def->emit_tile(&n, o);
+    close_loops(f, indent);
+    EACH (op, o, s->ops)
+        if (accumulates(s, o) && o->def->emit_end)
+            o->def->emit_end(&n, o);
     close_loops(f, 1);
 }

@@ -15,7 +15,8 @@ typedef struct {
     form form;
     const char *location;
     bool is_tile;
-    int uses_left; /* at 0, a tile is free for another value */
+    int uses_left;       /* at 0, a tile is free for another value */
+    const char *carries; /* of a long sum: its array of partial sums */
 } value;
 
 typedef struct nest {
@@ -39,8 +40,11 @@ value *result_value(nest *n, const op *o);
 /* Ends one use of a value, which may be null. */
 void release(nest *n, value *v);
 
-/* A tile for one use, and a view of a tensor from `offset`, which may be null. */
+/* A tile for one use. */
 value *new_tile(nest *n, dtype dt, form shaped);
+/* The name of an array of at least `count` tiles, which no other op gets. */
+const char *new_tile_array(nest *n, dtype dt, form shaped, int count);
+/* A view of a tensor from `offset`, which may be null. */
 value *new_view(nest *n, const tensor *t, const expr *offset, form shaped, bool writes);
 /* Copies a value into a tile of that location, and releases it. */
 value *moved_to(nest *n, value *v, const char *location);

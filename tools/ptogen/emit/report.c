@@ -61,34 +61,37 @@ static void describe_ragged_tile(text *out, const step *s)
         known &= divides;
     }
     if (!known)
-        appendf(out, "    line %d: %lldx%lld %s %s\n", first->where.line, (long long)tile[0],
-                (long long)tile[1], ragged ? "does not divide" : "may not divide",
-                shape_text(&domain));
+        appendf(out, "    line %d: %s %s %s\n", first->where.line, tile_text(s),
+                ragged ? "does not divide" : "may not divide", shape_text(&domain));
 }
 
 static void describe_cost(text *out, const graph *g)
 {
     text edges = {0}, workspace = {0};
     int nests = 0, copies = 0;
-    int64_t tile_bytes = 0;
+    int64_t tile_bytes = 0, stack_bytes = 0;
     EACH (step, s, g->steps) {
         const bool loops = s->kind != LIBRARY_CALLS;
-        const function cost = trial_emit(s);
+        const function cost = trial_emit(s, &s->schedule);
         nests += loops;
         copies += cost.copies;
         tile_bytes = cost.tile_bytes > tile_bytes ? cost.tile_bytes : tile_bytes;
+        stack_bytes = s->schedule.stack_bytes > stack_bytes ? s->schedule.stack_bytes : stack_bytes;
         if (loops)
             describe_ragged_tile(&edges, s);
     }
     EACH (slot, s, g->slots)
         appendf(&workspace, "%s%s", s_index ? " + " : "",
                 expr_text(times(constant(s->factor), s->unit)));
-    appendf(
-        out,
-        "  loop nests: %d\n  copies: %d\n  tile bytes: %lld\n  workspace slots: %d\n  workspace "
-        "bytes: %s\n  ragged tiles:%s\n%s",
-        nests, copies, (long long)tile_bytes, g->slots.count, g->slots.count ? workspace.data : "0",
-        edges.length ? "" : " none", string_of(&edges));
+    if (g->spill_bytes)
+        appendf(&workspace, "%s%lld for each thread", workspace.length ? " + " : "",
+                (long long)g->spill_bytes);
+    appendf(out, "  loop nests: %d\n  copies: %d\n", nests, copies);
+    appendf(out, "  tile bytes: %lld\n  stack bytes: %lld\n", (long long)tile_bytes,
+            (long long)stack_bytes);
+    appendf(out, "  workspace slots: %d\n  workspace bytes: %s\n", g->slots.count,
+            workspace.length ? workspace.data : "0");
+    appendf(out, "  ragged tiles:%s\n%s", edges.length ? "" : " none", string_of(&edges));
 }
 
 const char *describe_graph(const graph *g, stage after, const op_def *const *all_ops)

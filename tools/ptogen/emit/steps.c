@@ -7,6 +7,7 @@
 #include <string.h>
 
 typedef struct {
+    const graph *g;
     graph_code code;
     checker checks;
     map function_names; /* by the text of the function */
@@ -38,38 +39,61 @@ static void emit_body(function *f, const step *s)
     if (s->kind == LOOP_NEST)
         emit_nest(f, s);
     else if (s->kind == OWN_LOOPS)
-        first->def->emit_loops(f, first, &s->schedule);
+        first->def->emit_loops(f, first);
     else if (first->def->emit_calls)
         first->def->emit_calls(f, first);
 }
 
-function trial_emit(const step *s)
+function trial_emit(const step *s, const schedule *plan)
 {
-    function f = {.indent = 1};
+    function f = {.indent = 1, .schedule = plan};
     emit_body(&f, s);
     return f;
 }
 
-/* Calls a function for the step, and defines it unless an earlier step has the same. */
-static void emit_as_function(emitter *e, const step *s)
+/* Returns a statement that calls a function for the step, which is defined unless an earlier step
+ * has the same. It is never inlined, so that the frames of two steps cannot add up. */
+static const char *call_of_step(emitter *e, const step *s, const schedule *plan)
 {
     const op *first = s->ops.items[0];
-    function f = {.indent = 1};
-    emit_body(&f, s);
+    function f = trial_emit(s, plan);
     if (f.returns_status)
         line(&f, "return PTO_OK;");
     const char *definition =
-        format("(%s%s)\n{\n%s%s}\n\n", f.returns_status ? "pto_world *world, " : "",
-               string_of(&f.parameters), string_of(&f.preamble), string_of(&f.body));
+        format("(%s%s%s)\n{\n%s%s}\n\n", f.returns_status ? "pto_world *world, " : "",
+               string_of(&f.parameters), plan->spills ? ", char *spill" : "",
+               string_of(&f.preamble), string_of(&f.body));
     const char **name = (const char **)map_entry_named(&e->function_names, definition);
     if (!*name) {
         *name = format("%s_%s_%zu_", e->code.name, s->kind == LOOP_NEST ? "nest" : first->def->name,
                        e->function_names.count - 1);
-        appendf(&e->code.definitions, "static inline %s %s%s",
+        appendf(&e->code.definitions, "PTOGEN_STEP %s %s%s",
                 f.returns_status ? "pto_status" : "void", *name, definition);
     }
-    line(&e->code.run, f.returns_status ? "PTOGEN_TRY(%s(world, %s));" : "%s(%s);", *name,
-         string_of(&f.arguments));
+    return format(f.returns_status ? "PTOGEN_TRY(%s(world, %s%s));" : "%s(%s%s);", *name,
+                  string_of(&f.arguments), plan->spills ? ", spill" : "");
+}
+
+/* A graph with no slots may be called with no workspace. If a step then cannot keep to the budget,
+ * the call is refused where that budget is known to matter: with --stack, and in WebAssembly. */
+static void emit_looping_step(emitter *e, const step *s)
+{
+    function *run = &e->code.run;
+    const schedule *other = e->g->slots.count ? NULL : s->without_workspace;
+    const bool is_over = other && other->stack_bytes > stack_budget(e->g);
+    if (is_over && e->g->options.stack_bytes) {
+        e->code.needs_workspace = true;
+        other = NULL;
+    }
+    e->code.needs_workspace_in_wasm |= is_over;
+    if (!other) {
+        line(run, "%s", call_of_step(e, s, &s->schedule));
+        return;
+    }
+    line(run, "if (spill)");
+    line(run, "    %s", call_of_step(e, s, &s->schedule));
+    line(run, "else");
+    line(run, "    %s", call_of_step(e, s, other));
 }
 
 static const char *element_code(const tensor *t, int64_t index)
@@ -105,12 +129,14 @@ static void emit_step(emitter *e, const step *s)
     if (s->kind == LIBRARY_CALLS)
         emit_body(&e->code.run, s);
     else
-        emit_as_function(e, s);
+        emit_looping_step(e, s);
 }
 
 graph_code emit_steps(const graph *g)
 {
-    emitter e = {.code = {function_name_for(g->name), .accepts.indent = 1, .run.indent = 1}};
+    emitter e = {.g = g,
+                 .code = {function_name_for(g), .needs_workspace = g->slots.count > 0,
+                          .accepts.indent = 1, .run.indent = 1}};
     e.checks = (checker){.early = &e.code.accepts, .late = &e.code.run};
     EACH (atom, symbol, g->symbols)
         line(&e.code.accepts, "PTOGEN_REQUIRE(%sptogen_size(%s) < PTOGEN_MOST);",

@@ -8,11 +8,12 @@ typedef struct {
     const char *name;      /* of the graph, in C */
     text definitions;      /* of the constants and of the steps' functions */
     function accepts, run; /* the early checks, and the steps */
+    bool needs_workspace, needs_workspace_in_wasm; /* or it may be NULL */
 } graph_code;
 
 graph_code emit_steps(const graph *g);
 
 /* Writes one step into a function that is thrown away, to find out what it costs. */
-function trial_emit(const step *s);
+function trial_emit(const step *s, const schedule *plan);
 
 #endif

@@ -57,6 +57,7 @@ static bool pass_argument(frame *f, const op *call, const node *declared, tensor
         return true;
     add_input(nop, argument);
     b->tensor = add_result(f->r->g, nop, argument->name);
+    append(&f->building->built, nop);
     return add_op(f->r->g, nop);
 }
 
@@ -104,8 +105,12 @@ static bool read_args(frame *caller, frame *f, const node *args)
 
 list read_call(frame *f, const node *n, op *call)
 {
-    frame inner = {
-        .r = f->r, .caller = f, .depth = f->depth + 1, .section = IN_OPS, .defaults = call};
+    frame inner = {.r = f->r,
+                   .caller = f,
+                   .depth = f->depth + 1,
+                   .section = IN_OPS,
+                   .defaults = call,
+                   .building = f->building};
     list results = {0};
     if (!(inner.definition = find_function(f, member(n, "function"))))
         return results;
@@ -122,5 +127,9 @@ list read_call(frame *f, const node *n, op *call)
             infer_symbols(&inner, inputs.items[k], input_of(call, k));
     for (int k = 0; fine && k < inputs.count; k++)
         fine = pass_argument(&inner, call, inputs.items[k], input_of(call, k));
-    return fine ? read_body(&inner) : results;
+    if (fine)
+        results = read_body(&inner);
+    EACH (op, o, inner.listing)
+        append(&f->building->built, o);
+    return results;
 }

@@ -1,27 +1,29 @@
+#define _XOPEN_SOURCE 700
+
 #include "document.h"
 
 #include <errno.h>
+#include <iconv.h>
+#include <libfyaml.h>
 #include <stdlib.h>
 #include <string.h>
-#include <yaml.h>
 
 typedef struct {
     node *open[MAX_NESTING + 1], *root;
     const char *anchor_of[MAX_NESTING + 1];
     int depth;
     map anchors;
-    const char *problem; /* errors wait until libyaml's memory is freed */
+    const char *problem; /* errors wait until the parser's memory is freed */
     place where;
+    size_t problem_offset; /* of a syntax error, in bytes */
 } builder;
 
-static place place_of(yaml_mark_t mark)
+static const char *token_text(struct fy_token *token, size_t *length)
 {
-    return (place){(int)mark.line + 1, (int)mark.column + 1};
-}
-
-static const char *string_from(const yaml_char_t *s)
-{
-    return s ? format("%s", (const char *)s) : NULL;
+    size_t unused = 0;
+    length = length ? length : &unused;
+    const char *start = token ? fy_token_get_text(token, length) : NULL;
+    return start ? copy_of(start, *length) : NULL;
 }
 
 /* `<<: *other` brings in the keys that the mapping lacks. */
@@ -75,100 +77,166 @@ static node *new_node(const builder *b, node_kind kind)
     return n;
 }
 
-static void take_scalar(builder *b, const yaml_event_t *e)
+static void take_scalar(builder *b, const struct fy_event *e)
 {
     node *n = new_node(b, SCALAR);
-    n->value = copy_of((const char *)e->data.scalar.value, e->data.scalar.length);
-    n->plain = e->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
-    n->size += (int64_t)e->data.scalar.length / 16; /* so that a long alias counts for more */
-    if (strlen(n->value) != e->data.scalar.length)
+    size_t length = 0;
+    const char *value = token_text(e->scalar.value, &length);
+    n->value = value ? value : "";
+    n->plain = !e->scalar.value || fy_token_scalar_style(e->scalar.value) == FYSS_PLAIN;
+    n->size += (int64_t)length / 16; /* so that a long alias counts for more */
+    if (strlen(n->value) != length)
         b->problem = "text may not hold the character 0";
-    else if (b->depth == 0 && b->root && e->data.scalar.length == 0)
+    else if (b->depth == 0 && b->root && length == 0)
         return; /* after a last "---" */
     else if (b->depth == 0 && b->root)
         b->problem = "a file holds one graph, but a second document starts here";
-    add_node(b, n, string_from(e->data.scalar.anchor));
+    add_node(b, n, token_text(e->scalar.anchor, NULL));
 }
 
-static void take_event(builder *b, const yaml_event_t *e)
+static void take_alias(builder *b, const char *anchor)
 {
-    b->where = place_of(e->start_mark);
-    if (e->type == YAML_SCALAR_EVENT) {
-        take_scalar(b, e);
-    } else if (e->type == YAML_ALIAS_EVENT) {
-        node *n = map_get(&b->anchors, (const char *)e->data.alias.anchor);
-        if (n)
-            add_node(b, n, NULL);
-        else
-            b->problem = format("no finished node has the anchor %s",
-                                quoted((const char *)e->data.alias.anchor));
-    } else if (e->type == YAML_SEQUENCE_START_EVENT || e->type == YAML_MAPPING_START_EVENT) {
-        const bool maps = e->type == YAML_MAPPING_START_EVENT;
-        if (b->depth == MAX_NESTING || (b->depth == 0 && b->root)) {
-            b->problem = b->depth ? format("the nesting is more than %d deep", MAX_NESTING)
-                                  : "a file holds one graph, but a second document starts here";
-            return;
-        }
-        b->open[++b->depth] = new_node(b, maps ? MAPPING : SEQUENCE);
-        b->anchor_of[b->depth] =
-            string_from(maps ? e->data.mapping_start.anchor : e->data.sequence_start.anchor);
-    } else if (b->depth &&
-               (e->type == YAML_SEQUENCE_END_EVENT || e->type == YAML_MAPPING_END_EVENT)) {
-        node *n = b->open[b->depth--];
-        if (n->kind == MAPPING)
-            merge_keys(n);
-        add_node(b, n, b->anchor_of[b->depth + 1]);
+    node *n = map_get(&b->anchors, anchor);
+    if (n)
+        add_node(b, n, NULL);
+    else
+        b->problem = format("no finished node has the anchor %s", quoted(anchor));
+}
+
+static void open_node(builder *b, node_kind kind, struct fy_token *anchor)
+{
+    if (b->depth == MAX_NESTING) {
+        b->problem = format("the nesting is more than %d deep", MAX_NESTING);
+    } else if (b->depth == 0 && b->root) {
+        b->problem = "a file holds one graph, but a second document starts here";
+    } else {
+        b->open[++b->depth] = new_node(b, kind);
+        b->anchor_of[b->depth] = token_text(anchor, NULL);
     }
 }
 
-static const char *syntax_hint(const yaml_parser_t *parser, const char *source, size_t bytes)
+static void close_node(builder *b)
 {
-    source = copy_of(source, bytes);
-    if (parser->problem && strstr(parser->problem, "Unicode character escape"))
-        return "; write a character beyond U+FFFF as it is, not as a pair of escapes";
-    if (strstr(source, ":\xc2\xa0"))
-        return "; a colon in this file is followed by a no-break space";
-    if (strncmp(source, "```", 3) == 0)
-        return "; remove the Markdown fence";
-    return parser->context && strstr(parser->context, "flow")
-               ? "; an expression or a name with brackets needs quotes"
-               : "";
+    node *n = b->open[b->depth--];
+    if (n->kind == MAPPING)
+        merge_keys(n);
+    add_node(b, n, b->anchor_of[b->depth + 1]);
 }
 
-static void take_syntax_error(builder *b, const yaml_parser_t *parser, const char *source,
-                              size_t bytes)
+static void take_event(builder *b, struct fy_event *e)
 {
-    b->problem = format("%s%s%s%s", parser->problem ? parser->problem : "out of memory",
-                        parser->context ? ", " : "", parser->context ? parser->context : "",
-                        syntax_hint(parser, source, bytes));
-    b->where = place_of(parser->problem_mark);
-    if (parser->error != YAML_READER_ERROR)
-        return;
-    b->problem = format("%s; save the file as UTF-8", b->problem);
-    for (size_t k = 0; k < parser->problem_offset; k++)
-        b->where = source[k] == '\n'
-                       ? (place){b->where.line + 1, 1}
-                       : (place){b->where.line, b->where.column + ((source[k] & 0xc0) != 0x80)};
+    const struct fy_mark *mark = fy_event_start_mark(e);
+    if (mark) /* an empty value has none */
+        b->where = (place){mark->line + 1, mark->column + 1};
+    if (e->type == FYET_SCALAR)
+        take_scalar(b, e);
+    else if (e->type == FYET_ALIAS)
+        take_alias(b, token_text(e->alias.anchor, NULL));
+    else if (e->type == FYET_SEQUENCE_START)
+        open_node(b, SEQUENCE, e->sequence_start.anchor);
+    else if (e->type == FYET_MAPPING_START)
+        open_node(b, MAPPING, e->mapping_start.anchor);
+    else if (b->depth && (e->type == FYET_SEQUENCE_END || e->type == FYET_MAPPING_END))
+        close_node(b);
+}
+
+static const char *syntax_hint(const char *problem, const char *source)
+{
+    if (strstr(source, ":\xc2\xa0"))
+        return "; a colon in this file is followed by a no-break space";
+    if (strncmp(source, "//", 2) == 0 || strncmp(source, "/*", 2) == 0)
+        return "; a comment starts with #";
+    if (strncmp(source, "```", 3) == 0)
+        return "; remove the Markdown fence";
+    return strstr(problem, "missing comma") ? "; an expression or a name with brackets needs quotes"
+                                            : "";
+}
+
+static builder parse(const char *source)
+{
+    builder b = {.where = {1, 1}};
+    struct fy_diag *messages = fy_diag_create(NULL);
+    const struct fy_parse_cfg settings = {
+        .flags = FYPCF_QUIET | FYPCF_JSON_NONE | FYPCF_SLOPPY_FLOW_INDENTATION, .diag = messages};
+    struct fy_parser *parser = messages ? fy_parser_create(&settings) : NULL;
+    if (!parser || fy_parser_set_string(parser, source, strlen(source)))
+        fatal_error(b.where, "out of memory");
+    fy_diag_set_collect_errors(messages, true);
+    for (struct fy_event *e = NULL; !b.problem && (e = fy_parser_parse(parser));) {
+        take_event(&b, e);
+        fy_parser_event_free(parser, e);
+    }
+    if (!b.problem && fy_parser_get_stream_error(parser)) {
+        void *cursor = NULL;
+        const struct fy_diag_error *first = fy_diag_errors_iterate(messages, &cursor);
+        const char *problem = first ? first->msg : "this is neither YAML nor JSON";
+        b.where = first ? (place){first->line, first->column} : b.where;
+        b.problem_offset = first && first->fyt ? fy_token_start_mark(first->fyt)->input_pos : 0;
+        b.problem = format("%s%s", problem, syntax_hint(problem, source));
+    }
+    fy_parser_destroy(parser);
+    fy_diag_unref(messages);
+    return b;
+}
+
+static place end_of(const char *source)
+{
+    place end = {1, 1};
+    for (; *source; source++)
+        end = *source == '\n' ? (place){end.line + 1, 1}
+                              : (place){end.line, end.column + ((*source & 0xc0) != 0x80)};
+    return end;
+}
+
+/* As in YAML, a file is UTF-8 unless it starts with the byte order mark of UTF-16. */
+static char *as_utf8(const char *source, size_t bytes)
+{
+    const bool is_wide =
+        bytes >= 2 && (!memcmp(source, "\xff\xfe", 2) || !memcmp(source, "\xfe\xff", 2));
+    iconv_t decoder = iconv_open("UTF-8", is_wide ? "UTF-16" : "UTF-8");
+    size_t room = 2 * bytes;
+    char *in = (char *)source, *decoded = allocate(room + 1), *out = decoded;
+    if ((intptr_t)decoder == -1)
+        fatal_error((place){1, 1}, "the C library cannot decode this file; save it as UTF-8");
+    iconv(decoder, &in, &bytes, &out, &room);
+    iconv_close(decoder);
+    const bool is_whole = bytes == 0 && decoded + strlen(decoded) == out;
+    decoded += strncmp(decoded, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    show_errors_in(decoded);
+    if (!is_whole)
+        fatal_error(end_of(decoded), "a byte here is not text; save the file as UTF-8");
+    return decoded;
+}
+
+/* The parser may hold all the tokens of a line, at a few hundred bytes each, before it gives the
+ * first. So a file that is far past a limit is refused by a count of its punctuation. */
+static void check_punctuation(char *utf8)
+{
+    enum { FAR_TOO_DEEP = 100000 };
+    int64_t depth = 0, items = 0;
+    for (char *c = utf8; (c = strpbrk(c, "[]{},:")); c++) {
+        depth += (*c == '[' || *c == '{') - (depth > 0 && (*c == ']' || *c == '}'));
+        if (depth == FAR_TOO_DEEP)
+            fatal_error(end_of(copy_of(utf8, (size_t)(c - utf8))),
+                        format("the nesting is more than %d deep", MAX_NESTING));
+        if (*c != ']' && *c != '}' && ++items > MAX_NODES)
+            fatal_error((place){1, 1}, format("the file has more than %d nodes", MAX_NODES));
+    }
 }
 
 const node *read_document(const char *source, size_t bytes)
 {
-    builder b = {.where = {1, 1}};
-    yaml_parser_t parser;
-    if (!yaml_parser_initialize(&parser))
-        fatal_error(b.where, "out of memory");
-    yaml_parser_set_input_string(&parser, (const unsigned char *)source, bytes);
-    for (bool ended = false; !ended && !b.problem;) {
-        yaml_event_t event;
-        if (!yaml_parser_parse(&parser, &event)) {
-            take_syntax_error(&b, &parser, source, bytes);
-            break;
-        }
-        ended = event.type == YAML_STREAM_END_EVENT;
-        take_event(&b, &event);
-        yaml_event_delete(&event);
+    enum { MAX_REPARSED_BYTES = 8 << 20 };
+    char *utf8 = as_utf8(source, bytes);
+    check_punctuation(utf8);
+    builder b = parse(utf8);
+    /* YAML wants a space before a comment, but graph format 1 allows "]# comment". */
+    for (size_t done = bytes;
+         b.problem_offset && utf8[b.problem_offset] == '#' && done < MAX_REPARSED_BYTES;
+         done += bytes) {
+        memset(utf8 + b.problem_offset, ' ', strcspn(utf8 + b.problem_offset, "\r\n"));
+        b = parse(utf8);
     }
-    yaml_parser_delete(&parser);
     if (b.problem)
         fatal_error(b.where, b.problem);
     if (!b.root)

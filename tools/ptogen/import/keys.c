@@ -2,6 +2,7 @@
 #include "../ir/constant.h"
 #include "reader.h"
 
+#include <ctype.h>
 #include <string.h>
 
 /* A single / is refused, as 1 / 8 would be 0, which nobody means by a scale. */
@@ -25,15 +26,27 @@ static const expr *read_integer_scalar(frame *f, const node *n)
     return NULL;
 }
 
-static bool read_operand(frame *f, const node *n, operand *in)
+/* A tensor may have a name such as 2. If that is defined in quotes, as JSON must, then a bare 2 is
+ * still the number, wherever a number may stand. */
+const char *number_operand(const frame *f, const op_def *def, const node *n)
+{
+    if (n->kind != SCALAR)
+        return NULL;
+    const binding *b = map_get(&f->tensors, n->value);
+    const bool is_literal = n->plain && (!isalpha((unsigned char)*n->value) ||
+                                         equal(n->value, "NaN") || equal(n->value, "Infinity"));
+    return !b || (b->is_quoted && is_literal && def->takes_numbers) ? canonical_number(n->value)
+                                                                    : NULL;
+}
+
+static bool read_operand(frame *f, const op *o, const node *n, operand *in)
 {
     if (n->kind == MAPPING)
         return check_keys(n, "value", "a scalar") &&
                (in->value = read_integer_scalar(f, needed_member(n, "value", "a scalar")));
     const char *name = text_of(n, "an input");
-    if (name && !map_get(&f->tensors, name) && (in->number = canonical_number(name)))
-        return true;
-    return name && (in->tensor = find_tensor(f, name, n->where));
+    in->number = number_operand(f, o->def, n);
+    return in->number || (name && (in->tensor = find_tensor(f, name, n->where)));
 }
 
 static bool read_inputs(frame *f, const node *n, op *o)
@@ -44,7 +57,7 @@ static bool read_inputs(frame *f, const node *n, op *o)
         return false;
     EACH (const node, item, items) {
         operand in = {0};
-        fine &= read_operand(f, item, &in);
+        fine &= read_operand(f, o, item, &in);
         add_operand(o, in);
     }
     return fine;

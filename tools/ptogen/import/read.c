@@ -8,27 +8,30 @@ enum { FORMAT_VERSION = 1 };
 
 #define COMMON_KEYS "op in out after tile label scope notes"
 
-/* An op as the file lists it. */
-typedef struct listed_op {
-    const node *mapping;
-    const op_def *def;
-    list results; /* of nodes */
-    list needs;   /* of the names that it uses */
-    int next_need;
-    enum { WAITING, VISITING, DONE } state;
-} listed_op;
-
 /* What other libraries call an op, to suggest ours. */
 static const char *our_word_for(const char *name)
 {
-    static const char *const pairs[][2] = {
-        {"sum", "reduce_sum"},      {"mean", "reduce_mean"},  {"concat", "assemble"},
-        {"pad", "assemble"},        {"permute", "transpose"}, {"slice", "view"},
-        {"broadcast_to", "expand"}, {"gemm", "matmul"},       {"dot", "matmul"}};
+    static const char *const pairs[][2] = {{"sum", "reduce_sum"},      {"mean", "reduce_mean"},
+                                           {"concat", "assemble"},     {"pad", "assemble"},
+                                           {"permute", "transpose"},   {"slice", "view"},
+                                           {"broadcast_to", "expand"}, {"broadcast", "expand"},
+                                           {"gemm", "matmul"},         {"dot", "matmul"}};
     for (int k = 0; k < COUNT_OF(pairs); k++)
         if (equal_ignoring_case(name, pairs[k][0]))
             return pairs[k][1];
     return name;
+}
+
+/* A collective's short name, such as gather, means something else in other libraries. So it is
+ * taken for the collective only if the op has that one's keys. */
+static bool is_named(const op_def *def, const char *name, const node *mapping)
+{
+    if (!def->short_name || !equal_ignoring_case(name, def->short_name))
+        return equal_ignoring_case(name, def->name);
+    for (const attribute_def *a = def->attributes; a && a->name; a++)
+        if (a->required && !member(mapping, a->name))
+            return false;
+    return true;
 }
 
 static const op_def *find_op(const node *n)
@@ -39,17 +42,21 @@ static const op_def *find_op(const node *n)
     }
     const node *named = needed_member(n, "op", "an op");
     const char *name = text_of(named, "'op'");
+    const char *hint = "";
     list names = {0};
     if (!name)
         return NULL;
     for (const op_def *const *def = all_ops; *def; def++)
-        if (equal_ignoring_case(name, (*def)->name) ||
-            ((*def)->short_name && equal_ignoring_case(name, (*def)->short_name)))
+        if (is_named(*def, name, n))
             return *def;
-    for (const op_def *const *def = all_ops; *def; def++)
+    for (const op_def *const *def = all_ops; *def; def++) {
         append(&names, (*def)->name);
-    error_at(named->where, "there is no op %s%s", quoted(name),
-             suggestion(our_word_for(name), &names));
+        if ((*def)->short_name && equal_ignoring_case(name, (*def)->short_name))
+            hint = format("; %s is for communication between ranks, and needs the key 'rank'",
+                          (*def)->name);
+    }
+    error_at(named->where, "there is no op %s%s%s", quoted(name),
+             suggestion(our_word_for(name), &names), hint);
     return NULL;
 }
 
@@ -84,9 +91,12 @@ static void find_needs(const node *n, bool are_names, list *names)
         find_needs(n->children.items[k], are_names && n->kind == SEQUENCE, names);
 }
 
-static void find_op_needs(listed_op *p)
+static void find_op_needs(const frame *f, listed_op *p)
 {
-    find_needs(member(p->mapping, "in"), true, &p->needs);
+    const list inputs = items_of(member(p->mapping, "in"));
+    EACH (const node, n, inputs)
+        if (!number_operand(f, p->def, n))
+            find_needs(n, true, &p->needs);
     find_needs(member(p->mapping, "after"), true, &p->needs);
     for (const attribute_def *a = p->def->attributes; a && a->name; a++)
         if (a->kind != FUNCTION_ATTR)
@@ -109,8 +119,7 @@ static listed_op *declare_op(frame *f, const node *n)
             b->source = p;
     }
     p->state = fine ? WAITING : DONE;
-    if (fine)
-        find_op_needs(p);
+
     return p;
 }
 
@@ -128,6 +137,7 @@ static bool build_plain_op(frame *f, const listed_op *p, op *o)
 {
     EACH (const node, name, p->results)
         add_result(f->r->g, o, format("%s%s", f->prefix, name->value));
+    append(&f->building->built, o);
     return add_op(f->r->g, o);
 }
 
@@ -174,6 +184,7 @@ static void build_with_needs(frame *f, listed_op *root)
                 append(&stack, b->source);
             continue;
         }
+        f->building = p;
         if (p->state != DONE)
             build_op(f, p);
         p->state = DONE;
@@ -186,10 +197,21 @@ list read_body(frame *f)
     const list ops = items_of(member(f->definition, "ops")),
                names = items_of(member(f->definition, "outputs"));
     list listed = {0}, outputs = {0};
+    int waits = 0;
     EACH (const node, n, ops)
         append(&listed, declare_op(f, n));
+    EACH (listed_op, p, listed) {
+        if (p->state == DONE)
+            continue;
+        find_op_needs(f, p);
+        p->waits_before = waits;
+        waits += p->def->effect == SYNCHRONISES || p->def == &op_call;
+    }
     EACH (listed_op, p, listed)
         build_with_needs(f, p);
+    EACH (listed_op, p, listed)
+        EACH (op, o, p->built)
+            append(&f->listing, o);
     EACH (const node, n, names) {
         const char *name = text_of(n, "an output");
         tensor *t = name ? find_tensor(f, name, n->where) : NULL;
@@ -271,5 +293,7 @@ graph *read_graph(const node *document, options chosen)
     read_scalars(&f, member(document, "scalars"));
     f.section = IN_OPS;
     read_body(&f);
+    EACH (op, o, f.listing)
+        o->order = o->order ? o->order : o_index + 1;
     return finish_graph(r.g, document->where) ? r.g : NULL;
 }

@@ -10,7 +10,20 @@
 typedef struct {
     tensor *tensor;           /* null until its op is built, or if that failed */
     struct listed_op *source; /* the op that defines it; null for an input */
+    bool is_quoted;
 } binding;
+
+/* An op as the file lists it. */
+typedef struct listed_op {
+    const node *mapping;
+    const op_def *def;
+    list results; /* of nodes */
+    list needs;   /* of the names that it uses */
+    int next_need;
+    enum { WAITING, VISITING, DONE } state;
+    int waits_before; /* how many of the ops listed before it may wait for other ranks */
+    list built;       /* its op and the reads of its expressions, or the ops of a call */
+} listed_op;
 
 /* The state of reading one file. */
 typedef struct {
@@ -32,6 +45,9 @@ typedef struct frame {
     list tensor_names, symbol_names;
     enum { IN_INPUTS, IN_SCALARS, IN_OPS } section; /* in the first two, a new name is a symbol */
     op *defaults; /* its ops' tile, and a call's label, scope and `after` */
+
+    struct listed_op *building;
+    list listing; /* all the ops built for it, in the order of the file */
 } frame;
 
 /* These return null or false after an error. The users of an op that failed fail silently. */
@@ -48,6 +64,8 @@ bool check_input_keys(const node *n);
 
 /* keys.c */
 bool read_keys(frame *f, const node *n, op *o);
+/* The number that an entry of `in` stands for, or null if it names a tensor. */
+const char *number_operand(const frame *f, const op_def *def, const node *n);
 
 /* calls.c. A call returns the function's outputs, as tensors. */
 void declare_functions(reader *r, const node *n);

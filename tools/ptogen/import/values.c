@@ -17,7 +17,9 @@ binding *bind_name(frame *f, const node *n)
         return NULL;
     }
     append(&f->tensor_names, name);
-    return *found = NEW(binding);
+    binding *b = *found = NEW(binding);
+    b->is_quoted = !n->plain;
+    return b;
 }
 
 void bind_symbol(frame *f, const char *name, const expr *value)
@@ -63,7 +65,8 @@ static const expr *symbol_named(void *context, const char *name, place where)
     return known;
 }
 
-/* An element is read once, by an op of its own, and is then like a symbol. */
+/* An element is read once, by an op of its own, and is then like a symbol. One in symmetric memory
+ * is read again after each wait. */
 static const expr *element_named(void *context, const char *name, const list *indices, place where)
 {
     frame *f = context;
@@ -83,9 +86,12 @@ static const expr *element_named(void *context, const char *name, const list *in
         fatal_error(
             where,
             "an expression here is too complex: an element's indices take more than 4096 bytes");
-    void **found = map_entry_named(&f->elements, written);
+    void **found = map_entry_named(
+        &f->elements, format("%d %s", t->base->symmetric ? f->building->waits_before : 0, written));
     if (!*found)
         *found = (void *)add_element_read(f->r->g, written, t, index, f->defaults->after, where);
+    if (*found)
+        append(&f->building->built, atom_of(*found)->read);
     return *found;
 }
 

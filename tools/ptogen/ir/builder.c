@@ -1,5 +1,6 @@
 #include "builder.h"
 
+#include "effects.h"
 #include "infer.h"
 
 graph *new_graph(const char *name, options chosen)
@@ -116,6 +117,7 @@ bool add_graph_output(graph *g, const char *name, tensor *t, place where)
     if (!check_output(name, t, where))
         return false;
     *out = (output){.name = name, .tensor = t, .where = where};
+    t->is_output = true;
     append(&g->outputs, out);
     return true;
 }
@@ -171,6 +173,10 @@ bool finish_graph(graph *g, place where)
         check_cube_vector_split(g);
     check_outputs(g, where);
     check_updates(g);
+    EACH (op, o, g->ops)
+        o->order = o->order ? o->order : o_index + 1;
+    if (!error_count())
+        order_effects(g);
     find_users(g);
     return !error_count();
 }

@@ -32,7 +32,8 @@ bool check_input_count(const op_def *def, int count, place where);
 bool add_graph_output(graph *g, const char *name, tensor *t, place where);
 bool check_output(const char *name, const tensor *t, place where);
 
-/* Checks what only the whole graph shows. False if any error has been reported. */
+/* Checks what only the whole graph shows, and puts the ops that have effects in their `order`,
+ * which is by default that in which they were added. False if any error has been reported. */
 bool finish_graph(graph *g, place where);
 
 #endif

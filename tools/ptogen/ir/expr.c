@@ -91,17 +91,22 @@ const expr *constant(int64_t value)
     return polynomial(&t, 1);
 }
 
-static const expr *expr_of(const atom *a)
+const expr *expr_of_term(const term *t)
 {
-    term t = {1, {a}};
-    return polynomial(&t, 1);
+    term copy = *t;
+    return polynomial(&copy, 1);
+}
+
+const expr *expr_of_atom(const atom *a)
+{
+    return expr_of_term(&(term){1, {a}});
 }
 
 const expr *named_atom(atom_kind kind, const char *name, bool nonnegative)
 {
     atom *a = NEW(atom);
     *a = (atom){.kind = kind, .id = atom_count++, .nonnegative = nonnegative, .name = name};
-    return expr_of(a);
+    return expr_of_atom(a);
 }
 
 const expr *plus(const expr *a, const expr *b)
@@ -240,12 +245,36 @@ static bool is_at_most(const expr *a, const expr *b)
             (is_nonnegative(minus(b, x->a)) || is_nonnegative(minus(b, x->b))));
 }
 
+/* Simplifies kind(e, limit), where the limit is a constant and e is another such minimum or maximum
+ * plus a constant. So however many views of views are taken, an extent stays min(a, max(M - b, c)).
+ * It returns null for any other e. */
+static const expr *merged_limits(atom_kind kind, const expr *e, const expr *limit)
+{
+    const bool is_shifted = e->count == 2 && !e->terms[1].factors[0];
+    const atom *inner = atom_of(is_shifted ? expr_of_term(&e->terms[0]) : e);
+    if (!inner || !inner->a || is_division(inner->kind) ||
+        (kind == MINIMUM && inner->kind == MAXIMUM) ||
+        !(is_constant(inner->a) || is_constant(inner->b)))
+        return NULL;
+    const expr *shift = minus(e, expr_of_atom(inner));
+    const expr *rest = plus(is_constant(inner->a) ? inner->b : inner->a, shift);
+    const expr *both =
+        apply_function(kind, plus(is_constant(inner->a) ? inner->a : inner->b, shift), limit);
+    if (kind == MINIMUM)
+        return apply_function(MINIMUM, both, rest);
+    return inner->kind == MAXIMUM
+               ? apply_function(MAXIMUM, rest, both)
+               : apply_function(MINIMUM, both, apply_function(MAXIMUM, rest, limit));
+}
+
 const expr *apply_function(atom_kind kind, const expr *a, const expr *b)
 {
     const expr *simpler = is_division(kind)  ? divided(kind, a, b)
                           : is_at_most(a, b) ? (kind == MINIMUM ? a : b)
                           : is_at_most(b, a) ? (kind == MINIMUM ? b : a)
                                              : NULL;
+    if (!simpler && !is_division(kind) && (is_constant(a) || is_constant(b)))
+        simpler = is_constant(a) ? merged_limits(kind, b, a) : merged_limits(kind, a, b);
     if (simpler)
         return simpler;
     const uintptr_t key[] = {kind, (uintptr_t)a, (uintptr_t)b};
@@ -259,41 +288,7 @@ const expr *apply_function(atom_kind kind, const expr *a, const expr *b)
         *fresh =
             (atom){.kind = kind, .id = atom_count++, .nonnegative = nonnegative, .a = a, .b = b};
     }
-    return expr_of(*found);
-}
-
-static const expr *bound_of_atom(const atom *a)
-{
-    if (!expr_of(a)->reads)
-        return expr_of(a);
-    const expr *first = a->a ? upper_bound(a->a) : NULL, *second = a->b ? upper_bound(a->b) : NULL;
-    if (a->kind == MINIMUM || a->kind == MAXIMUM)
-        return first && second      ? apply_function(a->kind, first, second)
-               : a->kind == MAXIMUM ? NULL
-               : first              ? first
-                                    : second;
-    return a->kind == REMAINDER ? second : first && a->nonnegative ? first : NULL;
-}
-
-const expr *upper_bound(const expr *e)
-{
-    const expr *sum = constant(0);
-    for (int k = 0; e->reads && k < e->count; k++) {
-        term alone = e->terms[k];
-        const expr *part = polynomial(&alone, 1), *product = constant(alone.coefficient);
-        if (part->reads && is_nonnegative(minus(constant(0), part)))
-            continue;
-        if (part->reads && (alone.coefficient < 0 || (alone.factors[1] && !is_nonnegative(part))))
-            return NULL;
-        EACH_ATOM (a, part) {
-            const expr *bound = bound_of_atom(a);
-            if (!bound)
-                return NULL;
-            product = times(product, bound);
-        }
-        sum = plus(sum, product);
-    }
-    return e->reads ? sum : e;
+    return expr_of_atom(*found);
 }
 
 const expr *primitive_part(const expr *e, int64_t *factor)

@@ -38,6 +38,8 @@ void forget_exprs(void);
 
 const expr *constant(int64_t value);
 const expr *named_atom(atom_kind kind, const char *name, bool nonnegative);
+const expr *expr_of_atom(const atom *a);
+const expr *expr_of_term(const term *t);
 const expr *plus(const expr *a, const expr *b);
 const expr *minus(const expr *a, const expr *b);
 const expr *times(const expr *a, const expr *b);
@@ -54,8 +56,6 @@ atom *atom_of(const expr *e); /* null unless it is one bare atom */
 
 /* a / b, or null unless it is known to leave no remainder. */
 const expr *exact_quotient(const expr *a, const expr *b);
-/* An expression that reads no tensor and is at least e, or null if none is found. */
-const expr *upper_bound(const expr *e);
 
 /* Splits e into *factor, the greatest common divisor of its coefficients, times the result. */
 const expr *primitive_part(const expr *e, int64_t *factor);

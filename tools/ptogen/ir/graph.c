@@ -15,6 +15,7 @@ void give_own_buffer(tensor *t)
 {
     t->base = t;
     t->offset = constant(0);
+    t->may_overhang = false;
     t->strides = dense_strides(&t->shape);
 }
 
@@ -44,6 +45,20 @@ const char *type_text(const tensor *t)
 const char *describe_tensor(const tensor *t)
 {
     return format("%s is %s", quoted(t->name), type_text(t));
+}
+
+const char *tile_text(const step *s)
+{
+    const expr *width =
+        s->has_row_op ? extent_from_end(&s->domain, 0) : constant(s->schedule.columns);
+    return format(is_constant(width) || atom_of(width) ? "%lldx%s" : "%lldx(%s)",
+                  (long long)s->schedule.rows, expr_text(width));
+}
+
+/* The default leaves the caller 8 KiB of WebAssembly's usual 64. */
+int64_t stack_budget(const graph *g)
+{
+    return g->options.stack_bytes ? g->options.stack_bytes : 56 << 10;
 }
 
 void find_users(graph *g)

@@ -25,6 +25,7 @@ typedef struct tensor {
     struct tensor *base;
     const expr *offset;
     shape strides;
+    bool may_overhang; /* if it is empty, its offset may lie past the end of the buffer */
 
     bool stored;           /* set by fuse: it is in memory, and not only in tiles */
     struct output *output; /* set by expand: its buffer is the caller's, for this output */
@@ -57,6 +58,7 @@ typedef struct {
 typedef struct {
     const expr *value;
     bool is_zero;
+    const char *problem; /* what is wrong if it fails */
 } condition;
 
 struct op {
@@ -74,6 +76,7 @@ struct op {
     const expr *element; /* if it reads an element for expressions, the atom that holds it */
     op *partner;         /* of an op that starts an exchange, the one that ends it */
 
+    int order;         /* from 1: where the user listed it, if that is not where it was added */
     int index;         /* in graph.ops */
     struct step *step; /* set by fuse */
     int moe_plan;      /* set by plan, if def->moe_config is */
@@ -84,6 +87,10 @@ typedef struct {
     const char *name;
     const expr *extent;
     int64_t step;
+    bool runs_once; /* at least, even if the extent is 0 */
+    /* If these are set, it covers only one step of an outer loop over the same extent. */
+    const char *outer_name;
+    int64_t outer_step;
 } loop;
 
 /* How a step loops. A tile spans `row_axis` of the domain and its last axis. */
@@ -92,10 +99,13 @@ typedef struct {
     bool is_flat; /* its tensors are dense and of one shape, so it treats them as one long row */
     int row_axis;
     int64_t rows, columns;
-    loop loops[MAX_RANK + 1]; /* outermost first */
+    loop loops[MAX_RANK + 2]; /* outermost first */
     int loop_count;
-    int independent_loops; /* so many outer loops sum nothing, and could run on threads */
-    bool packs;            /* a matmul copies each block of b into a boxed tile */
+    int independent_loops;           /* so many outer loops sum nothing, and could run on threads */
+    int64_t parallel_from;           /* they do if the domain has so many elements; 0 means never */
+    bool packs;                      /* a matmul copies each block of b into a boxed tile */
+    bool spills;                     /* its tiles are in the workspace, and not on the stack */
+    int64_t tile_bytes, stack_bytes; /* for each thread; the second counts the library's own */
 } schedule;
 
 typedef enum {
@@ -123,6 +133,7 @@ typedef struct step {
     bool is_serial;   /* it prints or communicates, so threads may not share it */
 
     schedule schedule;
+    schedule *without_workspace; /* if it spills: another, for a caller that passes NULL */
 } step;
 
 /* A part of the workspace, of factor x unit bytes. */
@@ -134,6 +145,7 @@ typedef struct slot {
 
 typedef struct {
     bool keep_prints, split_cube_vector;
+    int64_t stack_bytes; /* 0 for the default */
 } options;
 
 typedef struct {
@@ -147,8 +159,9 @@ typedef struct {
     op prologue;       /* holds the conditions on the inputs' shapes */
     list ops;          /* each comes after all that it depends on */
     list steps, slots;
-    list moe_plans; /* of the ops that need one */
-    map names;      /* of all tensors */
+    int64_t spill_bytes; /* of workspace for each thread, beside the slots */
+    list moe_plans;      /* of the ops that need one */
+    map names;           /* of all tensors */
 } graph;
 
 /* The passes, in their order. */
@@ -164,6 +177,12 @@ const expr *offset_in(const tensor *t, const shape *coordinates);
 /* As "f32 [M, 4]", and as "'x' is f32 [M, 4]". */
 const char *type_text(const tensor *t);
 const char *describe_tensor(const tensor *t);
+
+/* A step's tile, as "4x256". One that takes whole rows of any width has that of the domain: "4xN".
+ */
+const char *tile_text(const step *s);
+/* The most stack that a call of the generated function should take. */
+int64_t stack_budget(const graph *g);
 
 /* Numbers the ops, and fills in each tensor's users. */
 void find_users(graph *g);

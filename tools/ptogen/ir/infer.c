@@ -1,5 +1,7 @@
 #include "infer.h"
 
+#include "bounds.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +12,7 @@ static bool require(op *o, const expr *value, bool is_zero, const char *problem)
         return error_at(o->where, "%s", problem);
     if (!is_constant(value) && (is_zero || !is_nonnegative(value))) {
         condition *c = NEW(condition);
-        *c = (condition){value, is_zero};
+        *c = (condition){value, is_zero, problem};
         append(&o->conditions, c);
     }
     return true;
@@ -31,18 +33,29 @@ bool unify(op *o, const expr *a, const expr *b)
     const expr *difference = minus(a, b);
     if (a == b || is_constant(difference) || (has_only_symbols(a) && has_only_symbols(b)))
         return a == b;
-    return require_zero(o, difference, "");
+    return require_zero(o, difference,
+                        format("the extents %s and %s differ", expr_text(a), expr_text(b)));
 }
 
-/* Only an extent that is the constant 1 stretches. */
+/* An extent that is 0 or 1 at run time stretches if it is 1, and otherwise matches only 0. */
+static bool stretch(op *o, const expr *from, const expr *to)
+{
+    if (equals(from, 1) || !is_repeated(from, to) || is_repeated(to, from))
+        return equals(from, 1) || unify(o, to, from);
+    return require_nonnegative(
+        o, minus(from, apply_function(MINIMUM, constant(1), to)),
+        format("the extent %s is 0, so it does not broadcast", expr_text(from)));
+}
+
 bool broadcast(op *o, const shape *a, const shape *b, shape *both)
 {
     both->rank = a->rank > b->rank ? a->rank : b->rank;
     for (int k = 0; k < both->rank; k++) {
         const expr *x = extent_from_end(a, k), *y = extent_from_end(b, k);
-        if (!equals(x, 1) && !equals(y, 1) && !unify(o, x, y))
+        const bool takes_second = equals(x, 1) || (is_repeated(x, y) && !is_repeated(y, x));
+        if (!(takes_second ? stretch(o, x, y) : stretch(o, y, x)))
             return false;
-        both->at[both->rank - 1 - k] = equals(x, 1) ? y : x;
+        both->at[both->rank - 1 - k] = takes_second ? y : x;
     }
     return true;
 }
@@ -88,6 +101,7 @@ bool set_alias_result(op *o, shape s, const expr *offset, shape strides)
     t->base = of->base;
     t->offset = plus(of->offset, offset);
     t->strides = strides;
+    t->may_overhang = of->may_overhang;
     return true;
 }
 
@@ -103,12 +117,13 @@ bool check_same_dtype(const op *o, const tensor *a, const tensor *b)
                                             o->def->name, describe_tensor(a), describe_tensor(b));
 }
 
-bool check_broadcast(op *o, const tensor *t, const shape *s)
+bool check_broadcast(op *o, const tensor *t, const shape *to)
 {
-    shape both;
-    return (broadcast(o, s, &t->shape, &both) && same_shape(&both, s)) ||
-           error_at(o->where, "%s, which does not broadcast to %s", describe_tensor(t),
-                    shape_text(s));
+    bool fits = t->shape.rank <= to->rank;
+    for (int k = 0; fits && k < t->shape.rank; k++)
+        fits = stretch(o, extent_from_end(&t->shape, k), extent_from_end(to, k));
+    return fits || error_at(o->where, "%s, which does not broadcast to %s", describe_tensor(t),
+                            shape_text(to));
 }
 
 bool check_scalar(op *o, operand *scalar, dtype dt)

@@ -2,7 +2,7 @@
 
 void add_loop(schedule *s, const char *name, const expr *extent, int64_t stride)
 {
-    s->loops[s->loop_count++] = (loop){name, extent, stride};
+    s->loops[s->loop_count++] = (loop){.name = name, .extent = extent, .step = stride};
 }
 
 void add_axis_loop(schedule *s, int axis)

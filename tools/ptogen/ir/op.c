@@ -75,7 +75,7 @@ attribute *set_attr(op *o, const char *name)
 
 bool communicates(const op *o)
 {
-    return o->def->effect == COMMUNICATES;
+    return o->def->effect == COMMUNICATES || o->def->effect == SYNCHRONISES;
 }
 
 bool is_alias(const op *o)

@@ -61,8 +61,13 @@ typedef enum {
     SIGNAL_FIRST   /* it holds signals */
 } first_input_role;
 
-/* What an op does that shows outside the graph. */
-typedef enum { NO_EFFECT, PRINTS, COMMUNICATES } effect_kind;
+/* What an op does that shows outside the graph. ir/effects.h has the rules that follow from it. */
+typedef enum {
+    NO_EFFECT,
+    PRINTS,
+    COMMUNICATES, /* with another rank, without waiting for it */
+    SYNCHRONISES  /* it waits for other ranks, so afterwards it sees what they have written */
+} effect_kind;
 
 /* Which elements of the inputs an element of the result depends on. This decides what can fuse. */
 typedef enum {
@@ -91,7 +96,6 @@ typedef struct op_def {
     bool needs_dense;      /* expand copies any input that is a strided view */
     bool only_moves;       /* --split-cube-vector allows it beside either kind of op */
     bool is_costly, is_costly_for_integers; /* a long formula, which wants a wider tile */
-    bool may_need_tiles;                    /* even if its inputs and result are in memory */
 
     /* Checks the op, fills in absent attributes and gives each result its type. It returns false
      * after reporting an error. It may run more than once. */
@@ -103,13 +107,14 @@ typedef struct op_def {
     /* An op that stays has one of these three, or none if it needs no code. With both of the first
      * two, it joins a nest only in a scope. */
     void (*emit_tile)(struct nest *n, const op *o); /* its work on one tile, in a loop nest */
-    void (*emit_loops)(struct function *f, const op *o, const schedule *s);
+    void (*emit_loops)(struct function *f, const op *o);
     void (*emit_calls)(struct function *f, const op *o);
 
-    /* Goes with emit_loops: chooses the tile and the loops. */
-    void (*schedule)(const op *o, schedule *s);
-    /* For a reduction: the code before the loop that it accumulates in. */
+    /* Goes with emit_loops: chooses the tile and the loops, with at most `bytes` of tiles. */
+    void (*schedule)(const op *o, schedule *s, int64_t bytes);
+    /* For a reduction: the code before the loop that it accumulates in, and any after it. */
     void (*emit_start)(struct nest *n, const op *o);
+    void (*emit_end)(struct nest *n, const op *o);
     /* If it needs a MoE plan: the pto_moe_config, as C. */
     const char *(*moe_config)(const op *o);
 } op_def;

@@ -135,7 +135,5 @@ BINARY_OP(mul, .infer = infer_binary, .emit_tile = emit_commutative);
 BINARY_OP(div, .infer = infer_binary, .emit_tile = emit_div, .is_costly_for_integers = true);
 BINARY_OP(max, .infer = infer_binary, .emit_tile = emit_commutative);
 BINARY_OP(min, .infer = infer_binary, .emit_tile = emit_commutative);
-BINARY_OP(pow, .infer = infer_binary, .emit_tile = emit_pow, .is_costly = true,
-          .may_need_tiles = true);
-BINARY_OP(expdif, .infer = infer_float_binary, .emit_tile = emit_expdif, .is_costly = true,
-          .may_need_tiles = true);
+BINARY_OP(pow, .infer = infer_binary, .emit_tile = emit_pow, .is_costly = true);
+BINARY_OP(expdif, .infer = infer_float_binary, .emit_tile = emit_expdif, .is_costly = true);

@@ -88,7 +88,7 @@ static void emit_broadcast(function *f, const op *o)
                                   .min_inputs = 1,                                                 \
                                   .max_inputs = 1,                                                 \
                                   .results = 1,                                                    \
-                                  .effect = COMMUNICATES,                                          \
+                                  .effect = SYNCHRONISES,                                          \
                                   .needs_dense = true,                                             \
                                   __VA_ARGS__}
 #define FOLD_ATTRIBUTE MODE_ATTRIBUTE("add max min")
@@ -123,7 +123,7 @@ static void emit_barrier(function *f, const op *o)
 const op_def op_shmem_barrier = {
     .name = "shmem_barrier",
     .short_name = "barrier",
-    .effect = COMMUNICATES,
+    .effect = SYNCHRONISES,
     .infer = infer_barrier,
     .emit_calls = emit_barrier,
 };

@@ -1,6 +1,7 @@
 #include "lowering.h"
 
 #include "../ir/builder.h"
+#include "../ir/effects.h"
 
 #include <string.h>
 
@@ -13,6 +14,7 @@ static void insist_on(bool succeeded, const op *o)
 op *derive(const lowering *l, const op_def *def, tensor *first_input)
 {
     op *o = new_op(def, l->source->where);
+    o->order = l->source->order;
     o->label = l->source->label;
     o->scope = l->source->scope;
     memcpy(o->tile, l->source->tile, sizeof o->tile);
@@ -54,6 +56,9 @@ void add_lowered(graph *g, op *o)
     const lowering l = {g, o};
     const int ops_before = g->ops.count;
     tensor *result = o->def->lower ? o->def->lower(&l, o) : NULL;
+    /* A sum over one element is that element, but it must still be read now. */
+    if (result && is_mutable(result) && !is_mutable(result_of(o)))
+        result = unary(&l, &op_copy, result);
     if (result)
         replace(&l, o, result, ops_before);
     if (o->def->needs_dense)
@@ -146,10 +151,15 @@ tensor *reduced(const lowering *l, const op_def *def, tensor *a, unsigned axes)
     return a;
 }
 
-tensor *mean(const lowering *l, tensor *a, unsigned axes)
+tensor *divided_by_count(const lowering *l, tensor *sums, const shape *summed, unsigned axes)
 {
     const expr *count = constant(1);
-    for (int k = 0; k < a->shape.rank; k++)
-        count = axes >> k & 1 ? times(count, a->shape.at[k]) : count;
-    return with_scalar(l, &op_div, reduced(l, &op_reduce_sum, a, axes), (operand){.value = count});
+    for (int k = 0; k < summed->rank; k++)
+        count = axes >> k & 1 ? times(count, summed->at[k]) : count;
+    return with_scalar(l, &op_div, sums, (operand){.value = count});
+}
+
+tensor *mean(const lowering *l, tensor *a, unsigned axes)
+{
+    return divided_by_count(l, reduced(l, &op_reduce_sum, a, axes), &a->shape, axes);
 }

@@ -26,6 +26,8 @@ bool reduces_in_place(const tensor *t, int axis);
 /* These keep the axes that they reduce. */
 tensor *reduced(const lowering *l, const op_def *def, tensor *a, unsigned axes);
 tensor *mean(const lowering *l, tensor *a, unsigned axes);
+/* Turns the sums over those axes of a shape into means. */
+tensor *divided_by_count(const lowering *l, tensor *sums, const shape *summed, unsigned axes);
 
 /* These add nothing if the tensor is already so. A half is widened to f32. */
 tensor *cast(const lowering *l, tensor *a, dtype dt);

@@ -83,7 +83,7 @@ static void emit_matmul_tile(nest *n, const op *o)
     const factor a = factor_parameters(n->f, o, 0), b = factor_parameters(n->f, o, 1);
     const char *rows = valid_rows(n);
     line(n->f, "pto_texpands(%s, 0, %s, %s);", sums, rows, valid_columns(n));
-    open_loop(n->f, (loop){"k", depth_of(o), BLOCK_DEPTH});
+    open_loop(n->f, (loop){.name = "k", .extent = depth_of(o), .step = BLOCK_DEPTH});
     line(n->f, "PTO_CONST_VIEW(%s, %lld, %d) left;", dt, (long long)n->schedule->rows, BLOCK_DEPTH);
     line(n->f, "PTO_CONST_VIEW(%s, %d, %lld) right;", dt, BLOCK_DEPTH,
          (long long)n->schedule->columns);
@@ -93,59 +93,87 @@ static void emit_matmul_tile(nest *n, const op *o)
     line(n->f, "}");
 }
 
+static void add_depth_loop(const op *o, schedule *s, int64_t depth)
+{
+    add_loop(s, "k", depth_of(o), depth);
+    s->loops[s->loop_count - 1].runs_once = true; /* so that an empty product gives zeros */
+}
+
+/* With little room, the packed block is a narrow panel. The rows of a are then taken a band at a
+ * time, which stays in the second-level cache while the panels pass. */
+static void schedule_panels(const op *o, schedule *s, int64_t bytes)
+{
+    enum { PANEL_BYTES = 128, SHALLOWEST = 32, BAND_TILES = 32, PADDING = 128 };
+    const int element = dtype_bytes(input_of(o, 0)->dtype);
+    const int64_t depth = (bytes - PADDING) / PANEL_BYTES / SHALLOWEST * SHALLOWEST;
+    s->packs = depth > 0;
+    s->columns = cap_extent(PANEL_BYTES / element, extent_from_end(&s->domain, 0));
+    add_outer_loops(s);
+    add_loop(s, "band", s->domain.at[s->row_axis], BAND_TILES * s->rows);
+    s->independent_loops = s->loop_count;
+    add_depth_loop(o, s,
+                   cap_extent(s->packs && depth < BLOCK_DEPTH ? depth : BLOCK_DEPTH, depth_of(o)));
+    add_axis_loop(s, s->domain.rank - 1);
+    add_axis_loop(s, s->row_axis);
+    s->loops[s->loop_count - 1].outer_name = "band";
+    s->loops[s->loop_count - 1].outer_step = BAND_TILES * s->rows;
+}
+
 /* On its own, it packs a block of b once, and that stays in the cache while the rows of a stream
  * past. The library packs narrow dtypes on each call, so those take b as it lies, and many rows at
  * once. A few rows do not repay packing. */
-static void schedule_matmul(const op *o, schedule *s)
+static void schedule_matmul(const op *o, schedule *s, int64_t bytes)
 {
     enum { PACKING_ROWS = 32 };
-    const int bytes = dtype_bytes(input_of(o, 0)->dtype);
+    const int element = dtype_bytes(input_of(o, 0)->dtype);
     const expr *m = extent_from_end(&s->domain, 1), *n = extent_from_end(&s->domain, 0);
-    s->packs = bytes >= 4 && cap_extent(PACKING_ROWS, m) == PACKING_ROWS;
+    s->packs = element >= 4 && cap_extent(PACKING_ROWS, m) == PACKING_ROWS;
     s->rows = cap_extent(o->tile[0] ? o->tile[0] : s->packs ? 6 : 240, m);
-    s->columns = cap_extent(o->tile[1] ? o->tile[1] : bytes == 8 ? 128 : 256, n);
+    s->columns = cap_extent(o->tile[1] ? o->tile[1] : element == 8 ? 128 : 256, n);
+    const int64_t depth =
+        cap_extent(s->columns > 256 ? MAX_TILE_ELEMENTS / s->columns : BLOCK_DEPTH, depth_of(o));
+    if (s->packs && bytes < INT64_MAX) {
+        schedule_panels(o, s, bytes);
+        return;
+    }
     add_outer_loops(s);
     add_axis_loop(s, s->domain.rank - 1);
     s->independent_loops = s->loop_count;
-    add_loop(
-        s, "k", depth_of(o),
-        cap_extent(s->columns > 256 ? MAX_TILE_ELEMENTS / s->columns : BLOCK_DEPTH, depth_of(o)));
+    add_depth_loop(o, s, depth);
     add_axis_loop(s, s->row_axis);
 }
 
-/* The loop over K runs at least once, so that an empty product gives zeros. */
-static void emit_matmul_loops(function *f, const op *o, const schedule *s)
+/* The loop over K is the first that is not independent, and that over the rows is the last. */
+static void emit_matmul_loops(function *f, const op *o)
 {
+    const schedule *s = f->schedule;
     const tensor *result = result_of(o);
     const dtype dt = input_of(o, 0)->dtype;
     const long long rows = s->rows, columns = s->columns,
                     depth = s->loops[s->independent_loops].step;
     const shape strides = broadcast_strides(result, &result->shape);
-    const char *sums = pointer_parameter(f, result, NULL, true);
+    const char *sums = pointer_parameter(f, result, NULL, true), *right = "&right";
     const char *sums_layout = layout_parameter(f, &result->shape, &strides),
                *outer = outer_coordinates(s);
     const factor a = factor_parameters(f, o, 0), b = factor_parameters(f, o, 1);
-    parallel_pragma(f, s);
-    open_loops(f, s, 0, s->independent_loops);
+    open_independent_loops(f);
     line(f, "PTO_VIEW(%s, %lld, %lld) sums;", dtype_name(result->dtype), rows, columns);
     line(f, "PTO_CONST_VIEW(%s, %lld, %lld) left;", dtype_name(dt), rows, depth);
-    line(f,
-         s->packs ? "PTO_TILE_EX(%s, %lld, %lld, PTO_DYNAMIC | PTO_RIGHT | PTO_BOXED) right;"
-                  : "PTO_CONST_VIEW(%s, %lld, %lld) right;",
-         dtype_name(dt), depth, columns);
-    f->tile_bytes += s->packs ? depth * columns * dtype_bytes(dt) : 0;
+    if (s->packs)
+        right = declare_tiles(f, "right", dt, depth, columns, "PTO_RIGHT | PTO_BOXED", 1);
+    else
+        line(f, "PTO_CONST_VIEW(%s, %lld, %lld) right;", dtype_name(dt), depth, columns);
     f->copies += s->packs;
-    line(f, "for (int64_t k = 0; k == 0 || k < %s; k += %lld) {", number_parameter(f, depth_of(o)),
-         depth);
-    line(f, "pto_t%s(&right, %s, &%s, %sk, j);", s->packs ? "load" : "view", b.pointer, b.layout,
+    open_loops(f, s->independent_loops, s->loop_count - 1);
+    line(f, "pto_t%s(%s, %s, &%s, %sk, j);", s->packs ? "load" : "view", right, b.pointer, b.layout,
          outer);
-    open_loops(f, s, s->independent_loops + 1, s->loop_count);
+    open_loops(f, s->loop_count - 1, s->loop_count);
     line(f, "pto_tview(&left, %s, &%s, %si, k);", a.pointer, a.layout, outer);
     line(f, "pto_tview(&sums, %s, &%s, %si, j);", sums, sums_layout, outer);
     line(f, "if (k == 0)");
-    line(f, "    pto_tmatmul(&sums, &left, &right);");
+    line(f, "    pto_tmatmul(&sums, &left, %s);", right);
     line(f, "else");
-    line(f, "    pto_tmatmul_acc(&sums, &sums, &left, &right);");
+    line(f, "    pto_tmatmul_acc(&sums, &sums, &left, %s);", right);
     close_loops(f, 1);
 }
 

@@ -51,49 +51,87 @@ const op_def op_softmax = {
     .emit_tile = emit_softmax,
 };
 
+/* A weight or a bias with just the extents of the normalised axes lies along those axes. This gives
+ * its shape with the other axes put in. Any other broadcasts as it is. */
+static shape parameter_shape(const op *o, const tensor *t)
+{
+    const shape *whole = &input_of(o, 0)->shape;
+    shape placed = {.rank = whole->rank};
+    int left = t->shape.rank;
+    for (int k = whole->rank - 1; k >= 0; k--) {
+        const bool takes_one = left > 0 && attr(o, "axis")->axes >> k & 1;
+        placed.at[k] = takes_one ? t->shape.at[--left] : constant(1);
+        if (takes_one && placed.at[k] != whole->at[k])
+            return t->shape;
+    }
+    bool is_trailing = true;
+    for (int k = 0; k < t->shape.rank; k++)
+        is_trailing &= extent_from_end(&placed, k) == extent_from_end(&t->shape, k);
+    return left || is_trailing ? t->shape : placed;
+}
+
 static bool infer_norm(graph *g, op *o)
 {
     if (!attr(o, "epsilon")->is_set)
         set_attr(o, "epsilon")->scalar.number = "1e-05";
-    for (int k = 1; k < o->in.count; k++)
-        if (!check_float(o, input_of(o, k)) ||
-            !check_broadcast(o, input_of(o, k), &input_of(o, 0)->shape))
+    if (!infer_along_axes(g, o))
+        return false;
+    for (int k = 1; k < o->in.count; k++) {
+        tensor placed = *input_of(o, k);
+        placed.shape = parameter_shape(o, input_of(o, k));
+        if (!check_float(o, &placed) || !check_broadcast(o, &placed, &input_of(o, 0)->shape))
             return false;
-    return infer_along_axes(g, o);
+    }
+    return true;
 }
 
-static tensor *centred(const lowering *l, tensor *x, tensor *centre)
+static tensor *inverse_deviation(const lowering *l, const op *o, tensor *variance)
 {
-    return centre ? binary(l, &op_sub, widened(l, x), centre) : widened(l, x);
+    return unary(l, &op_rsqrt, with_scalar(l, &op_add, variance, attr(o, "epsilon")->scalar));
 }
 
-/* If a tile cannot hold a row, computing the centred values again is cheaper than storing them. */
-static tensor *lower_norm(const lowering *l, const op *o, bool subtracts_mean)
+/* The weight and the bias. They are reshaped first, so that no view splits the nest. */
+static list placed_parameters(const lowering *l, const op *o)
 {
-    const unsigned axes = attr(o, "axis")->axes;
-    tensor *input = input_of(o, 0);
-    const bool holds_rows =
-        can_hold_rows(&input->shape, o->tile) && axes && axes == last_axis(input);
-    input = holds_rows ? widened(l, input) : input;
-    tensor *centre = subtracts_mean ? mean(l, widened(l, input), axes) : NULL;
-    tensor *x = centred(l, input, centre);
-    tensor *variance = mean(l, binary(l, &op_mul, x, x), axes);
-    tensor *scale =
-        unary(l, &op_rsqrt, with_scalar(l, &op_add, variance, attr(o, "epsilon")->scalar));
-    x = binary(l, &op_mul, holds_rows ? x : centred(l, input, centre), scale);
+    list all = {0};
     for (int k = 1; k < o->in.count; k++)
-        x = binary(l, k == 1 ? &op_mul : &op_add, x, cast(l, input_of(o, k), x->dtype));
+        append(&all, reshaped(l, input_of(o, k), parameter_shape(o, input_of(o, k))));
+    return all;
+}
+
+static tensor *finish_norm(const lowering *l, const op *o, tensor *x, const list *parameters)
+{
+    EACH (tensor, t, *parameters)
+        x = binary(l, t_index == 0 ? &op_mul : &op_add, x, cast(l, t, x->dtype));
     return cast(l, x, result_of(o)->dtype);
 }
 
+/* Each use widens the input anew, as that is cheaper than storing it. */
 static tensor *lower_rmsnorm(const lowering *l, const op *o)
 {
-    return lower_norm(l, o, false);
+    const list parameters = placed_parameters(l, o);
+    tensor *input = input_of(o, 0), *x = widened(l, input);
+    tensor *scale =
+        inverse_deviation(l, o, mean(l, binary(l, &op_mul, x, x), attr(o, "axis")->axes));
+    return finish_norm(l, o, binary(l, &op_mul, widened(l, input), scale), &parameters);
 }
 
+/* The corrected two-pass formula. The mean is rounded, and where the values are large beside their
+ * spread that error would swamp the result. It is the mean of the centred values, and is taken off
+ * them and off their variance. As in rmsnorm, the centred values are computed twice. */
 static tensor *lower_layernorm(const lowering *l, const op *o)
 {
-    return lower_norm(l, o, true);
+    const unsigned axes = attr(o, "axis")->axes;
+    const list parameters = placed_parameters(l, o);
+    tensor *input = input_of(o, 0), *centre = mean(l, widened(l, input), axes);
+    tensor *centred = binary(l, &op_sub, widened(l, input), centre);
+    tensor *squares = reduced(l, &op_reduce_sum, binary(l, &op_mul, centred, centred), axes);
+    tensor *error = mean(l, centred, axes);
+    tensor *mean_square = divided_by_count(l, squares, &input->shape, axes);
+    tensor *variance = binary(l, &op_sub, mean_square, binary(l, &op_mul, error, error));
+    tensor *scale = inverse_deviation(l, o, unary(l, &op_relu, variance));
+    centred = binary(l, &op_sub, binary(l, &op_sub, widened(l, input), centre), error);
+    return finish_norm(l, o, binary(l, &op_mul, centred, scale), &parameters);
 }
 
 #define NORM_OP(id, inputs)                                                                        \

@@ -56,9 +56,63 @@ static void start_with(nest *n, const op *o, const char *identity)
     line(n->f, "pto_texpands(%s, %s);", total->ref, identity);
 }
 
+/* A long sum of floats is added up as a tree, so that its error grows only with the logarithm of
+ * its length. The total takes FAN_IN tiles, and is then carried into an array of partial sums. That
+ * works as a counter in base FAN_IN does: a level is full when its digit wraps. */
+enum { FAN_IN = 32 };
+
+static const loop *summed_loop(const nest *n)
+{
+    return &n->schedule->loops[n->schedule->loop_count - 1];
+}
+
+/* No extent reaches 2^44 at run time. */
+static int carry_levels(const nest *n, const op *o)
+{
+    const loop *l = summed_loop(n);
+    const int64_t tiles = (cap_extent((int64_t)1 << 44, l->extent) + l->step - 1) / l->step;
+    int levels = 0;
+    for (int64_t rest = tiles / FAN_IN; rest && tiles > FAN_IN && is_float(result_of(o)->dtype);
+         rest /= FAN_IN)
+        levels++;
+    return levels;
+}
+
 static void start_sum(nest *n, const op *o)
 {
+    const tensor *t = result_of(o);
     start_with(n, o, "0");
+    if (carry_levels(n, o))
+        value_of(n, t)->carries = new_tile_array(n, t->dtype, result_form(o), carry_levels(n, o));
+}
+
+static void emit_carry(nest *n, const value *total)
+{
+    const loop *l = summed_loop(n);
+    const char *tiles = format("(%s / %lld + 1)", l->name, (long long)l->step);
+    line(n->f, "if (%s %% %d == 0) {", tiles, FAN_IN);
+    line(n->f, "int64_t level = 0, rest = %s / %d;", tiles, FAN_IN);
+    line(n->f, "for (; rest %% %d != 1; level++, rest /= %d) {", FAN_IN, FAN_IN);
+    line(n->f, "pto_tadd(%s, %s, &%s[level]);", total->ref, total->ref, total->carries);
+    line(n->f, "if (rest %% %d)", FAN_IN);
+    line(n->f, "    break;");
+    line(n->f, "}");
+    line(n->f, "pto_tmov(&%s[level], %s);", total->carries, total->ref);
+    line(n->f, "pto_texpands(%s, 0);", total->ref);
+    line(n->f, "}");
+}
+
+static void end_sum(nest *n, const op *o)
+{
+    const loop *l = summed_loop(n);
+    const value *total = value_of(n, result_of(o));
+    if (!total->carries)
+        return;
+    line(n->f,
+         "for (int64_t level = 0, rest = ptogen_ceildiv(%s, %lld) / %d; rest; level++, rest /= %d)",
+         number_parameter(n->f, l->extent), (long long)l->step, FAN_IN, FAN_IN);
+    line(n->f, "    if (rest %% %d)", FAN_IN);
+    line(n->f, "        pto_tadd(%s, %s, &%s[level]);", total->ref, total->ref, total->carries);
 }
 
 static void start_max(nest *n, const op *o)
@@ -97,6 +151,8 @@ static void emit_reduction(nest *n, const op *o, const char *fold, const char *c
 static void emit_sum(nest *n, const op *o)
 {
     emit_reduction(n, o, "sum", "add");
+    if (accumulates(n->step, o) && value_of(n, result_of(o))->carries)
+        emit_carry(n, value_of(n, result_of(o)));
 }
 
 static void emit_max(nest *n, const op *o)
@@ -121,7 +177,7 @@ static void emit_min(nest *n, const op *o)
         __VA_ARGS__}
 
 REDUCE_OP(reduce_sum, .infer = infer_reduction, .lower = lower_reduction, .emit_start = start_sum,
-          .emit_tile = emit_sum);
+          .emit_tile = emit_sum, .emit_end = end_sum);
 REDUCE_OP(reduce_max, .infer = infer_reduction, .lower = lower_reduction, .emit_start = start_max,
           .emit_tile = emit_max);
 REDUCE_OP(reduce_min, .infer = infer_reduction, .lower = lower_reduction, .emit_start = start_min,

@@ -62,7 +62,7 @@ SIGNAL_OP(shmem_wait_until,
                                    {"cmp", WORD_ATTR, .words = "ge eq ne lt le gt",
                                     .noun = "a comparison"},
                                    {"offset", .kind = SHAPE_ATTR}),
-          .effect = COMMUNICATES, .infer = infer_wait, .emit_calls = emit_wait_until);
+          .effect = SYNCHRONISES, .infer = infer_wait, .emit_calls = emit_wait_until);
 SIGNAL_OP(shmem_wait_consume,
           .attributes = ATTRIBUTES(VALUE_ATTRIBUTE, {"offset", .kind = SHAPE_ATTR}),
-          .effect = COMMUNICATES, .infer = infer_wait, .emit_calls = emit_wait_consume);
+          .effect = SYNCHRONISES, .infer = infer_wait, .emit_calls = emit_wait_consume);

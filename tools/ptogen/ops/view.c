@@ -2,6 +2,8 @@
 #include "../ir/infer.h"
 #include "ops.h"
 
+enum { SMALL_OFFSET = 1 << 20 };
+
 /* Replaces an extent of -1 with what the others leave of `count`. */
 static bool resolve_unknown_extent(op *o, shape *s, const expr *count)
 {
@@ -60,6 +62,9 @@ static bool check_valid_extent(op *o, const expr *valid, const expr *available)
            require_nonnegative(o, minus(available, valid), problem);
 }
 
+/* An offset past the end gives an empty view, whose address must still be valid. A small constant
+ * offset is left as it is and the address is clamped, which keeps chains of views simple. Any other
+ * is clamped here, so that multiplying it by a stride cannot overflow. */
 static bool infer_view(graph *g, op *o)
 {
     const tensor *a = input_of(o, 0);
@@ -68,6 +73,7 @@ static bool infer_view(graph *g, op *o)
     const shape *valid = attr(o, "valid")->is_set ? &attr(o, "valid")->shape : NULL;
     const expr *start = constant(0);
     shape extents = {.rank = rank};
+    bool may_overhang = false;
     (void)g;
     if (!check_rank(o, window, rank, "'shape'") || !check_rank(o, offsets, rank, "'offset'") ||
         (valid && !check_rank(o, valid, rank, "'valid'")) || !check_extents(o, window, "the shape"))
@@ -81,7 +87,10 @@ static bool infer_view(graph *g, op *o)
                                   format("the offset %s is past the end", expr_text(offset)))))
             return false;
         extents.at[k] = clamped(left, window->at[k]);
-        offset = offset->reads ? offset : apply_function(MINIMUM, offset, a->shape.at[k]);
+        if (is_constant(offset) && constant_value(offset) < SMALL_OFFSET)
+            may_overhang |= !equals(offset, 0) && !is_nonnegative(left);
+        else if (!offset->reads)
+            offset = apply_function(MINIMUM, offset, a->shape.at[k]);
         start = plus(start, times(offset, a->strides.at[k]));
         if (valid && !check_valid_extent(o, valid->at[k], extents.at[k]))
             return false;
@@ -89,7 +98,10 @@ static bool infer_view(graph *g, op *o)
             extents.at[k] =
                 valid->at[k]->reads ? clamped(valid->at[k], window->at[k]) : valid->at[k];
     }
-    return set_alias_result(o, extents, start, a->strides);
+    if (!set_alias_result(o, extents, start, a->strides))
+        return false;
+    result_of(o)->may_overhang |= may_overhang;
+    return true;
 }
 
 const op_def op_view = {

@@ -1,7 +1,25 @@
 /* Drops dead ops, and lowers the rest to ops that tiles or a few library calls can do. Afterwards
- * an op that needs dense or writable memory has it, and each output has a buffer of its own. */
+ * an op that needs dense or writable memory has it, each output has a buffer of its own, and each
+ * op comes after those that it conflicts with (see ir/effects.h). */
+#include "../ir/bounds.h"
+#include "../ir/effects.h"
 #include "../ops/lowering.h"
 #include "passes.h"
+
+#include <limits.h>
+#include <string.h>
+
+/* A copy of an inout tensor, made just before it was updated. */
+typedef struct {
+    tensor *copy;
+    int waits_before;
+} snapshot;
+
+typedef struct {
+    graph *g;
+    map snapshots; /* by the version that was updated */
+    int waits;     /* how many ops have synchronised with other ranks so far */
+} expander;
 
 static bool has_effect(const graph *g, const op *o)
 {
@@ -9,23 +27,71 @@ static bool has_effect(const graph *g, const op *o)
            (o->def->effect == PRINTS && g->options.keep_prints);
 }
 
-static list live_ops(const graph *g)
+static void drop_dead_ops(graph *g)
 {
-    bool *is_live = allocate((size_t)g->ops.count + 1);
-    list live = {0};
+    const list all = g->ops;
+    bool *is_live = allocate((size_t)all.count + 1);
     EACH (output, out, g->outputs)
         if (out->tensor->producer)
             is_live[out->tensor->producer->index] = true;
-    for (int k = g->ops.count - 1; k >= 0; k--) {
-        is_live[k] |= has_effect(g, g->ops.items[k]);
-        const list needs = is_live[k] ? dependencies_of(g->ops.items[k]) : (list){0};
+    for (int k = all.count - 1; k >= 0; k--) {
+        is_live[k] |= has_effect(g, all.items[k]);
+        const list needs = is_live[k] ? dependencies_of(all.items[k]) : (list){0};
         EACH (op, earlier, needs)
             is_live[earlier->index] = true;
     }
-    EACH (op, o, g->ops)
+    g->ops = (list){0};
+    EACH (op, o, all)
         if (is_live[o_index])
-            append(&live, o);
-    return live;
+            append(&g->ops, o);
+    find_users(g);
+}
+
+/* With such a condition, the generated function could only ever fail. */
+static void check_conditions(const op *o)
+{
+    expr_place = o->where;
+    EACH (condition, c, o->conditions)
+        if (c->is_zero ? is_never_zero(c->value) : is_always_negative(c->value)) {
+            error_at(o->where, "%s, whatever the sizes are at run time", c->problem);
+            return;
+        }
+}
+
+/* A copy that is in no scope, made when `beside` runs. */
+static tensor *copy_beside(graph *g, const op *beside, tensor *t)
+{
+    const op source = {.where = beside->where, .label = beside->label, .order = beside->order};
+    return unary(&(lowering){g, &source}, &op_copy, t);
+}
+
+/* Takes the views that lead from an inout tensor to `t` again, from a copy of that tensor. */
+static tensor *same_view_of(graph *g, tensor *copy, tensor *t)
+{
+    list views = {0};
+    for (; !t->inout; t = input_of(t->producer, 0))
+        append(&views, t->producer);
+    while (views.count) {
+        const op *view = views.items[--views.count];
+        const lowering l = {g, view};
+        op *again = derive(&l, view->def, copy);
+        memcpy(again->attributes, view->attributes,
+               (size_t)attribute_count(view->def) * sizeof(attribute));
+        EACH (condition, c, view->conditions)
+            append(&again->conditions, c);
+        copy = finish(&l, again);
+    }
+    return copy;
+}
+
+/* Where the value of `t` is now. Once an inout tensor is updated, that is its snapshot. But after a
+ * wait, a symmetric one means what is in the memory again, which other ranks may have written. */
+static tensor *current_place(expander *x, tensor *t)
+{
+    const snapshot *old = t->base->inout ? *map_entry_for(&x->snapshots, version_of(t)) : NULL;
+    if (!old || (t->base->symmetric && x->waits > old->waits_before))
+        return t;
+    return same_view_of(x->g, old->copy, t);
 }
 
 /* Whether its one user may overwrite it. */
@@ -35,97 +101,78 @@ static bool is_writable(const tensor *t)
                         !t->is_output);
 }
 
-/* Whoever else needs an inout tensor gets a copy, made before it is accumulated into. */
-static void keep_old_value(graph *g, tensor *t)
+/* The snapshot is dropped as dead if no later op needs the old value. */
+static void prepare_update(expander *x, op *o)
 {
-    op *writer = NULL;
-    tensor *copy = NULL;
-    EACH (op, user, t->users)
-        writer = t->inout && updates_input(user) && input_of(user, 0) == t ? user : writer;
-    if (!writer)
+    operand *target = o->in.items[0];
+    if (!is_writable(target->tensor))
+        target->tensor = unary(&(lowering){x->g, o}, &op_copy, target->tensor);
+    if (!target->tensor->inout)
         return;
-    op source = {.where = writer->where, .label = writer->label};
-    const lowering l = {g, &source};
-    EACH (op, user, t->users)
-        EACH (operand, in, user->in)
-            if (in->tensor == t && !(user == writer && in_index == 0) &&
-                !(user->def == &op_copy && contains(&writer->after, user)))
-                in->tensor = copy = copy ? copy : unary(&l, &op_copy, t);
-    for (int k = 0; t->is_output && k < g->outputs.count; k++) {
-        output *out = g->outputs.items[k];
-        if (out->tensor == t)
-            (out->tensor = copy = copy ? copy : unary(&l, &op_copy, t))->is_output = true;
-    }
-    if (copy)
-        append(&writer->after, copy->producer);
+    EACH (operand, in, o->in)
+        if (in != target && in->tensor && in->tensor->base == target->tensor->base)
+            in->tensor = copy_beside(x->g, o, in->tensor);
+    snapshot *old = NEW(snapshot);
+    *old = (snapshot){copy_beside(x->g, o, target->tensor), x->waits};
+    *map_entry_for(&x->snapshots, target->tensor) = old;
 }
 
-static void lower(graph *g, op *o)
+static void move_outputs(graph *g, tensor *from, tensor *to)
 {
-    operand *first = o->def->first_input == UPDATES_FIRST ? o->in.items[0] : NULL;
-    if (first && !is_writable(first->tensor))
-        first->tensor = unary(&(lowering){g, o}, &op_copy, first->tensor);
-    add_lowered(g, o);
-    if (o->out.count)
-        keep_old_value(g, result_of(o));
+    from->is_output = false;
+    to->is_output = true;
+    EACH (output, out, g->outputs)
+        out->tensor = out->tensor == from ? to : out->tensor;
 }
 
-/* An output is computed straight into the caller's buffer, unless it is only a part or an input. */
-static void give_output_buffer(graph *g, output *out)
+static void lower(expander *x, op *o)
 {
-    tensor *t = out->tensor;
-    op source = {.where = out->where};
-    const lowering l = {g, &source};
+    /* A view stays one of the memory itself, and whoever reads through it finds the value. */
+    const bool copies_view = is_alias(o) && o->def->needs_dense && !is_dense(input_of(o, 0));
+    EACH (operand, in, o->in)
+        if (is_alias(o) ? copies_view : reads_input(o, in_index))
+            in->tensor = current_place(x, in->tensor);
+    if (o->def->first_input == UPDATES_FIRST)
+        prepare_update(x, o);
+    add_lowered(x->g, o);
+    x->waits += o->def->effect == SYNCHRONISES;
+    /* An output that is a view of memory that can change is copied out where it is listed. */
+    tensor *t = result_of(o);
+    if (t && t->is_output && is_mutable(t))
+        move_outputs(x->g, t, copy_beside(x->g, o, current_place(x, t)));
+}
+
+/* An output is computed straight into the caller's buffer, unless it is only a part of its own
+ * buffer, or that is taken. */
+static void give_output_buffer(expander *x, output *out)
+{
+    tensor *t = out->tensor = current_place(x, out->tensor);
     if (!t->base->producer || t->base->data || t->base->output || !is_dense(t) ||
         !equals(t->offset, 0) || element_count(&t->shape) != element_count(&t->base->shape))
-        out->tensor = unary(&l, &op_copy, t);
+        out->tensor = copy_beside(x->g, &(op){.where = out->where, .order = INT_MAX}, t);
     out->tensor->is_output = true;
     out->tensor->base->output = out;
 }
 
-static void follow(op *o, const op *earlier)
+static void keep_in_order(op *earlier, op *later)
 {
-    if (earlier && !contains(&o->after, earlier))
-        append(&o->after, earlier);
-}
-
-/* Every rank must communicate in one order, and prints must keep theirs. What reads memory that
- * other ranks write keeps its place among those. */
-static void keep_order_of_effects(const graph *g)
-{
-    const op *last_effect = NULL;
-    list readers = {0};
-    EACH (op, o, g->ops) {
-        bool reads_heap = false;
-        EACH (operand, in, o->in)
-            reads_heap |= in->tensor && in->tensor->base->symmetric && !is_alias(o);
-        if (o->def->effect != NO_EFFECT) {
-            follow(o, last_effect);
-            EACH (op, reader, readers)
-                follow(o, reader);
-            last_effect = o;
-            readers = (list){0};
-        } else if (reads_heap) {
-            follow(o, last_effect);
-            append(&readers, o);
-        }
-    }
+    if (!contains(&later->after, earlier))
+        append(&later->after, earlier);
 }
 
 void expand(graph *g)
 {
-    g->ops = live_ops(g);
-    find_users(g);
+    expander x = {.g = g};
+    drop_dead_ops(g);
     const list ops = g->ops;
-    EACH (output, out, g->outputs)
-        out->tensor->is_output = true;
-    g->ops = (list){0};
-    EACH (tensor, t, g->inputs)
-        keep_old_value(g, t);
+    check_conditions(&g->prologue);
     EACH (op, o, ops)
-        lower(g, o);
+        check_conditions(o);
+    g->ops = (list){0};
+    EACH (op, o, ops)
+        lower(&x, o);
     EACH (output, out, g->outputs)
-        give_output_buffer(g, out);
-    keep_order_of_effects(g);
-    find_users(g);
+        give_output_buffer(&x, out);
+    drop_dead_ops(g);
+    for_each_conflict(g, keep_in_order);
 }

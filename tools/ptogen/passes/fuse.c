@@ -143,6 +143,7 @@ static void start_step(graph *g, op *o)
     s->kind = kind_of_step(o);
     if (s->kind != LIBRARY_CALLS)
         s->domain = domain_of(o);
+    s->has_product = o->def->pattern == PRODUCT;
     if (s->kind == LOOP_NEST)
         admit(s, o, false);
     append(&g->steps, o->step = s);

@@ -1,6 +1,7 @@
 /* Gives each stored tensor a slot of the workspace, from the step that writes it to the
  * last that reads it or any view of it. A slot is reused by tensors whose sizes are multiples of
  * one expression, as only those can be compared before run time. */
+#include "../ir/bounds.h"
 #include "passes.h"
 
 typedef struct {
@@ -93,6 +94,8 @@ void plan(graph *g)
             append(&g->moe_plans, o);
         }
     EACH (step, s, g->steps) {
+        if (s->schedule.spills && s->schedule.tile_bytes > g->spill_bytes)
+            g->spill_bytes = s->schedule.tile_bytes;
         EACH (op, o, s->ops)
             EACH (tensor, t, o->out)
                 if (needs_slot(t))

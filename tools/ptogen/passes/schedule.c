@@ -1,14 +1,24 @@
-/* Chooses the tile of each step, the axes that it spans, and the order of the loops. The emitters
- * print what is chosen here, and choose nothing themselves. */
+/* Chooses the tile of each step, the axes that it spans, the order of the loops, and whether its
+ * tiles are on the stack. The emitters print what is chosen here, and choose nothing themselves. */
+#include "../emit/steps.h"
 #include "../ir/infer.h"
 #include "../ir/loops.h"
 #include "passes.h"
+
+#include <pto/core/stack.h>
 
 enum {
     TILE_ELEMENTS = 1024, /* a few such tiles fit the first-level cache together */
     USUAL_WIDTH = 256, /* narrow, so that the streams from memory take turns for the prefetcher */
     FLAT_BYTES = 256,  /* a few vectors, which can stay in registers from op to op */
-    WIDEST_VIEW = INT32_MAX
+    WIDEST_VIEW = INT32_MAX,
+    PARALLEL_ELEMENTS = 65536, /* fewer are not worth starting threads for */
+    FEWEST_PRODUCT_ROWS = 6,   /* a product of fewer rows does not fill the registers */
+    SPILLED_BYTES = 512 << 10, /* tiles in the workspace should fit the second-level cache */
+    OP_STACK_BYTES = 6 << 10,  /* what any library op but a product takes */
+    FRAME_BYTES = 1 << 10,
+    LAYOUT_BYTES = 160,
+    VIEW_BYTES = 32
 };
 
 static bool lies_flat(const tensor *t, const step *s)
@@ -27,14 +37,6 @@ static bool is_flat(const step *s)
                 return false;
     }
     return !s->tile[0];
-}
-
-/* Such a nest has only views, whose size costs nothing. */
-static bool is_one_plain_op(const step *s)
-{
-    const op *o = s->ops.items[0];
-    return s->ops.count == 1 && o->def->pattern == ELEMENTWISE && !o->def->may_need_tiles &&
-           (!result_of(o)->location || equal(result_of(o)->location, "memory"));
 }
 
 /* A long formula is a call of a function, which needs more elements to pay. */
@@ -62,10 +64,33 @@ static int choose_row_axis(const step *s, const shape *domain)
     return domain->rank - 2;
 }
 
-static void set_tile(schedule *plan, int64_t rows, int64_t columns)
+/* The axis that a nest accumulates over is innermost, so that no two threads share a sum. */
+static void set_tile(const step *s, schedule *plan, int64_t rows, int64_t columns)
 {
+    const int last = plan->domain.rank - 1;
+    const bool accumulates = s->column_axis || (s->reduces_rows && !s->whole_rows);
     plan->rows = cap_extent(rows, plan->domain.at[plan->row_axis]);
-    plan->columns = cap_extent(columns, extent_from_end(&plan->domain, 0));
+    plan->columns = cap_extent(columns, plan->domain.at[last]);
+    plan->loop_count = 0;
+    add_outer_loops(plan);
+    add_axis_loop(plan, s->column_axis ? last : plan->row_axis);
+    add_axis_loop(plan, s->column_axis ? plan->row_axis : last);
+    plan->independent_loops = plan->loop_count - accumulates;
+}
+
+static bool is_lone_row_op(const step *s)
+{
+    return s->has_row_op && s->ops.count == 1;
+}
+
+/* Such a nest is one pass over views, whose size costs nothing. */
+static bool is_one_pass(const step *s, schedule plan)
+{
+    const op *o = s->ops.items[0];
+    if (s->ops.count > 1 || o->def->pattern != ELEMENTWISE)
+        return false;
+    set_tile(s, &plan, 1, 1);
+    return trial_emit(s, &plan).tile_bytes == 0;
 }
 
 static void choose_tile(const step *s, schedule *plan)
@@ -73,30 +98,91 @@ static void choose_tile(const step *s, schedule *plan)
     const expr *width = extent_from_end(&plan->domain, 0);
     const int64_t columns = s->whole_rows ? constant_value(width) : cap_extent(USUAL_WIDTH, width);
     if (s->tile[0])
-        set_tile(plan, s->tile[0], s->tile[1]);
-    else if (s->has_row_op && s->ops.count == 1)
-        set_tile(plan, 4096, WIDEST_VIEW);
-    else if (is_one_plain_op(s))
-        set_tile(plan, 16, 4096);
+        set_tile(s, plan, s->tile[0], s->tile[1]);
+    else if (is_lone_row_op(s))
+        set_tile(s, plan, 4096, WIDEST_VIEW);
+    else if (is_one_pass(s, *plan))
+        set_tile(s, plan, 16, 4096);
     else if (plan->is_flat)
-        set_tile(plan, 1, flat_width(s));
+        set_tile(s, plan, 1, flat_width(s));
     else if (s->has_product)
-        set_tile(plan, 24, columns);
+        set_tile(s, plan, 24 * columns > MAX_TILE_ELEMENTS ? MAX_TILE_ELEMENTS / columns : 24,
+                 columns);
     else if (s->column_axis)
-        set_tile(plan, 16, columns);
+        set_tile(s, plan, 16, columns);
     else
-        set_tile(plan, columns > TILE_ELEMENTS / 2 ? 2 : TILE_ELEMENTS / columns, columns);
+        set_tile(s, plan, columns > TILE_ELEMENTS / 2 ? 2 : TILE_ELEMENTS / columns, columns);
 }
 
-/* The axis that a nest accumulates over is innermost, so that no two threads share a sum. */
-static void order_loops(const step *s, schedule *plan)
+/* Works out the memory that the schedule needs. */
+static void measure(const step *s, schedule *plan)
 {
-    const int last = plan->domain.rank - 1;
-    const bool accumulates = s->column_axis || (s->reduces_rows && !s->whole_rows);
-    add_outer_loops(plan);
-    add_axis_loop(plan, s->column_axis ? last : plan->row_axis);
-    add_axis_loop(plan, s->column_axis ? plan->row_axis : last);
-    plan->independent_loops = plan->loop_count - accumulates;
+    const function trial = trial_emit(s, plan);
+    const int64_t fixed = (s->has_product ? PTO_MATMUL_STACK_BYTES : OP_STACK_BYTES) + FRAME_BYTES +
+                          (int64_t)trial.layouts.count * LAYOUT_BYTES +
+                          (int64_t)trial.pointers * VIEW_BYTES;
+    plan->tile_bytes = trial.tile_footprint;
+    plan->stack_bytes = fixed + (plan->spills ? 0 : plan->tile_bytes);
+}
+
+/* Halves the tile of a nest until its tiles take at most `bytes`, or it can be no smaller. */
+static void shrink_nest(const step *s, schedule *plan, int64_t bytes)
+{
+    enum { NARROW = 64 };
+    const bool may_narrow = !s->whole_rows && !s->has_row_op;
+    while (plan->tile_bytes > bytes && (plan->rows > 1 || (may_narrow && plan->columns > 1))) {
+        if (may_narrow && (plan->columns > NARROW || plan->rows == 1))
+            set_tile(s, plan, plan->rows, (plan->columns + 1) / 2);
+        else
+            set_tile(s, plan, plan->rows / 2, plan->columns);
+        measure(s, plan);
+    }
+}
+
+/* The best schedule whose tiles are on the stack. It may still be over the budget. */
+static schedule on_stack(const step *s, int64_t budget)
+{
+    const op *first = s->ops.items[0];
+    schedule plan = s->schedule;
+    const int64_t room = budget - (plan.stack_bytes - plan.tile_bytes);
+    if (s->kind == LOOP_NEST) {
+        shrink_nest(s, &plan, room);
+    } else {
+        plan.loop_count = 0;
+        first->def->schedule(first, &plan, room);
+        measure(s, &plan);
+    }
+    return plan;
+}
+
+/* A smaller tile is taken if it costs nothing. Otherwise the tiles go to the workspace, and the
+ * smaller one serves a caller that passes none. */
+static void fit_stack(const graph *g, step *s)
+{
+    const op *first = s->ops.items[0];
+    const int64_t budget = stack_budget(g);
+    schedule *plan = &s->schedule;
+    measure(s, plan);
+    if (plan->stack_bytes > budget && plan->tile_bytes) {
+        const schedule small = on_stack(s, budget);
+        const bool starves_product =
+            s->has_product && small.rows < FEWEST_PRODUCT_ROWS && small.rows < plan->rows;
+        if (s->kind == LOOP_NEST && !s->tile[0] && !starves_product &&
+            small.stack_bytes <= budget) {
+            *plan = small;
+            return;
+        }
+        *(s->without_workspace = NEW(schedule)) = small;
+        if (s->kind == LOOP_NEST && !s->tile[0])
+            shrink_nest(s, plan, SPILLED_BYTES);
+        plan->spills = true;
+        measure(s, plan);
+    }
+    if (plan->stack_bytes > budget && g->options.stack_bytes)
+        error_at(
+            first->where,
+            "this %s needs %lld bytes of stack even with no tiles there, but --stack allows %lld",
+            first->def->name, (long long)plan->stack_bytes, (long long)budget);
 }
 
 static void schedule_nest(const step *s, schedule *plan)
@@ -107,24 +193,34 @@ static void schedule_nest(const step *s, schedule *plan)
         plan->domain = (shape){2, {constant(1), element_count(&s->domain)}};
     plan->row_axis = choose_row_axis(s, &plan->domain);
     choose_tile(s, plan);
-    order_loops(s, plan);
-    if (s->has_row_op && s->ops.count == 1)
+    if (is_lone_row_op(s))
         require_nonnegative(first, minus(constant(plan->columns), extent_from_end(&s->domain, 0)),
                             format("%s takes rows of fewer than 2^31 elements", first->def->name));
+}
+
+static void schedule_step(const graph *g, step *s)
+{
+    const op *first = s->ops.items[0];
+    const expr *work = element_count(&s->domain);
+    schedule *plan = &s->schedule;
+    plan->domain = with_two_axes(s->domain);
+    plan->row_axis = plan->domain.rank - 2;
+    if (!s->is_serial && !(is_constant(work) && constant_value(work) < PARALLEL_ELEMENTS))
+        plan->parallel_from = PARALLEL_ELEMENTS;
+    if (s->kind == OWN_LOOPS)
+        first->def->schedule(first, plan, INT64_MAX);
+    else
+        schedule_nest(s, plan);
+    fit_stack(g, s);
 }
 
 void schedule_steps(graph *g)
 {
     EACH (step, s, g->steps) {
-        const op *first = s->ops.items[0];
-        if (s->kind == LIBRARY_CALLS)
-            continue;
-        expr_place = first->where;
-        s->schedule.domain = with_two_axes(s->domain);
-        s->schedule.row_axis = s->schedule.domain.rank - 2;
-        if (s->kind == OWN_LOOPS)
-            first->def->schedule(first, &s->schedule);
+        expr_place = ((const op *)s->ops.items[0])->where;
+        if (s->kind != LIBRARY_CALLS)
+            schedule_step(g, s);
         else
-            schedule_nest(s, &s->schedule);
+            s->schedule.stack_bytes = OP_STACK_BYTES + FRAME_BYTES;
     }
 }

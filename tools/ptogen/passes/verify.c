@@ -1,4 +1,5 @@
 /* Checks what each pass promises. A failure is a bug in ptogen, not in the graph. */
+#include "../ir/effects.h"
 #include "passes.h"
 
 static void insist(bool holds, const op *o, const char *what)
@@ -80,6 +81,34 @@ static void verify_plan(const graph *g)
     }
 }
 
+static void verify_conflict(op *earlier, op *later)
+{
+    insist(contains(&later->after, earlier), later, "nothing keeps two conflicting ops in order");
+    insist(!later->step || earlier->step->index < later->step->index, later,
+           "two conflicting ops overlap or have changed places");
+}
+
+/* Replays the ops. Those that touch the world must be in the user's order, and none may read a
+ * value of an inout tensor that has been overwritten. */
+static void verify_effects(const graph *g, stage after)
+{
+    map overwritten = {0};
+    int order = 0;
+    EACH (op, o, g->ops) {
+        insist(!touches_world(o) || o->order >= order, o, "an op with an effect has been moved");
+        order = touches_world(o) ? o->order : order;
+        EACH (operand, in, o->in)
+            if (after >= AFTER_EXPAND && reads_input(o, in_index) && in->tensor->base->inout &&
+                !in->tensor->base->symmetric)
+                insist(!*map_entry_for(&overwritten, version_of(in->tensor)), o,
+                       "an old value is read after its update");
+        if (updates_input(o))
+            *map_entry_for(&overwritten, input_of(o, 0)) = o;
+    }
+    if (after >= AFTER_EXPAND)
+        for_each_conflict(g, verify_conflict);
+}
+
 void verify(const graph *g, stage after)
 {
     EACH (op, o, g->ops) {
@@ -91,6 +120,7 @@ void verify(const graph *g, stage after)
         if (after >= AFTER_SCHEDULE)
             verify_scheduled(o);
     }
+    verify_effects(g, after);
     if (after >= AFTER_PLAN)
         verify_plan(g);
 }

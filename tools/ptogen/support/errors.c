@@ -15,14 +15,18 @@ static struct {
     bool internal;
 } errors;
 
-void start_errors(const char *path, const char *source, size_t bytes)
+void start_errors(const char *path)
 {
-    const bool marked = bytes >= 3 && memcmp(source, "\xef\xbb\xbf", 3) == 0;
     errors.path = path;
-    errors.start = source + (marked ? 3 : 0);
-    errors.end = memchr(source, 0, bytes) ? errors.start : source + bytes; /* UTF-16 is not shown */
     errors.count = 0;
     errors.internal = false;
+    show_errors_in("");
+}
+
+void show_errors_in(const char *source)
+{
+    errors.start = source;
+    errors.end = source + strlen(source);
 }
 
 int error_count(void)

@@ -15,7 +15,9 @@ typedef struct {
 extern jmp_buf on_fatal_error;
 
 /* A null path keeps errors quiet. */
-void start_errors(const char *path, const char *source, size_t bytes);
+void start_errors(const char *path);
+/* From now on, each error shows its line of this UTF-8 text. */
+void show_errors_in(const char *source);
 int error_count(void);
 
 /* Reports an error and returns false. The twentieth is fatal. */
