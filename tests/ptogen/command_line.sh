@@ -9,7 +9,7 @@ example=$root/examples/graphs/bias_softmax.yaml
 [[ $("$ptogen" --version) == "ptogen "[0-9]* && $("$ptogen" --help) == usage:* ]] || fail "--version or --help"
 [[ -z $("$ptogen" --check "$example") ]] || fail "--check prints"
 cp "$example" own.yaml
-for misuse in "" "--dot --report own.yaml" "--dump-after emit own.yaml" "own.yaml -o own.yaml"; do
+for misuse in "" "--dot --report own.yaml" "--dump-after emit own.yaml" "own.yaml -o own.yaml" "--stack 1 own.yaml" "--stack 64X own.yaml"; do
     status=0
     # shellcheck disable=SC2086
     "$ptogen" $misuse 2>/dev/null || status=$?

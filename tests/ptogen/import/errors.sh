@@ -17,7 +17,7 @@ refused() {
 with_ops() {
     cat >bad.yaml <<EOF
 inputs: [{name: x, dtype: f32, shape: [M, 4]}, {name: bias, dtype: f32, shape: [4], inout: true},
-         {name: ids, dtype: i8, shape: [4]}]
+         {name: ids, dtype: i8, shape: [4]}, {name: inbox, dtype: f32, shape: [4], symmetric: true}]
 functions: [{name: again, ops: [{op: call, function: again, out: y}], outputs: [y]}]
 outputs: [y]
 ops: [$1]
@@ -55,8 +55,14 @@ echo 'name: größe' >bad.yaml
 refused "must be ASCII"
 printf 'name:\xc2\xa0a\nops: []\n' >bad.yaml
 refused "no-break space"
-printf '{"notes": "\\ud83d\\ude00"}' >bad.yaml
-refused "not as a pair of escapes"
+printf '{"notes": "\\ud83d"}' >bad.yaml
+refused "invalid UTF8 escape"
+printf 'name: a\n' | iconv -t UTF-16LE >bad.yaml
+refused "save the file as UTF-8"
+repeated [ 1000 >bad.yaml
+refused "more than 64 deep"
+head -c 11M /dev/zero | tr '\0' , >bad.yaml
+refused "more than 10000000 nodes"
 repeated [ 100000 >bad.yaml
 refused "more than 64 deep"
 with_ops "{op: view, in: bias, out: y, shape: [$(repeated '(' 1000)1$(repeated ')' 1000)]}"

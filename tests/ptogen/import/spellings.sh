@@ -8,6 +8,22 @@ example=$root/examples/graphs/bias_softmax.yaml
 
 "$ptogen" "$example" -o clean.h
 for edit in 's/$/\r/' '1s/^/\xef\xbb\xbf/' 's/op: add/Op: ADD/; s/f32/Float32/; s/^inputs/INPUTS/' \
-    's/{\(op: [a-z]*\), \(.*\)}/{\2, \1}/'; do
+    's/{\(op: [a-z]*\), \(.*\)}/{\2, \1}/' 's/[]}]$/&# a comment/' 's/, out/,\tout/'; do
     sed "$edit" "$example" | "$ptogen" - | cmp - clean.h || fail "'$edit' changes the header"
 done
+
+for encoding in UTF-16LE UTF-16BE; do
+    sed '1s/^/\xef\xbb\xbf/' "$example" | iconv -f UTF-8 -t $encoding | "$ptogen" - | cmp - clean.h || fail $encoding
+done
+
+# All of JSON: a pair of escapes for one character, tabs anywhere, and a line break before a colon.
+printf '\t{"inputs"\n: [{"name": "x", "dtype": "f32", "shape": [2]}], "outputs":["y"],\n\t"ops": [
+    {"op": "neg", "in": ["x"], "out": "y", "label": "\\ud83d\\ude80 a\\/b"}]}\n\t\n' | "$ptogen" - | grep '🚀 a/b' >/dev/null || fail JSON
+
+# A collective's short name stands for it where the op has its keys.
+echo '{inputs: {name: x, dtype: f32, shape: []}, ops: {op: gather, in: x, out: y, rank: 0}, outputs: y}' |
+    "$ptogen" - | grep pto_shmem_gather >/dev/null || fail "gather with a rank"
+
+# A tensor's name does not capture the infinity in a dump.
+echo '{inputs: {name: ".inf", dtype: f32, shape: []}, ops: {op: min, in: [.inf, ".inf"], out: y}, outputs: y}' |
+    "$ptogen" - --dump-after read | "$ptogen" - | grep 'INFINITY' >/dev/null || fail "an infinity in a dump"

@@ -10,7 +10,7 @@ static const place nowhere = {1, 1};
 
 static void start(void)
 {
-    start_errors(NULL, "", 0);
+    start_errors(NULL);
 }
 
 TestSuite(builder, .init = start, .fini = release_all);

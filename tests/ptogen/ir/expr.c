@@ -1,7 +1,7 @@
 /* Whatever is simplified or proved of a random expression holds for every value of its symbols. */
 #include <criterion/criterion.h>
 
-#include "../../../tools/ptogen/ir/expr.h"
+#include "../../../tools/ptogen/ir/bounds.h"
 
 /* M and N are extents, and e is an element of a tensor, so it may be negative. */
 enum { VARIABLES = 3, SIDE = 7, POINTS = SIDE * SIDE * SIDE, ROUNDS = 4000 };
@@ -82,16 +82,22 @@ static sample random_sample(int depth)
     return a;
 }
 
-static bool holds_at(const sample *s, const expr *bound, int point)
+typedef struct {
+    const expr *bound;
+    bool negative, nonzero, at_most_one;
+} claims;
+
+static bool holds_at(const sample *s, const claims *c, int point)
 {
     const int64_t value = s->values[point];
     return evaluate(s->e, point) == value && (!is_nonnegative(s->e) || value >= 0) &&
-           (!bound || evaluate(bound, point) >= value);
+           (!c->bound || evaluate(c->bound, point) >= value) && (!c->negative || value < 0) &&
+           (!c->nonzero || value != 0) && (!c->at_most_one || value <= 1);
 }
 
 Test(expr, simplifications_and_bounds_are_true, .fini = release_all)
 {
-    int bounded = 0;
+    int bounded = 0, negative = 0;
     forget_exprs();
     variables[0] = named_atom(SYMBOL, "M", true);
     variables[1] = named_atom(SYMBOL, "N", true);
@@ -99,12 +105,16 @@ Test(expr, simplifications_and_bounds_are_true, .fini = release_all)
     for (int round = 0; round < ROUNDS; round++) {
         const sample s = random_sample(1 + round % 5);
         const expr *bound = upper_bound(s.e);
+        const claims c = {bound, is_always_negative(s.e), is_never_zero(s.e),
+                          is_repeated(s.e, NULL)};
         int point = 0;
-        while (point < POINTS && holds_at(&s, bound, point))
+        while (point < POINTS && holds_at(&s, &c, point))
             point++;
         cr_assert(point == POINTS && !(bound && bound->reads), "%s, with the bound %s, at point %d",
                   expr_text(s.e), bound ? expr_text(bound) : "none", point);
         bounded += bound && s.e->reads;
+        negative += c.negative && !is_constant(s.e);
     }
     cr_expect_gt(bounded, ROUNDS / 20);
+    cr_expect_gt(negative, ROUNDS / 100);
 }

@@ -3,7 +3,10 @@
 #include "collectives.h"
 #include "constants.h"
 #include "early_axis.h"
+#include "first_row.h"
 #include "mixed.h"
+#include "norm_axes.h"
+#include "number_name.h"
 #include "odd_names.h"
 #include "ring.h"
 #include "slices.h"
@@ -141,6 +144,38 @@ Test(generated, a_tile_spans_an_early_axis)
             smallest = x[m][1][c] < smallest ? x[m][1][c] : smallest;
         cr_assert_eq(least[m][0][0], smallest, "at %d", m);
     }
+}
+
+Test(generated, an_extent_of_at_most_one_broadcasts)
+{
+    const float x[] = {1, 2, 3, 5, 8, 13};
+    float changes[6], scaled[6], later[2];
+    cr_assert_eq(first_row(x, changes, scaled, later, 3, 2, workspace), PTO_OK);
+    cr_expect(HOLDS(changes, float, 0, 0, 2, 3, 7, 11));
+    cr_expect(HOLDS(scaled, float, 2, 4, 15, 25, 104, 169));
+    cr_expect(HOLDS(later, float, 8, 13));
+    cr_assert_eq(first_row(x, changes, scaled, later, 0, 2, workspace), PTO_OK);
+    cr_expect(HOLDS(later, float, 0, 0));
+    /* There is no second column to repeat. */
+    cr_expect_eq(first_row(x, changes, scaled, later, 3, 1, workspace), PTO_BAD_ARGUMENT);
+}
+
+Test(generated, a_weight_lies_along_the_axis_of_its_norm)
+{
+    float along[4], across[4];
+    cr_assert_eq(norm_axes((float[]){1, 7, 7, -1}, (float[]){2, 10}, along, across, workspace),
+                 PTO_OK);
+    for (int k = 0; k < 4; k++) {
+        cr_expect_float_eq(along[k], ((float[]){0.4F, 2.8F, 14, -2})[k], 1e-5F);
+        cr_expect_float_eq(across[k], ((float[]){0, 12, 12, 0})[k], 1e-5F);
+    }
+}
+
+Test(generated, a_quoted_name_does_not_capture_a_number)
+{
+    float y[2];
+    cr_assert_eq(number_name((float[]){1, 10}, y, workspace), PTO_OK);
+    cr_expect(HOLDS(y, float, -7, -16));
 }
 
 static pto_status pass_around(pto_world *w, void *unused)

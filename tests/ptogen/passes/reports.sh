@@ -59,3 +59,23 @@ loops() {
 [[ $(loops) == "name: b1, extent: 1 name: j, extent: 100 name: i, extent: M" ]] || fail "the loops are $(loops)"
 reports "loop nests: 1" "$cube, {op: softmax, in: a, out: y}, {op: neg, in: y, out: z}"
 [[ $(loops) == "name: b1, extent: 1 name: i, extent: M name: j, extent: 100" ]] || fail "the loops are $(loops)"
+
+# A row of run-time width is shown as that, and a chain of views stays simple.
+views="{op: transpose, in: x, out: v0}, {op: softmax, in: v0, out: z}"
+reports "softmax: 1" "$views, {op: abs, in: x, out: y}"
+[[ $("$ptogen" graph.yaml --dot) == *'"100xM"'* ]] || fail "the width of a softmax"
+for k in $(seq 200); do views+=", {op: view, in: v$((k - 1)), out: v$k, shape: [100, $((1000 - k))], offset: [0, 1]}"; done
+reports "view: 200" "$views, {op: abs, in: v200, out: y}"
+[[ $("$ptogen" graph.yaml) == *"y: f32 [100, min(800, max(M - 200, 0))]"* ]] || fail "the extent of a chain of views"
+
+# An extent that is read from a tensor keeps its bound through a difference and a division.
+reports "expand: 1" '{op: cast, in: x, out: n, dtype: i32}, {op: reduce_max, in: n, out: z}, {op: constant, out: one, dtype: f32, shape: [], values: 1},
+    {op: expand, in: one, out: e, shape: ["min(z[], 100 - max(z[], -100)) // 2"]}, {op: reduce_sum, in: e, out: y}'
+
+# An old value is copied only if it is read after the update.
+updated() {
+    echo "{inputs: [{name: t, dtype: f32, shape: [M], inout: true}, {name: x, dtype: f32, shape: [1]}], outputs: y, ops: [$2]}" |
+        "$ptogen" - --report | grep -x " *copies: $1" >/dev/null || fail "not $1 copies for $2"
+}
+updated 0 "{op: abs, in: t, out: y}, {op: atomic_rmw, in: [t, x], out: u}"
+updated 1 "{op: atomic_rmw, in: [t, x], out: u}, {op: abs, in: t, out: y}"
