@@ -3,6 +3,7 @@ generated_tests = {
     'cache', 'collectives', 'constants', 'early_axis', 'first_row', 'mixed', 'norm_axes', 'number_name',
     'odd_names', 'ring', 'slices', 'sums', 'tail',
   ],
+  'maps': ['chain', 'functions'],
   'accuracy': ['counted_sums', 'layernorms', 'long_sums'],
 }
 foreach program, names : generated_tests

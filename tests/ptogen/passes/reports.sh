@@ -79,3 +79,21 @@ updated() {
 }
 updated 0 "{op: abs, in: t, out: y}, {op: atomic_rmw, in: [t, x], out: u}"
 updated 1 "{op: atomic_rmw, in: [t, x], out: u}, {op: abs, in: t, out: y}"
+
+# calls GRAPH: the library's ops in its code, apart from views
+calls() {
+    "$ptogen" "$1" | grep -o 'pto_t[a-z_]*(' | grep -v pto_tview | tr -d '(' | paste -sd ' '
+}
+[[ $(calls "$root/bench/graphs/fused_chain.yaml") == pto_tmap ]] || fail "a chain is not one map"
+echo '{inputs: [{name: x, dtype: bf16, shape: [M, 512]}, {name: w, dtype: bf16, shape: [512]}],
+       ops: {op: rmsnorm, in: [x, w], out: y}, outputs: y}' >norm.yaml
+[[ $(calls norm.yaml) == "pto_trowsum_map pto_tmap pto_tmap" ]] || fail "a norm is $(calls norm.yaml)"
+
+# Layers of many widths share a few functions.
+layers="{op: nop, in: x, out: t0}, {op: abs, in: x, out: z}"
+for k in $(seq 60); do
+    layers+=", {op: view, in: x, out: w$k, shape: [$k, 100], valid: [$k, 100]}, {op: transpose, in: w$k, out: u$k}"
+    layers+=", {op: matmul, in: [t$((k - 1)), u$k], out: h$k}, {op: matmul, in: [h$k, w$k], out: t$k}"
+done
+reports "matmul: 120" "$layers, {op: neg, in: t60, out: y}"
+(($("$ptogen" graph.yaml | grep -c ^PTOGEN_STEP) < 16)) || fail "each width has its own code"

@@ -53,23 +53,33 @@ static double formula(const char *op, double x, double y)
 {
     if (IS("add") || IS("sum") || IS("mean"))
         return x + y;
-    return IS("sub")      ? x - y
-           : IS("mul")    ? x * y
-           : IS("div")    ? x / y
-           : IS("max")    ? fmax(x, y)
-           : IS("min")    ? fmin(x, y)
-           : IS("pow")    ? pow(x, y)
-           : IS("expdif") ? exp(x - y)
-           : IS("abs")    ? fabs(x)
-           : IS("neg")    ? -x
-           : IS("relu")   ? fmax(x, 0)
-           : IS("exp")    ? exp(x)
-           : IS("log")    ? log(x)
-           : IS("sqrt")   ? sqrt(x)
-           : IS("rsqrt")  ? 1 / sqrt(x)
-           : IS("recip")  ? 1 / x
-           : IS("set")    ? y
-                          : NAN;
+    return IS("sub")         ? x - y
+           : IS("mul")       ? x * y
+           : IS("div")       ? x / y
+           : IS("max")       ? fmax(x, y)
+           : IS("min")       ? fmin(x, y)
+           : IS("pow")       ? pow(x, y)
+           : IS("expdif")    ? exp(x - y)
+           : IS("abs")       ? fabs(x)
+           : IS("neg")       ? -x
+           : IS("relu")      ? fmax(x, 0)
+           : IS("exp")       ? exp(x)
+           : IS("log")       ? log(x)
+           : IS("sqrt")      ? sqrt(x)
+           : IS("rsqrt")     ? 1 / sqrt(x)
+           : IS("recip")     ? 1 / x
+           : IS("tanh")      ? tanh(x)
+           : IS("sigmoid")   ? 1 / (1 + exp(-x))
+           : IS("erf")       ? erf(x)
+           : IS("sin")       ? sin(x)
+           : IS("cos")       ? cos(x)
+           : IS("gelu")      ? x * (1 + erf(x / sqrt(2))) / 2
+           : IS("gelu_tanh") ? x * (1 + tanh(0.7978845608028654 * (x + 0.044715 * x * x * x))) / 2
+           : IS("silu")      ? x / (1 + exp(-x))
+           : IS("if")        ? (x != 0 ? y : 0)
+           : IS("unless")    ? (x != 0 ? 0 : y)
+           : IS("set")       ? y
+                             : NAN;
 }
 
 array naive_number(double value)
@@ -130,6 +140,24 @@ array naive_normalise(const char *op, array a, unsigned axes)
     const array spread = naive_reduce("mean", naive_binary("mul", a, a), axes);
     return naive_binary("div", a,
                         naive_unary("sqrt", naive_binary("add", spread, naive_number(1e-5))));
+}
+
+array naive_where(array condition, array a, array b)
+{
+    return naive_binary("add", naive_binary("if", condition, a),
+                        naive_binary("unless", condition, b));
+}
+
+array naive_cumsum(array a, int axis)
+{
+    const array result = naive_unary("add", a);
+    EACH_INDEX (k, index, result)
+        if (index[axis]) {
+            index[axis]--;
+            result.data[k] += *at(result, index, a.rank);
+            index[axis]++;
+        }
+    return result;
 }
 
 array naive_transpose(array a, const int *perm)

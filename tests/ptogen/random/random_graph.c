@@ -8,7 +8,7 @@
     ((const char *[]){                                                                             \
         __VA_ARGS__}[below((int)(sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)))])
 
-enum { STEPS = 14, MOST_ELEMENTS = 12000, MOST_TENSORS = 200 };
+enum { STEPS = 14, MOST_ELEMENTS = 12000, MOST_TENSORS = 400 };
 
 typedef struct {
     const char *text;
@@ -183,7 +183,9 @@ static void add_binary(tensor a)
 
 static void add_unary(tensor t)
 {
-    const char *op = ONE_OF("abs", "neg", "relu", "exp", "log", "sqrt", "rsqrt", "recip");
+    const char *op =
+        ONE_OF("abs", "neg", "relu", "exp", "log", "sqrt", "rsqrt", "recip", "abs", "neg", "relu",
+               "tanh", "sigmoid", "erf", "sin", "cos", "gelu", "gelu_tanh", "silu");
     if (!same(op, "abs") && !same(op, "neg") && !same(op, "relu")) {
         t = clamped(cast(t, "f64"), 1, 5);
         t.is_whole = false;
@@ -204,6 +206,47 @@ static void add_cast(tensor t)
 {
     if (t.is_whole)
         cast(clamped(t, -5, 5), ONE_OF("i8", "i16", "i32", "i64", "f16", "bf16", "f32"));
+}
+
+/* The condition is whole, so that no rounding decides whether it is 0. */
+static void add_where(tensor a)
+{
+    const tensor condition = earlier();
+    tensor result = a;
+    if (!condition.is_whole ||
+        !stretch(result.shape, a.value.rank, condition.shape, condition.value.rank) ||
+        most_elements(&result, ~0U) > MOST_ELEMENTS)
+        return;
+    const tensor b = with_number("sub", a, 1, true);
+    a = cast(a, result.dtype = b.dtype);
+    const int number = below(3); /* which choice, if any, is the number 1 */
+    result.most = b.most;
+    result.value = naive_where(condition.value, number == 1 ? naive_number(1) : a.value,
+                               number == 2 ? naive_number(1) : b.value);
+    define(result, "where",
+           say("t%d, %s, %s", condition.id, number == 1 ? "1" : say("t%d", a.id),
+               number == 2 ? "1" : say("t%d", b.id)),
+           "");
+}
+
+/* Several ops on a float that a map can hold. */
+static void add_chain(tensor t)
+{
+    if (!t.is_whole)
+        return;
+    cast(clamped(t, -3, 3), ONE_OF("f16", "bf16", "f32", "f32"));
+    for (int k = 0; k < 3 && g.made[g.count - 1].most < 100; k++)
+        (below(2) ? add_with_number : below(2) ? add_binary : add_where)(g.made[g.count - 1]);
+}
+
+static void add_cumsum(tensor t)
+{
+    const int axis = below(t.value.rank);
+    const double most = t.most * most_elements(&t, 1U << axis);
+    t = widened(t, *t.dtype == 'i' ? INFINITY : most);
+    t.most = most;
+    t.value = naive_cumsum(t.value, axis);
+    from(t, "cumsum", say("axis: %d", axis));
 }
 
 static unsigned some_axes(int rank)
@@ -376,13 +419,24 @@ static array add_input(int rank, const extent *shape, const int64_t *sizes)
     return (g.made[g.count++] = t).value;
 }
 
+/* With steps of so many sizes, ptogen writes generic code for the whole graph. */
+static tensor after_many_sizes(tensor t)
+{
+    const char *names = "";
+    for (int k = 0; k < 50; k++) {
+        (void)fprintf(g.text, "  - {op: expand, in: steps, out: e%d, shape: [%d, 3]}\n", k, k + 2);
+        names = say("%se%d, ", names, k);
+    }
+    return from(t, "nop", say("after: [%s]", names));
+}
+
 example random_graph(int seed, int64_t m, int64_t n, FILE *text)
 {
     static void (*const steps[])(tensor) = {
-        add_unary,         add_with_number, add_cast,   add_move,      add_reshape,
-        add_binary,        add_binary,      add_binary, add_reduction, add_reduction,
-        add_normalisation, add_transpose,   add_matmul, add_view};
-    enum { FOR_ANY_RANK = 8 };
+        add_unary,     add_with_number, add_cast,          add_move,      add_reshape, add_binary,
+        add_binary,    add_binary,      add_where,         add_chain,     add_chain,   add_cumsum,
+        add_reduction, add_reduction,   add_normalisation, add_transpose, add_matmul,  add_view};
+    enum { FOR_ANY_RANK = 11 };
     const extent rows = {"M", LARGEST_SYMBOL}, cols = {"N", LARGEST_SYMBOL}, five = {"5", 5},
                  wide = {"37", 37};
     example e;
@@ -403,6 +457,8 @@ example random_graph(int seed, int64_t m, int64_t n, FILE *text)
     }
     tensor results[GRAPH_OUTPUTS] = {g.made[g.count - 1], g.made[g.count * 2 / 3]};
     results[2] = earlier();
+    if (seed % 3 == 0)
+        results[0] = after_many_sizes(results[0]);
     const char *names = "";
     for (int k = 0; k < GRAPH_OUTPUTS; k++) {
         const tensor t =

@@ -84,17 +84,20 @@ void emit_zeros(function *f, const tensor *t)
          expr_code(times(constant(dtype_bytes(t->dtype)), element_count(&t->shape))));
 }
 
-void emit_permute(function *f, const tensor *to, const shape *offset, const tensor *from,
-                  const int *perm)
+void emit_permutation(function *f, int rank, const int *perm)
 {
     text axes = {0};
-    for (int k = 0; k < from->shape.rank; k++)
+    for (int k = 0; k < rank; k++)
         append_item(&axes, format("%d", perm ? perm[k] : k));
+    line(f, "const int perm[] = {%s};", rank ? axes.data : "0");
+}
+
+void emit_copy_into(function *f, const tensor *to, const shape *offset, const tensor *from)
+{
     line(f, "{");
-    line(f, "const pto_layout to = %s;",
-         layout_code(NULL, perm ? &to->shape : &from->shape, &to->strides));
+    line(f, "const pto_layout to = %s;", layout_code(NULL, &from->shape, &to->strides));
     line(f, "const pto_layout from = %s;", layout_code(NULL, &from->shape, &from->strides));
-    line(f, "const int perm[] = {%s};", from->shape.rank ? axes.data : "0");
+    emit_permutation(f, from->shape.rank, NULL);
     line(f, "pto_tpermute(%s, &to, %s, &from, perm);",
          address_code(to, offset ? offset_in(to, offset) : NULL), address_code(from, NULL));
     line(f, "}");

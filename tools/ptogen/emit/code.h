@@ -16,8 +16,9 @@ shape broadcast_strides(const tensor *t, const shape *extents);
 
 /* Statements for an op's emit_calls. */
 void emit_zeros(function *f, const tensor *t);
-/* Copies `from` into `to` at `offset`, with its axes in the order `perm`. Either may be null. */
-void emit_permute(function *f, const tensor *to, const shape *offset, const tensor *from,
-                  const int *perm);
+/* Copies `from` into `to` at `offset`, which may be null. */
+void emit_copy_into(function *f, const tensor *to, const shape *offset, const tensor *from);
+/* Declares the array `perm`. A null order leaves the axes as they are. */
+void emit_permutation(function *f, int rank, const int *perm);
 
 #endif

@@ -145,6 +145,8 @@ static const char *notes_json(const op *o, stage after)
         appendf(&notes, ", \"tile\": [%lld, %lld], \"stored\": %s",
                 (long long)o->step->schedule.rows, (long long)o->step->schedule.columns,
                 t && t->stored ? "true" : "false");
+    if (after >= AFTER_FUSE && o->map_root)
+        appendf(&notes, ", \"map\": %s", name_of(o->map_root));
     if (after >= AFTER_SCHEDULE && o->step->kind != LIBRARY_CALLS)
         appendf(&notes, ", \"loops\": %s", loops_json(&o->step->schedule));
     if (t && t->base->slot)

@@ -26,7 +26,7 @@ static void add_parameter(function *f, const char *declaration, const char *argu
 const char *number_parameter(function *f, const expr *e)
 {
     int k = 0;
-    if (is_constant(e))
+    if (is_constant(e) && (!f->schedule->is_generic || equals(e, 0) || equals(e, 1)))
         return expr_code(e);
     while (k < f->exprs.count && f->exprs.items[k] != e)
         k++;
@@ -116,7 +116,7 @@ static void emit_parallel_pragma(function *f)
     line(f, "#ifdef _OPENMP");
     line(f, "#pragma omp parallel for collapse(%d)%s%s", s->independent_loops,
          s->spills ? " num_threads(ptogen_threads())" : "",
-         is_constant(element_count(&s->domain))
+         is_constant(element_count(&s->domain)) && !s->is_generic
              ? ""
              : format(" if (%s >= %lld)", work.data, (long long)s->parallel_from));
     line(f, "#endif");

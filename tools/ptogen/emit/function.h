@@ -17,6 +17,7 @@ typedef struct function {
 
     const schedule *schedule;
     int64_t tile_bytes, tile_footprint; /* of its tiles' elements, and with their padding */
+    bool has_wide_tile;                 /* one with more than one column */
     int copies;                         /* whoever writes a copy adds to this, for the report */
 } function;
 

@@ -52,32 +52,23 @@ static const char more_helpers[] =
     "(double)PTRDIFF_MAX; }\n"
     "#endif\n";
 
-/* A parameter may not hide one of the functions and constants that are named after the graph. */
 void name_in_c(graph *g)
 {
     const char *name = function_name_for(g);
     map taken = {0};
     int reads = 0, constants = 0;
-    *map_entry_named(&taken, format("%s_accepts_", name)) = g;
-    *map_entry_named(&taken, format("%s_run_", name)) = g;
-    for (int k = 0; k < g->steps.count; k++) {
-        *map_entry_named(&taken, format("%s_nest_%d_", name, k)) = g;
-        *map_entry_named(&taken, format("%s_matmul_%d_", name, k)) = g;
-    }
     EACH (op, o, g->ops) {
         if (o->element)
             atom_of(o->element)->c_name = format("read%d", reads++);
-        if (result_of(o) && result_of(o)->data) {
+        if (result_of(o) && result_of(o)->data)
             result_of(o)->c_name = format("%s_constant_%d_", name, constants++);
-            *map_entry_named(&taken, result_of(o)->c_name) = g;
-        }
     }
     EACH (tensor, t, g->inputs)
-        t->c_name = identifier_for(t->name, &taken);
+        t->c_name = identifier_for(t->name, name, &taken);
     EACH (output, out, g->outputs)
-        out->c_name = identifier_for(out->name, &taken);
+        out->c_name = identifier_for(out->name, name, &taken);
     EACH (atom, symbol, g->symbols)
-        symbol->c_name = identifier_for(symbol->name, &taken);
+        symbol->c_name = identifier_for(symbol->name, name, &taken);
 }
 
 /* A list of arguments is written with their types, as a call passes them, or cast to void. */

@@ -70,9 +70,12 @@ static bool is_surely_free(const char *name)
                              "uint ulong ushort") < 0;
 }
 
-const char *identifier_for(const char *name, map *taken)
+/* A parameter may not hide one of the functions and constants that are named after the graph. */
+const char *identifier_for(const char *name, const char *function_name, map *taken)
 {
-    const char *stem = as_c_name(name);
+    const char *stem = as_c_name(name), *prefix = format("%s_", function_name);
+    if (strncmp(stem, prefix, strlen(prefix)) == 0)
+        stem = format("%s_argument", stem);
     const char *result = is_surely_free(stem) ? stem : format("%s_", stem);
     for (size_t k = taken->count; map_get(taken, result); k++)
         result = format("%s_%zu_", stem, k);

@@ -8,6 +8,6 @@ const char *comment_text(const char *source);
 const char *function_name_for(const graph *g);
 bool is_in_libc(const char *name, bool with_posix);
 /* A parameter's name that is not in `taken`, to which it is added. */
-const char *identifier_for(const char *name, map *taken);
+const char *identifier_for(const char *name, const char *function_name, map *taken);
 
 #endif

@@ -96,6 +96,7 @@ static value *tile_at(nest *n, dtype dt, form shaped, const char *location)
     const char *ref = declare_tiles(n->f, format("t%d", n->value_count++), dt, rows_of(n, shaped),
                                     columns_of(n, shaped), flags, 1);
     value *v = NEW(value);
+    n->f->has_wide_tile |= shaped != COLUMN;
     *v = (value){ref, dt, shaped, location, .is_tile = true, .uses_left = 1};
     return v;
 }
@@ -115,6 +116,12 @@ void release(nest *n, value *v)
 {
     if (v && v->is_tile && --v->uses_left <= 0)
         append(&n->free_tiles, v);
+}
+
+void release_all_values(nest *n, const list *values)
+{
+    EACH (value, v, *values)
+        release(n, v);
 }
 
 value *moved_to(nest *n, value *v, const char *location)
@@ -180,6 +187,13 @@ value *result_value(nest *n, const op *o)
     return v;
 }
 
+void emit_unary_call(nest *n, const op *o, const char *name)
+{
+    value *a = input_value(n, o, 0);
+    release(n, a);
+    line(n->f, "pto_t%s(%s, %s);", name, result_value(n, o)->ref, a->ref);
+}
+
 bool accumulates(const step *s, const op *o)
 {
     return reduced_axis(o) > 0 || (reduced_axis(o) == 0 && !s->whole_rows);
@@ -195,8 +209,14 @@ void emit_nest(function *f, const step *s)
         if (accumulates(s, o))
             o->def->emit_start(&n, o);
     open_loops(f, plan->independent_loops, plan->loop_count);
-    EACH (op, o, s->ops)
-        o->def->emit_tile(&n, o);
+    EACH (op, o, s->ops) {
+        if (is_in_registers(o))
+            continue;
+        if (o->map_root && o->def->pattern == ELEMENTWISE)
+            emit_map(&n, o);
+        else
+            o->def->emit_tile(&n, o);
+    }
     close_loops(f, indent);
     EACH (op, o, s->ops)
         if (accumulates(s, o) && o->def->emit_end)

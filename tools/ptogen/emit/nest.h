@@ -40,6 +40,17 @@ value *result_value(nest *n, const op *o);
 /* Ends one use of a value, which may be null. */
 void release(nest *n, value *v);
 
+void release_all_values(nest *n, const list *values);
+/* All of that, for an op that is pto_tNAME(&result, &input). */
+void emit_unary_call(nest *n, const op *o, const char *name);
+
+/* Maps, in map.c. A reduction that is the root of one gets its inputs and writes its call itself.
+ */
+list map_inputs(nest *n, const op *root); /* of values */
+void emit_map_call(nest *n, const op *root, const char *function_name, const value *result,
+                   const list *inputs);
+void emit_map(nest *n, const op *root);
+
 /* A tile for one use. */
 value *new_tile(nest *n, dtype dt, form shaped);
 /* The name of an array of at least `count` tiles, which no other op gets. */

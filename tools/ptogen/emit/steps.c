@@ -76,7 +76,7 @@ static const char *call_of_step(emitter *e, const step *s, const schedule *plan)
 
 /* A graph with no slots may be called with no workspace. If a step then cannot keep to the budget,
  * the call is refused where that budget is known to matter: with --stack, and in WebAssembly. */
-static void emit_looping_step(emitter *e, const step *s)
+static void emit_call_of_step(emitter *e, const step *s)
 {
     function *run = &e->code.run;
     const schedule *other = e->g->slots.count ? NULL : s->without_workspace;
@@ -126,10 +126,10 @@ static void emit_step(emitter *e, const step *s)
         define_constant(&e->code.definitions, result);
         line(&e->code.run, "(void)%s;", result->c_name);
     }
-    if (s->kind == LIBRARY_CALLS)
+    if (!has_own_function(s))
         emit_body(&e->code.run, s);
     else
-        emit_looping_step(e, s);
+        emit_call_of_step(e, s);
 }
 
 graph_code emit_steps(const graph *g)

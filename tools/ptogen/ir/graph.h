@@ -79,6 +79,8 @@ struct op {
     int order;         /* from 1: where the user listed it, if that is not where it was added */
     int index;         /* in graph.ops */
     struct step *step; /* set by fuse */
+    op *map_root;      /* set by fuse if it is part of a map: the last op of that */
+    list map_ops;      /* of such a root: all the ops of its map, in order */
     int moe_plan;      /* set by plan, if def->moe_config is */
 };
 
@@ -101,10 +103,11 @@ typedef struct {
     int64_t rows, columns;
     loop loops[MAX_RANK + 2]; /* outermost first */
     int loop_count;
-    int independent_loops;           /* so many outer loops sum nothing, and could run on threads */
-    int64_t parallel_from;           /* they do if the domain has so many elements; 0 means never */
-    bool packs;                      /* a matmul copies each block of b into a boxed tile */
-    bool spills;                     /* its tiles are in the workspace, and not on the stack */
+    int independent_loops; /* so many outer loops sum nothing, and could run on threads */
+    int64_t parallel_from; /* they do if the domain has so many elements; 0 means never */
+    bool packs;            /* a matmul copies each block of b into a boxed tile */
+    bool is_generic; /* even constant extents are parameters, so that more steps share its code */
+    bool spills;     /* its tiles are in the workspace, and not on the stack */
     int64_t tile_bytes, stack_bytes; /* for each thread; the second counts the library's own */
 } schedule;
 

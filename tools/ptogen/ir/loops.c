@@ -1,5 +1,14 @@
 #include "loops.h"
 
+int64_t tile_extent(const schedule *s, int64_t most, const expr *extent)
+{
+    const int64_t exact = cap_extent(most, extent);
+    int64_t rounded = 256;
+    while (rounded < exact)
+        rounded *= 2;
+    return !s->is_generic || exact == 1 ? exact : rounded < most ? rounded : most;
+}
+
 void add_loop(schedule *s, const char *name, const expr *extent, int64_t stride)
 {
     s->loops[s->loop_count++] = (loop){.name = name, .extent = extent, .step = stride};

@@ -4,6 +4,10 @@
 
 #include "graph.h"
 
+/* A tile's extent along an axis: `most`, or less if the axis is a smaller constant. Generic code
+ * has few sizes of tile: 1, and the powers of two from 256. */
+int64_t tile_extent(const schedule *s, int64_t most, const expr *extent);
+
 /* Adds a loop inside the others. */
 void add_loop(schedule *s, const char *name, const expr *extent, int64_t stride);
 /* The same for an axis of the domain, once the tile is chosen. The loop is called i for the row

@@ -107,6 +107,27 @@ bool can_hold_rows(const shape *domain, const int64_t *tile)
            constant_value(width) <= (tile[1] ? tile[1] : WIDEST_ROW_TILE);
 }
 
+bool is_in_registers(const op *o)
+{
+    return o->map_root && o->map_root != o;
+}
+
+list map_sources(const op *root)
+{
+    list sources = {0};
+    EACH (op, o, root->map_ops)
+        EACH (operand, in, o->in)
+            if (in->tensor && !contains(&root->map_ops, in->tensor->producer) &&
+                !contains(&sources, in->tensor))
+                append(&sources, in->tensor);
+    return sources;
+}
+
+bool has_own_function(const step *s)
+{
+    return s->kind != LIBRARY_CALLS || ((const op *)s->ops.items[0])->def->is_outlined;
+}
+
 static void add_shape(list *all, const shape *s)
 {
     for (int k = 0; k < s->rank; k++)

@@ -97,6 +97,12 @@ typedef struct op_def {
     bool only_moves;       /* --split-cube-vector allows it beside either kind of op */
     bool is_costly, is_costly_for_integers; /* a long formula, which wants a wider tile */
 
+    /* Optional, and lets it join a map: its formula on pto_vf32, where $0 is the first input. */
+    const char *lanes;
+    bool (*allows_map)(const op *o); /* null if it always does, for f32, f16 and bf16 */
+    bool selects;     /* its result is one of its inputs but for the sign, so it is never rounded */
+    bool prefers_map; /* even alone, as it is several tile ops */
+
     /* Checks the op, fills in absent attributes and gives each result its type. It returns false
      * after reporting an error. It may run more than once. */
     bool (*infer)(graph *g, op *o);
@@ -109,6 +115,8 @@ typedef struct op_def {
     void (*emit_tile)(struct nest *n, const op *o); /* its work on one tile, in a loop nest */
     void (*emit_loops)(struct function *f, const op *o);
     void (*emit_calls)(struct function *f, const op *o);
+
+    bool is_outlined; /* emit_calls writes a function of its own, with parameters */
 
     /* Goes with emit_loops: chooses the tile and the loops, with at most `bytes` of tiles. */
     void (*schedule)(const op *o, schedule *s, int64_t bytes);
@@ -146,6 +154,14 @@ shape domain_of(const op *o);
 int reduced_axis(const op *o);
 /* Whether a tile can be as wide as the domain. `tile` is the user's choice, or zeros. */
 bool can_hold_rows(const shape *domain, const int64_t *tile);
+
+/* Whether it is computed as part of a later op's map. */
+bool is_in_registers(const op *o);
+/* The distinct tensors that a map takes from outside itself, in the order of their first use. */
+list map_sources(const op *root);
+
+/* Whether a step becomes a function, rather than lines of the graph's own. */
+bool has_own_function(const step *s);
 
 /* The ops that must come before this one. */
 list dependencies_of(const op *o);

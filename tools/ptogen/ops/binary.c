@@ -1,7 +1,8 @@
 /* Elementwise ops of two inputs, which broadcast. One of them may be a number. */
 #include "../emit/nest.h"
+#include "../ir/effects.h"
 #include "../ir/infer.h"
-#include "ops.h"
+#include "lowering.h"
 
 static bool infer_binary(graph *g, op *o)
 {
@@ -25,6 +26,37 @@ static bool infer_float_binary(graph *g, op *o)
 {
     const tensor *either = input_of(o, 0) ? input_of(o, 0) : input_of(o, 1);
     return (!either || check_float(o, either)) && infer_binary(g, o);
+}
+
+/* Whether an input is a half widened to f32, whose rows the op repeats, as a norm does a weight. */
+static bool is_widened_row(const op *o, const tensor *t)
+{
+    const shape *whole = &result_of(o)->shape;
+    if (!t || !t->producer || t->producer->def != &op_cast || t->producer->scope != o->scope)
+        return false;
+    const tensor *half = input_of(t->producer, 0);
+    return t->dtype == DT_f32 && is_half(half->dtype) && !is_mutable(half) &&
+           !same_shape(&t->shape, whole) &&
+           extent_from_end(&t->shape, 0) == extent_from_end(whole, 0) &&
+           !equals(extent_from_end(whole, 0), 1);
+}
+
+/* Such an input is repeated first and widened after, so that both can join the op's map. */
+static tensor *lower_binary(const lowering *l, const op *o)
+{
+    tensor *inputs[] = {input_of(o, 0), input_of(o, 1)};
+    if (!o->def->lanes || !(is_widened_row(o, inputs[0]) || is_widened_row(o, inputs[1])))
+        return NULL;
+    for (int k = 0; k < COUNT_OF(inputs); k++) {
+        if (!is_widened_row(o, inputs[k]))
+            continue;
+        op *repeat = derive(l, &op_expand, input_of(inputs[k]->producer, 0));
+        set_attr(repeat, "shape")->shape = result_of(o)->shape;
+        EACH (op, earlier, inputs[k]->producer->after)
+            append(&repeat->after, earlier);
+        inputs[k] = widened(l, finish(l, repeat));
+    }
+    return binary(l, o->def, inputs[0], inputs[1]);
 }
 
 /* The operands of one call. A number has no value, and is in `scalar`. */
@@ -127,13 +159,18 @@ static void emit_expdif(nest *n, const op *o)
                             .results = 1,                                                          \
                             .takes_numbers = true,                                                 \
                             .pattern = ELEMENTWISE,                                                \
+                            .lower = lower_binary,                                                 \
                             __VA_ARGS__}
 
-BINARY_OP(add, .infer = infer_binary, .emit_tile = emit_commutative);
-BINARY_OP(sub, .infer = infer_binary, .emit_tile = emit_sub);
-BINARY_OP(mul, .infer = infer_binary, .emit_tile = emit_commutative);
-BINARY_OP(div, .infer = infer_binary, .emit_tile = emit_div, .is_costly_for_integers = true);
-BINARY_OP(max, .infer = infer_binary, .emit_tile = emit_commutative);
-BINARY_OP(min, .infer = infer_binary, .emit_tile = emit_commutative);
+BINARY_OP(add, .lanes = "$0 + $1", .infer = infer_binary, .emit_tile = emit_commutative);
+BINARY_OP(sub, .lanes = "$0 - $1", .infer = infer_binary, .emit_tile = emit_sub);
+BINARY_OP(mul, .lanes = "$0 * $1", .infer = infer_binary, .emit_tile = emit_commutative);
+BINARY_OP(div, .lanes = "$0 / $1", .infer = infer_binary, .emit_tile = emit_div,
+          .is_costly_for_integers = true);
+BINARY_OP(max, .lanes = "pto_vmax($0, $1)", .selects = true, .infer = infer_binary,
+          .emit_tile = emit_commutative);
+BINARY_OP(min, .lanes = "pto_vmin($0, $1)", .selects = true, .infer = infer_binary,
+          .emit_tile = emit_commutative);
 BINARY_OP(pow, .infer = infer_binary, .emit_tile = emit_pow, .is_costly = true);
-BINARY_OP(expdif, .infer = infer_float_binary, .emit_tile = emit_expdif, .is_costly = true);
+BINARY_OP(expdif, .lanes = "pto_vexpdif($0, $1)", .prefers_map = true, .infer = infer_float_binary,
+          .emit_tile = emit_expdif, .is_costly = true);

@@ -77,7 +77,7 @@ static void emit_alltoall(function *f, const op *o)
 static void emit_broadcast(function *f, const op *o)
 {
     const tensor *result = result_of(o);
-    emit_permute(f, result, NULL, input_of(o, 0), NULL);
+    emit_copy_into(f, result, NULL, input_of(o, 0));
     line(f, "PTOGEN_TRY(pto_shmem_broadcast(world, %s, %s, %s));", peer_code(o),
          address_code(result, NULL), expr_code(element_count(&result->shape)));
 }

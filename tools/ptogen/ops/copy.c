@@ -53,6 +53,12 @@ static bool infer_expand(graph *g, op *o)
            set_result(o, 0, a->dtype, *to);
 }
 
+/* A map takes its width from its sources, so one of them must have it. */
+static bool expand_allows_map(const op *o)
+{
+    return extent_from_end(&input_of(o, 0)->shape, 0) == extent_from_end(&result_of(o)->shape, 0);
+}
+
 static void emit_expand(nest *n, const op *o)
 {
     const int row_axis_from_end = n->schedule->domain.rank - 1 - n->schedule->row_axis;
@@ -74,6 +80,9 @@ const op_def op_expand = {
     .results = 1,
     .attributes = ATTRIBUTES({"shape", SHAPE_ATTR, .required = true}),
     .pattern = ELEMENTWISE,
+    .lanes = "$0",
+    .allows_map = expand_allows_map,
+    .selects = true,
     .infer = infer_expand,
     .emit_tile = emit_expand,
 };
@@ -94,7 +103,13 @@ static bool infer_transpose(graph *g, op *o)
 
 static void emit_transpose(function *f, const op *o)
 {
-    emit_permute(f, result_of(o), NULL, input_of(o, 0), attr(o, "perm")->perm);
+    const tensor *to = result_of(o), *from = input_of(o, 0);
+    const char *dst = pointer_parameter(f, to, NULL, true),
+               *src = pointer_parameter(f, from, NULL, false);
+    const char *dst_layout = layout_parameter(f, &to->shape, &to->strides);
+    const char *src_layout = layout_parameter(f, &from->shape, &from->strides);
+    emit_permutation(f, from->shape.rank, attr(o, "perm")->perm);
+    line(f, "pto_tpermute(%s, &%s, %s, &%s, perm);", dst, dst_layout, src, src_layout);
 }
 
 const op_def op_transpose = {
@@ -105,4 +120,5 @@ const op_def op_transpose = {
     .attributes = ATTRIBUTES({"perm", .kind = PERM_ATTR}),
     .infer = infer_transpose,
     .emit_calls = emit_transpose,
+    .is_outlined = true,
 };

@@ -107,12 +107,12 @@ static void schedule_panels(const op *o, schedule *s, int64_t bytes)
     const int element = dtype_bytes(input_of(o, 0)->dtype);
     const int64_t depth = (bytes - PADDING) / PANEL_BYTES / SHALLOWEST * SHALLOWEST;
     s->packs = depth > 0;
-    s->columns = cap_extent(PANEL_BYTES / element, extent_from_end(&s->domain, 0));
+    s->columns = tile_extent(s, PANEL_BYTES / element, extent_from_end(&s->domain, 0));
     add_outer_loops(s);
     add_loop(s, "band", s->domain.at[s->row_axis], BAND_TILES * s->rows);
     s->independent_loops = s->loop_count;
-    add_depth_loop(o, s,
-                   cap_extent(s->packs && depth < BLOCK_DEPTH ? depth : BLOCK_DEPTH, depth_of(o)));
+    add_depth_loop(
+        o, s, tile_extent(s, s->packs && depth < BLOCK_DEPTH ? depth : BLOCK_DEPTH, depth_of(o)));
     add_axis_loop(s, s->domain.rank - 1);
     add_axis_loop(s, s->row_axis);
     s->loops[s->loop_count - 1].outer_name = "band";
@@ -128,10 +128,10 @@ static void schedule_matmul(const op *o, schedule *s, int64_t bytes)
     const int element = dtype_bytes(input_of(o, 0)->dtype);
     const expr *m = extent_from_end(&s->domain, 1), *n = extent_from_end(&s->domain, 0);
     s->packs = element >= 4 && cap_extent(PACKING_ROWS, m) == PACKING_ROWS;
-    s->rows = cap_extent(o->tile[0] ? o->tile[0] : s->packs ? 6 : 240, m);
-    s->columns = cap_extent(o->tile[1] ? o->tile[1] : element == 8 ? 128 : 256, n);
-    const int64_t depth =
-        cap_extent(s->columns > 256 ? MAX_TILE_ELEMENTS / s->columns : BLOCK_DEPTH, depth_of(o));
+    s->rows = tile_extent(s, o->tile[0] ? o->tile[0] : s->packs ? 6 : 240, m);
+    s->columns = tile_extent(s, o->tile[1] ? o->tile[1] : element == 8 ? 128 : 256, n);
+    const int64_t depth = tile_extent(
+        s, s->columns > 256 ? MAX_TILE_ELEMENTS / s->columns : BLOCK_DEPTH, depth_of(o));
     if (s->packs && bytes < INT64_MAX) {
         schedule_panels(o, s, bytes);
         return;

@@ -34,9 +34,7 @@ static tensor *lower_softmax(const lowering *l, const op *o)
 
 static void emit_softmax(nest *n, const op *o)
 {
-    value *x = input_value(n, o, 0);
-    release(n, x);
-    line(n->f, "pto_trowsoftmax(%s, %s);", result_value(n, o)->ref, x->ref);
+    emit_unary_call(n, o, "rowsoftmax");
 }
 
 const op_def op_softmax = {
@@ -116,22 +114,26 @@ static tensor *lower_rmsnorm(const lowering *l, const op *o)
     return finish_norm(l, o, binary(l, &op_mul, widened(l, input), scale), &parameters);
 }
 
+static tensor *centred(const lowering *l, const op *o, tensor *centre)
+{
+    return binary(l, &op_sub, widened(l, input_of(o, 0)), centre);
+}
+
 /* The corrected two-pass formula. The mean is rounded, and where the values are large beside their
  * spread that error would swamp the result. It is the mean of the centred values, and is taken off
- * them and off their variance. As in rmsnorm, the centred values are computed twice. */
+ * them and off their variance. Each use centres the values anew, in its own map. */
 static tensor *lower_layernorm(const lowering *l, const op *o)
 {
     const unsigned axes = attr(o, "axis")->axes;
     const list parameters = placed_parameters(l, o);
-    tensor *input = input_of(o, 0), *centre = mean(l, widened(l, input), axes);
-    tensor *centred = binary(l, &op_sub, widened(l, input), centre);
-    tensor *squares = reduced(l, &op_reduce_sum, binary(l, &op_mul, centred, centred), axes);
-    tensor *error = mean(l, centred, axes);
-    tensor *mean_square = divided_by_count(l, squares, &input->shape, axes);
+    tensor *centre = mean(l, widened(l, input_of(o, 0)), axes), *x = centred(l, o, centre);
+    tensor *squares = reduced(l, &op_reduce_sum, binary(l, &op_mul, x, x), axes);
+    tensor *error = mean(l, centred(l, o, centre), axes);
+    tensor *mean_square = divided_by_count(l, squares, &x->shape, axes);
     tensor *variance = binary(l, &op_sub, mean_square, binary(l, &op_mul, error, error));
     tensor *scale = inverse_deviation(l, o, unary(l, &op_relu, variance));
-    centred = binary(l, &op_sub, binary(l, &op_sub, widened(l, input), centre), error);
-    return finish_norm(l, o, binary(l, &op_mul, centred, scale), &parameters);
+    x = binary(l, &op_sub, centred(l, o, centre), error);
+    return finish_norm(l, o, binary(l, &op_mul, x, scale), &parameters);
 }
 
 #define NORM_OP(id, inputs)                                                                        \

@@ -11,6 +11,9 @@
     X(add) X(sub) X(mul) X(div) X(max) X(min) X(pow) X(expdif)                                     \
     /* unary.c */                                                                                  \
     X(abs) X(neg) X(relu) X(exp) X(log) X(sqrt) X(rsqrt) X(recip) X(cast)                          \
+    X(tanh) X(sigmoid) X(erf) X(sin) X(cos) X(gelu) X(gelu_tanh) X(silu)                           \
+    /* where.c */                                                                                  \
+    X(where)                                                                                       \
     /* copy.c */                                                                                   \
     X(copy) X(convert) X(expand) X(transpose)                                                      \
     /* view.c */                                                                                   \
@@ -21,6 +24,8 @@
     X(nop) X(print) X(constant)                                                                    \
     /* reduce.c */                                                                                 \
     X(reduce_sum) X(reduce_max) X(reduce_min) X(reduce_mean)                                       \
+    /* scan.c */                                                                                   \
+    X(cumsum)                                                                                      \
     /* normalize.c */                                                                              \
     X(softmax) X(rmsnorm) X(layernorm)                                                             \
     /* matmul.c */                                                                                 \

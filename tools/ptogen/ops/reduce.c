@@ -132,15 +132,22 @@ static void start_min(nest *n, const op *o)
                             : format("%sINT%d_MAX", is_signed(dt) ? "" : "U", 8 * dtype_bytes(dt)));
 }
 
-/* Reduces a tile with pto_trowFOLD or pto_tcolFOLD, and joins tiles with pto_tCOMBINE. */
+/* Reduces a tile with pto_trowFOLD or pto_tcolFOLD, or their _map forms, and joins tiles with
+ * pto_tCOMBINE. */
 static void emit_reduction(nest *n, const op *o, const char *fold, const char *combine)
 {
     const bool spans_tiles = accumulates(n->step, o);
-    value *a = input_value(n, o, 0);
-    value *part = spans_tiles ? new_tile(n, a->dtype, result_form(o)) : result_value(n, o);
-    line(n->f, "pto_t%s%s(%s, %s);", result_form(o) == COLUMN ? "row" : "col", fold, part->ref,
-         a->ref);
-    release(n, a);
+    const char *name = format("pto_t%s%s", result_form(o) == COLUMN ? "row" : "col", fold);
+    list inputs = o->map_root ? map_inputs(n, o) : (list){0};
+    if (!o->map_root)
+        append(&inputs, input_value(n, o, 0));
+    value *part =
+        spans_tiles ? new_tile(n, result_of(o)->dtype, result_form(o)) : result_value(n, o);
+    if (o->map_root)
+        emit_map_call(n, o, format("%s_map", name), part, &inputs);
+    else
+        line(n->f, "%s(%s, %s);", name, part->ref, ((const value *)inputs.items[0])->ref);
+    release_all_values(n, &inputs);
     if (spans_tiles) {
         const char *total = value_of(n, result_of(o))->ref;
         line(n->f, "pto_t%s(%s, %s, %s);", combine, total, total, part->ref);
@@ -176,10 +183,10 @@ static void emit_min(nest *n, const op *o)
         .loops_over_input = true,                                                                  \
         __VA_ARGS__}
 
-REDUCE_OP(reduce_sum, .infer = infer_reduction, .lower = lower_reduction, .emit_start = start_sum,
-          .emit_tile = emit_sum, .emit_end = end_sum);
-REDUCE_OP(reduce_max, .infer = infer_reduction, .lower = lower_reduction, .emit_start = start_max,
-          .emit_tile = emit_max);
+REDUCE_OP(reduce_sum, .lanes = "$0", .infer = infer_reduction, .lower = lower_reduction,
+          .emit_start = start_sum, .emit_tile = emit_sum, .emit_end = end_sum);
+REDUCE_OP(reduce_max, .lanes = "$0", .infer = infer_reduction, .lower = lower_reduction,
+          .emit_start = start_max, .emit_tile = emit_max);
 REDUCE_OP(reduce_min, .infer = infer_reduction, .lower = lower_reduction, .emit_start = start_min,
           .emit_tile = emit_min);
 REDUCE_OP(reduce_mean, .infer = infer_mean, .lower = lower_mean);

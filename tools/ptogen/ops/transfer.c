@@ -89,7 +89,7 @@ static void emit_get(function *f, const op *o)
 {
     const tensor *local = result_of(o);
     if (input_of(o, 1))
-        emit_permute(f, local, NULL, input_of(o, 1), NULL);
+        emit_copy_into(f, local, NULL, input_of(o, 1));
     emit_copy_call(f, o, &local->shape, local, address_code(local, NULL), input_of(o, 0),
                    remote_code(o));
 }

@@ -14,12 +14,10 @@ static bool infer_float_unary(graph *g, op *o)
     return check_float(o, input_of(o, 0)) && infer_unary(g, o);
 }
 
-/* Writes the library's op of the same name, pto_tNAME. */
+/* Writes the tile op of the same name. */
 static void emit_unary(nest *n, const op *o)
 {
-    value *a = input_value(n, o, 0);
-    release(n, a);
-    line(n->f, "pto_t%s(%s, %s);", o->def->name, result_value(n, o)->ref, a->ref);
+    emit_unary_call(n, o, o->def->name);
 }
 
 #define UNARY_OP(id, ...)                                                                          \
@@ -31,14 +29,27 @@ static void emit_unary(nest *n, const op *o)
                             .emit_tile = emit_unary,                                               \
                             __VA_ARGS__}
 
-UNARY_OP(abs, .infer = infer_unary);
-UNARY_OP(neg, .infer = infer_unary);
-UNARY_OP(relu, .infer = infer_unary);
-UNARY_OP(exp, .infer = infer_float_unary, .is_costly = true);
-UNARY_OP(log, .infer = infer_float_unary, .is_costly = true);
-UNARY_OP(sqrt, .infer = infer_float_unary);
-UNARY_OP(rsqrt, .infer = infer_float_unary);
-UNARY_OP(recip, .infer = infer_float_unary);
+UNARY_OP(abs, .infer = infer_unary, .lanes = "pto_vabs($0)", .selects = true);
+UNARY_OP(neg, .infer = infer_unary, .lanes = "-$0", .selects = true);
+UNARY_OP(relu, .infer = infer_unary, .lanes = "pto_vmax($0, 0)", .selects = true);
+UNARY_OP(sqrt, .infer = infer_float_unary, .lanes = "pto_vsqrt($0)");
+UNARY_OP(rsqrt, .infer = infer_float_unary, .lanes = "pto_vrsqrt($0)");
+UNARY_OP(recip, .infer = infer_float_unary, .lanes = "1 / $0");
+
+/* A function of floats that the library has as pto_tNAME and as pto_vNAME. */
+#define MATH_OP(id)                                                                                \
+    UNARY_OP(id, .infer = infer_float_unary, .lanes = "pto_v" #id "($0)", .is_costly = true)
+
+MATH_OP(exp);
+MATH_OP(log);
+MATH_OP(tanh);
+MATH_OP(sigmoid);
+MATH_OP(erf);
+MATH_OP(sin);
+MATH_OP(cos);
+MATH_OP(gelu);
+MATH_OP(gelu_tanh);
+MATH_OP(silu);
 
 static bool infer_cast(graph *g, op *o)
 {
@@ -49,6 +60,15 @@ static bool infer_cast(graph *g, op *o)
         return error_at(o->where, "'round' is to the new dtype, so here it does nothing; for whole "
                                   "numbers, cast to an integer and back");
     return set_result(o, 0, dt, a->shape);
+}
+
+/* A map widens its sources to f32 and rounds to nearest. That would round a wide integer twice on
+ * its way to a half. */
+static bool cast_allows_map(const op *o)
+{
+    const dtype from = input_of(o, 0)->dtype;
+    return index_among(attr(o, "round")->word, "none rint") >= 0 &&
+           !(is_integer(from) && dtype_bytes(from) > 2 && is_half(result_of(o)->dtype));
 }
 
 static void emit_cast(nest *n, const op *o)
@@ -68,6 +88,8 @@ const op_def op_cast = {
                              {"round", WORD_ATTR, .words = "none rint round floor ceil trunc odd",
                               .noun = "a rounding mode"}),
     .pattern = ELEMENTWISE,
+    .lanes = "$0",
+    .allows_map = cast_allows_map,
     .infer = infer_cast,
     .emit_tile = emit_cast,
 };

@@ -48,7 +48,7 @@ static void emit_assemble(function *f, const op *o)
     if (!is_covered)
         emit_zeros(f, result_of(o));
     EACH (shape, offset, offsets)
-        emit_permute(f, result_of(o), offset, input_of(o, offset_index), NULL);
+        emit_copy_into(f, result_of(o), offset, input_of(o, offset_index));
     f->copies += o->in.count;
 }
 

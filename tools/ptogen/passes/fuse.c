@@ -187,15 +187,6 @@ static void constrain_dependencies(const fuser *f, const op *o)
     }
 }
 
-static void reverse(list *l)
-{
-    for (int first = 0, last = l->count - 1; first < last; first++, last--) {
-        void *item = l->items[first];
-        l->items[first] = l->items[last];
-        l->items[last] = item;
-    }
-}
-
 static void mark_stored(const op *o)
 {
     const step *s = o->step;
@@ -224,5 +215,7 @@ void fuse(graph *g)
         reverse(&s->ops);
         EACH (op, o, s->ops)
             mark_stored(o);
+        if (s->kind == LOOP_NEST)
+            form_maps(s);
     }
 }

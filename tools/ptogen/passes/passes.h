@@ -6,8 +6,9 @@
 
 /* Leaves only live ops that tile ops or a few library calls can do. */
 void expand(graph *g);
-/* Puts each op in a step. */
+/* Puts each op in a step, and has form_maps group the ops of each nest. */
 void fuse(graph *g);
+void form_maps(step *s);
 /* Chooses each step's tile and loops. */
 void schedule_steps(graph *g);
 /* Gives each stored tensor a buffer. */

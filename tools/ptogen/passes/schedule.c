@@ -9,6 +9,7 @@
 
 enum {
     TILE_ELEMENTS = 1024, /* a few such tiles fit the first-level cache together */
+    VIEW_ELEMENTS = 4096, /* and so does one such view, for a nest that has no tiles */
     USUAL_WIDTH = 256, /* narrow, so that the streams from memory take turns for the prefetcher */
     FLAT_BYTES = 256,  /* a few vectors, which can stay in registers from op to op */
     WIDEST_VIEW = INT32_MAX,
@@ -39,13 +40,13 @@ static bool is_flat(const step *s)
     return !s->tile[0];
 }
 
-/* A long formula is a call of a function, which needs more elements to pay. */
+/* A map or a long formula is a loop of its own, which needs more elements to pay. */
 static int64_t flat_width(const step *s)
 {
     int widest = 1;
     EACH (op, o, s->ops) {
         const dtype dt = result_of(o)->dtype;
-        if (o->def->is_costly || (o->def->is_costly_for_integers && is_integer(dt)))
+        if (o->map_root || o->def->is_costly || (o->def->is_costly_for_integers && is_integer(dt)))
             return USUAL_WIDTH;
         widest = dtype_bytes(dt) > widest ? dtype_bytes(dt) : widest;
     }
@@ -69,8 +70,8 @@ static void set_tile(const step *s, schedule *plan, int64_t rows, int64_t column
 {
     const int last = plan->domain.rank - 1;
     const bool accumulates = s->column_axis || (s->reduces_rows && !s->whole_rows);
-    plan->rows = cap_extent(rows, plan->domain.at[plan->row_axis]);
-    plan->columns = cap_extent(columns, plan->domain.at[last]);
+    plan->rows = tile_extent(plan, rows, plan->domain.at[plan->row_axis]);
+    plan->columns = tile_extent(plan, columns, plan->domain.at[last]);
     plan->loop_count = 0;
     add_outer_loops(plan);
     add_axis_loop(plan, s->column_axis ? last : plan->row_axis);
@@ -83,25 +84,28 @@ static bool is_lone_row_op(const step *s)
     return s->has_row_op && s->ops.count == 1;
 }
 
-/* Such a nest is one pass over views, whose size costs nothing. */
-static bool is_one_pass(const step *s, schedule plan)
+/* How many times a nest passes over each tile, if it reaches all its data through views, whose size
+ * costs nothing. It is 0 if the nest needs a tile wider than a column. */
+static int passes_over_views(const step *s, schedule plan)
 {
-    const op *o = s->ops.items[0];
-    if (s->ops.count > 1 || o->def->pattern != ELEMENTWISE)
-        return false;
+    int passes = 0;
     set_tile(s, &plan, 1, 1);
-    return trial_emit(s, &plan).tile_bytes == 0;
+    EACH (op, o, s->ops)
+        passes += !is_in_registers(o);
+    return s->is_serial || s->has_product || trial_emit(s, &plan).has_wide_tile ? 0 : passes;
 }
 
 static void choose_tile(const step *s, schedule *plan)
 {
     const expr *width = extent_from_end(&plan->domain, 0);
-    const int64_t columns = s->whole_rows ? constant_value(width) : cap_extent(USUAL_WIDTH, width);
-    if (s->tile[0])
-        set_tile(s, plan, s->tile[0], s->tile[1]);
-    else if (is_lone_row_op(s))
+    const int64_t columns =
+        tile_extent(plan, s->whole_rows ? MAX_TILE_ELEMENTS : USUAL_WIDTH, width);
+    const int passes = s->tile[0] ? 0 : passes_over_views(s, *plan);
+    if (is_lone_row_op(s) && !(s->tile[0] && can_hold_rows(&s->domain, s->tile)))
         set_tile(s, plan, 4096, WIDEST_VIEW);
-    else if (is_one_pass(s, *plan))
+    else if (s->tile[0])
+        set_tile(s, plan, s->tile[0], s->tile[1]);
+    else if (passes == 1)
         set_tile(s, plan, 16, 4096);
     else if (plan->is_flat)
         set_tile(s, plan, 1, flat_width(s));
@@ -110,6 +114,12 @@ static void choose_tile(const step *s, schedule *plan)
                  columns);
     else if (s->column_axis)
         set_tile(s, plan, 16, columns);
+    else if (passes && !s->whole_rows)
+        set_tile(s, plan, 4, VIEW_ELEMENTS / 4);
+    else if (passes)
+        set_tile(s, plan,
+                 columns > VIEW_ELEMENTS / 2 ? 2 : VIEW_ELEMENTS / (columns < 64 ? 64 : columns),
+                 columns);
     else
         set_tile(s, plan, columns > TILE_ELEMENTS / 2 ? 2 : TILE_ELEMENTS / columns, columns);
 }
@@ -205,7 +215,8 @@ static void schedule_step(const graph *g, step *s)
     schedule *plan = &s->schedule;
     plan->domain = with_two_axes(s->domain);
     plan->row_axis = plan->domain.rank - 2;
-    if (!s->is_serial && !(is_constant(work) && constant_value(work) < PARALLEL_ELEMENTS))
+    if (!s->is_serial &&
+        (plan->is_generic || cap_extent(PARALLEL_ELEMENTS, work) == PARALLEL_ELEMENTS))
         plan->parallel_from = PARALLEL_ELEMENTS;
     if (s->kind == OWN_LOOPS)
         first->def->schedule(first, plan, INT64_MAX);
@@ -214,10 +225,30 @@ static void schedule_step(const graph *g, step *s)
     fit_stack(g, s);
 }
 
+/* Code for constant sizes is a little faster, but the C compiler takes a fifth of a second for each
+ * distinct step. A graph with many gets generic code. */
+static bool has_many_sizes(const graph *g)
+{
+    enum { MAX_SPECIALISED = 48 };
+    map seen = {0};
+    EACH (step, s, g->steps) {
+        const op *first = s->ops.items[0];
+        const tensor *t = input_of(first, 0);
+        if (t && has_own_function(s))
+            map_entry_named(
+                &seen, format("%s %s %s", first->def->name, type_text(t), shape_text(&s->domain)));
+        if (seen.count > MAX_SPECIALISED)
+            return true;
+    }
+    return false;
+}
+
 void schedule_steps(graph *g)
 {
+    const bool is_generic = has_many_sizes(g);
     EACH (step, s, g->steps) {
         expr_place = ((const op *)s->ops.items[0])->where;
+        s->schedule.is_generic = is_generic;
         if (s->kind != LIBRARY_CALLS)
             schedule_step(g, s);
         else

@@ -39,6 +39,12 @@ static void verify_fused(const op *o)
 {
     insist(!o->scope || o->step->kind != LOOP_NEST || o->scope == o->step->scope, o,
            "two scopes share a nest");
+    if (is_in_registers(o)) {
+        insist(!result_of(o)->stored && o->map_root->step == o->step, o,
+               "a map hides a stored result");
+        EACH (op, user, result_of(o)->users)
+            insist(user->map_root == o->map_root, o, "a register is needed outside its map");
+    }
     EACH (operand, in, o->in)
         insist(!in->tensor || !in->tensor->producer || in->tensor->stored ||
                    in->tensor->producer->step == o->step,
@@ -53,7 +59,7 @@ static void verify_scheduled(const op *o)
         return;
     insist(plan->rows > 0 && plan->columns > 0 && plan->loop_count >= plan->domain.rank, o,
            "a step has no tile, or lacks a loop");
-    insist(!s->whole_rows || equals(extent_from_end(&s->domain, 0), plan->columns), o,
+    insist(!s->whole_rows || constant_value(extent_from_end(&s->domain, 0)) <= plan->columns, o,
            "a tile does not hold whole rows");
     insist(reduced_axis(o) <= 0 || plan->row_axis == plan->domain.rank - 1 - reduced_axis(o), o,
            "a tile does not span the axis that it reduces");

@@ -230,3 +230,12 @@ int index_among(const char *word, const char *words)
     }
     return -1;
 }
+
+void reverse(list *l)
+{
+    for (int first = 0, last = l->count - 1; first < last; first++, last--) {
+        void *item = l->items[first];
+        l->items[first] = l->items[last];
+        l->items[last] = item;
+    }
+}

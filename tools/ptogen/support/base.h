@@ -24,6 +24,7 @@ typedef struct {
 
 void append(list *l, const void *item);
 bool contains(const list *l, const void *item);
+void reverse(list *l);
 
 /* Loops over a list, which may grow meanwhile. It declares `item` and its position, `item_index`.
  * The outer loop runs once, as C cannot declare two types in one `for`. */
