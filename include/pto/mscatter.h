@@ -10,7 +10,8 @@
  *
  *  Any dtype and strides; x is one column or one row of i32, u32 or i64, with an index for each row
  *  of a. combine is PTO_SET (the default), PTO_ADD, PTO_MAX or PTO_MIN. Rows go in order, so equal
- *  indices combine or the last wins. It is not atomic. The matrix may not overlap a or x.
+ *  indices combine or the last wins. It is not atomic. The matrix may not overlap a or x. A
+ *  storage dtype takes no `combine`.
  */
 #define pto_mscatter(memory, layout, a, ...)                                                       \
     PTO_CHECKED_SCATTER_("pto_mscatter", true, PTO_COUNT_(__VA_ARGS__) - 1, memory, layout, a,     \

@@ -8,7 +8,7 @@
  *
  *      dst[r][c] = (upper ? c >= r + diagonal : c <= r + diagonal) ? 1 : 0
  *
- *  Any dtype. A dynamic dst needs `rows` and `cols`; any other keeps its region.
+ *  Any dtype but 4-bit pairs. A dynamic dst needs `rows` and `cols`; any other keeps its region.
  */
 #define pto_ttri(dst, diagonal, ...)                                                               \
     PTO_TTRI_("pto_ttri", PTO_COUNT_(__VA_ARGS__) - 1, dst, diagonal, __VA_ARGS__, 0, 0, 0)
@@ -17,7 +17,7 @@
  *
  *      dst[r][c] = (upper ? c >= r + diagonal : c <= r + diagonal) ? a[r][c] : fill
  *
- *  Any dtype. Both share dtype and valid region.
+ *  Any dtype but 4-bit pairs. Both share dtype and valid region.
  */
 #define pto_tmask_tri(dst, a, diagonal, upper, fill)                                               \
     do {                                                                                           \

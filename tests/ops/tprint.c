@@ -62,3 +62,14 @@ Test(tprint, shows_rows_whatever_the_layout)
     (void)fflush(stdout);
     cr_assert_stdout_eq_str(TWO_ROWS TWO_ROWS);
 }
+
+Test(tprint, shows_the_values_of_the_storage_dtypes)
+{
+    PRINT_ONE(e4m3, {0x81});
+    PRINT_ONE(e5m2, {0x7b});
+    PRINT_ONE(e2m1x2, {0xf1});
+    PRINT_ONE(i4x2, {0x78});
+    (void)fflush(stdout);
+    cr_assert_stdout_eq_str(ONE(e4m3, "-0.00195312") ONE(e5m2, "57344") ONE(e2m1x2, "0.5,-6")
+                                ONE(i4x2, "-8,7"));
+}

@@ -220,6 +220,29 @@ SCENARIO(copies_dtypes_that_are_only_for_storage, 2, 64)
         CHECK(pairs[COUNT - 1 - k].bits == 2 * k + previous_rank(w));
         CHECK(gathered[k].bits == 2 * k && gathered[COUNT + k].bits == 2 * k + 1);
     }
+    MUST(pto_shmem_barrier(w));
+    MUST(pto_shmem_set(w, next_rank(w), narrow, &all, -0.51));
+    MUST(pto_shmem_set(w, next_rank(w), pairs, &all, -2));
+    MUST(pto_shmem_barrier(w));
+    CHECK(narrow[COUNT - 1].bits == 0xb0 && pairs[COUNT - 1].bits == 0xee);
+}
+
+/* In e5m2, 0x3c is 1 and 0x3d is 1.25. The doubles are just above the tie between them. */
+SCENARIO(converts_long_rows_of_fp8_with_one_rounding, 2, USUAL_STAGING)
+{
+    enum { ROWS = 2, COLS = 300 };
+    const pto_layout matrix = pto_dense(ROWS, COLS), gapped = {2, {ROWS, COLS}, {COLS + 1, 1}, 0};
+    pto_e5m2 *narrow = shared_block(w, sizeof(pto_e5m2[ROWS][COLS + 1]));
+    double wide[ROWS * COLS];
+    pto_e4m3 other[ROWS * COLS];
+    for (int k = 0; k < ROWS * COLS; k++)
+        wide[k] = k % 7 ? 1.125 + 0x1p-40 : 1.125;
+    MUST(pto_shmem_put(w, next_rank(w), PTO_SET, narrow, &gapped, wide, &matrix));
+    MUST(pto_shmem_barrier(w));
+    MUST(pto_shmem_get(w, next_rank(w), PTO_SET, other, &matrix, narrow, &gapped));
+    for (int k = 0; k < ROWS * COLS; k++)
+        CHECK(narrow[k + k / COLS].bits == (k % 7 ? 0x3d : 0x3c) &&
+              other[k].bits == (k % 7 ? 0x3a : 0x38));
 }
 
 SCENARIO(reuses_and_zeroes_the_heap, ANY_RANKS, USUAL_STAGING)

@@ -5,6 +5,7 @@
 #include "../support/support.h"
 #include "device.h"
 #include "expected.h"
+#include "expected_narrow.h"
 #include "float_products.h"
 
 #include <stdio.h>
@@ -160,6 +161,21 @@ static void check_float_products(const char *kernel, int format)
     }
 }
 
+static void check_narrow_formats(void)
+{
+    for (size_t w = 0; w < sizeof workers / sizeof *workers; w++) {
+        const launch l = {"narrow_formats", got,         in, BYTES,
+                          NARROW_ROWS,      NARROW_COLS, 1,  {workers[w][0], workers[w][1]}};
+        fill_for_narrowing(in);
+        memset(got, CANARY, BYTES);
+        const int wrong = run_kernel(&l) ? wrong_narrow_result(got, in) : 0;
+        if (wrong >= 0)
+            printf("FAILED: %s, result %d, %dx%d workers\n", l.kernel, wrong, l.workers[0],
+                   l.workers[1]);
+        record(wrong < 0);
+    }
+}
+
 static void run_aloud(const char *kernel)
 {
     const int64_t values[] = {1, 2, 3, 4, 5, -6000000000};
@@ -201,6 +217,7 @@ int main(int argc, char **argv)
     check_float_products("products_bf16", BF16);
     check_float_products("products_f32", F32);
     check_float_products("products_f64", F64);
+    check_narrow_formats();
     check_output(argv[0], "prints", "i64 4x8, valid 2x3\n1 2 3\n4 5 -6000000000\nwritten\n");
     check_output(argv[0], "adds_unequal_regions",
                  ": pto_tadd: the sources' valid regions differ: 2x3 and 2x2\nnot written\n");

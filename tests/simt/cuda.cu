@@ -1,6 +1,7 @@
 /* The first CUDA device. With nvcc alone, from the project's folder:
  *
- *   nvcc -O2 -Iinclude tests/simt/cuda.cu tests/simt/cases.c tests/support/support.c && ./a.out
+ *   nvcc -O2 -Iinclude tests/simt/cuda.cu tests/simt/cases.c tests/support/{grid,narrow,support}.c
+ *   ./a.out
  */
 #include "device.h"
 #include "kernels.h"

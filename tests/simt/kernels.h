@@ -169,3 +169,4 @@ KERNEL(stores_past_the_edge)
 }
 
 #include "compute.h"
+#include "narrow.h"

@@ -13,8 +13,8 @@ for program in every_op every_family; do
     compile_cuda "$root/tests/toolchain/$program.c" $program 75 -Xcompiler -march=native
 done
 
-"$CC" -std=c11 -O2 "${strict[@]}" -c "$root/tests/simt/cases.c" "$root/tests/support/support.c"
+"$CC" -std=c11 -O2 "${strict[@]}" -c "$root/tests/simt/cases.c" "$root"/tests/support/{grid,narrow,support}.c
 compile_cuda "$root/tests/simt/cuda.cu" suite
-interpret suite cases.o support.o
+interpret suite cases.o grid.o narrow.o support.o
 
 compile_cuda "$root/bench/cuda.cu" bench

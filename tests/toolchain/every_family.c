@@ -11,6 +11,7 @@ void every_family(float *y, const float *x, int64_t m, int64_t n)
     PTO_TILE_DYN(f16, 8, 8) narrow;
     PTO_TILE_DYN(i32, 8, 8) indices, counts;
     PTO_TILE_DYN(u8, 8, 1) mask;
+    PTO_TILE_DYN(e2m1x2, 8, 4) fp4;
     PTO_VIEW(f32, 8, 8) part;
 
     pto_tload(&t, x, &matrix, 0, 0);
@@ -38,6 +39,8 @@ void every_family(float *y, const float *x, int64_t m, int64_t n)
     pto_tcvt_sat(&narrow, &t, PTO_CAST_FLOOR);
     pto_taxpy(&t, &narrow, 3);
     pto_tmatmul_nt(&u, &narrow, &narrow);
+    pto_tquant_mx(&fp4, &t, &mask);
+    pto_tmatmul_mx_nt(&u, &fp4, &mask, &fp4, &mask);
     pto_tgather_cmp(&indices, &counts, &t, 1, PTO_GT);
     pto_tshrs(&indices, &indices, 1);
     pto_tdivs(&indices, &indices, 3);

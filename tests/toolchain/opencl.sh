@@ -26,7 +26,7 @@ output=$("${front_end[@]}" view.cl 2>&1) && fail "a view of global memory compil
 
 # shellcheck disable=SC2046
 "$CC" -std=c11 -O2 "${strict[@]}" "-DSOURCE_ROOT=\"$root\"" "$root"/tests/simt/{opencl,cases}.c \
-    "$root/tests/support/support.c" $(pkg-config --cflags --libs OpenCL) -lm -o on-opencl
+    "$root"/tests/support/{grid,narrow,support}.c $(pkg-config --cflags --libs OpenCL) -lm -o on-opencl
 # Or PoCL compiles each kernel again for each work-group size.
 export POCL_WORK_GROUP_SPECIALIZATION=${POCL_WORK_GROUP_SPECIALIZATION:-0}
 ./on-opencl

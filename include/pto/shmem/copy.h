@@ -49,7 +49,6 @@
 #define pto_shmem_set(w, rank, remote, layout, value)                                              \
     PTO_CHECKED_CALL_(PTO_ASSERT_WRITABLE_MEMORY_("pto_shmem_set", remote);                        \
                       PTO_ASSERT_TYPED_POINTER_("pto_shmem_set", remote);                          \
-                      PTO_ASSERT_ARITHMETIC_POINTER_("pto_shmem_set", remote);                     \
                       PTO_ASSERT_NUMBER_("pto_shmem_set", value);                                  \
                       PTO_ASSERT_(PTO_SUITS_DTYPE_(PTO_DTYPE_AT_(, remote), value),                \
                                   "pto_shmem_set: the value does not suit " #remote                \

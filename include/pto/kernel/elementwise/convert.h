@@ -10,7 +10,9 @@
 #define PTO_BY_KIND_OF_CAST_(family, to, from, arguments)                                          \
     (PTO_IS_STORAGE_ID_(to) || PTO_IS_STORAGE_ID_(from)                                            \
          ? PTO_BY_KIND_OF_NARROW_CAST_(family, to, from, arguments)                                \
-     : PTO_SIZE_OF_DTYPE_(to) + PTO_SIZE_OF_DTYPE_(from) > 8                                       \
+         : PTO_BY_KIND_OF_ARITHMETIC_CAST_(family, to, from, arguments))
+#define PTO_BY_KIND_OF_ARITHMETIC_CAST_(family, to, from, arguments)                               \
+    (PTO_SIZE_OF_DTYPE_(to) + PTO_SIZE_OF_DTYPE_(from) > 8                                         \
          ? (PTO_IF_F64_(PTO_IS_FLOAT_ID_(to) || PTO_IS_FLOAT_ID_(from) ? family##by_f64_ arguments \
                                                                        :)                          \
                 family##wide_integers_ arguments)                                                  \

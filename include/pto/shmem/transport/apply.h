@@ -4,9 +4,9 @@
 #define PTO_SHMEM_TRANSPORT_APPLY_H_
 
 #include "../../kernel/cpu/copy.h"
-#include "../../ops/convert.h"
 #include "../../ops/mscatter.h"
 #include "../wait.h"
+#include "convert.h"
 
 /* Adds are made atomic by striped locks: a region is cut into stripes of this size, which share
  * its PTO_LOCKS_ locks in turn. An add holds one lock at a time. */
@@ -134,15 +134,13 @@ PTO_INLINE_ pto_status pto_apply_chunk_(pto_world *w, char *region, const pto_tr
         from = gathered;
     }
     if (t->to != t->from) {
-        const pto_cast_ cast = pto_make_cast_(t->to, t->from, PTO_CAST_NONE, false);
         const bool directly = t->mode == PTO_SET && to.col_stride_bytes == pto_size_of_(t->to);
         const pto_plane_ converted =
             directly
                 ? to
                 : pto_packed_plane_(w->staging_ + w->settings_.staging_bytes / 16 * 8, t->to, cols);
-        PTO_BY_KIND_OF_CAST_(pto_convert_any_, t->to, t->from,
-                             (&cast, converted.data, converted.row_stride_bytes, from.data,
-                              from.row_stride_bytes, rows, cols));
+        pto_convert_plane_(t->to, t->from, converted.data, converted.row_stride_bytes, from.data,
+                           from.row_stride_bytes, rows, cols);
         if (directly)
             return PTO_OK;
         from = converted;
