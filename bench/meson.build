@@ -43,7 +43,7 @@ checks = declare_dependency(
   dependencies: cc.find_library('m'),
 )
 
-foreach name : ['add_bias', 'elementwise', 'narrow', 'softmax', 'tcolexpand', 'tmatmul', 'tpermute', 'ttrans']
+foreach name : ['add_bias', 'elementwise', 'narrow', 'softmax', 'tcolexpand', 'tmatmul', 'tpermute', 'ttrans', 'weights']
   executable(name, name + '.c', dependencies: [pto_dep, shim, checks, peers])
 endforeach
 

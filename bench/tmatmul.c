@@ -18,6 +18,8 @@
 
 typedef struct {
     grid c, a, b;
+    void *boxed; /* b as pto packs it */
+    void (*pack)(void *);
     grid paired; /* b as libxsmm wants narrow types: neighbours along K side by side */
 } problem;
 
@@ -43,6 +45,8 @@ static void reset(void *data)
     }
     EACH_PLACE (p->c, r, c)
         set(&p->c, r, c, 1e6);
+    if (p->pack)
+        p->pack(data);
 }
 
 /* Every element of a tile, and a spread of a large matrix's. */
@@ -70,7 +74,10 @@ static problem *start_case(const char *name, enum dtype to, enum dtype dt, int m
                            void (*run)(void *))
 {
     problem *p = bench_alloc(sizeof *p);
-    *p = (problem){new_grid(to, m, n), new_grid(dt, m, k), new_grid(dt, k, n), new_grid(dt, k, n)};
+    *p = (problem){.c = new_grid(to, m, n),
+                   .a = new_grid(dt, m, k),
+                   .b = new_grid(dt, k, n),
+                   .paired = new_grid(dt, k, n)};
     bench_case(name, (bench_work){0, p, reset, is_right, NULL});
     bench_flops(2.0 * m * n * k);
     bench_contender("pto", BENCH_OURS, run, p);
@@ -91,6 +98,24 @@ static problem *start_case(const char *name, enum dtype to, enum dtype dt, int m
 F32_SHAPES(DEFINE_CASE)
 NARROW_SHAPES(DEFINE_CASE, f32, bf16)
 NARROW_SHAPES(DEFINE_CASE, i32, i8)
+
+#define DEFINE_BOXED(to, dt, M, N, K)                                                              \
+    typedef PTO_TILE_EX(dt, K, N, PTO_RIGHT | PTO_BOXED) packed_##dt##_##M;                        \
+    static void pack_##dt##_##M(void *data)                                                        \
+    {                                                                                              \
+        const problem *p = data;                                                                   \
+        PTO_TILE(dt, K, N) *b = (void *)p->b.data;                                                 \
+        pto_tmov((packed_##dt##_##M *)p->boxed, b);                                                \
+    }                                                                                              \
+    static void boxed_##dt##_##M(void *data)                                                       \
+    {                                                                                              \
+        const problem *p = data;                                                                   \
+        PTO_TILE(to, M, N) *c = (void *)p->c.data;                                                 \
+        PTO_TILE(dt, M, K) *a = (void *)p->a.data;                                                 \
+        pto_tmatmul(c, a, (packed_##dt##_##M *)p->boxed);                                          \
+    }
+NARROW_SHAPES(DEFINE_BOXED, f32, bf16)
+NARROW_SHAPES(DEFINE_BOXED, i32, i8)
 
 /* Shapes that are known only at run time. */
 static void on_views(void *data)
@@ -130,9 +155,18 @@ static void openblas(void *data)
     {                                                                                              \
         problem *p =                                                                               \
             start_case(#dt " " #M "x" #N "x" #K, to, dt, M, N, K, fixed_##dt##_##M##_##N##_##K);   \
-        add_xsmm_product(&p->c, &p->a, (dt) == f32 ? &p->b : &p->paired);                          \
-        if ((dt) == f32)                                                                           \
-            bench_contender("pto on views", BENCH_OURS, on_views, p);                              \
+        add_xsmm_product(&p->c, &p->a, &p->b);                                                     \
+        bench_contender("pto on views", BENCH_OURS, on_views, p);                                  \
+    }
+
+#define ADD_NARROW_CASE(to, dt, M, N, K)                                                           \
+    {                                                                                              \
+        problem *p =                                                                               \
+            start_case(#dt " " #M "x" #N "x" #K, to, dt, M, N, K, fixed_##dt##_##M##_##N##_##K);   \
+        p->boxed = bench_alloc(sizeof(packed_##dt##_##M));                                         \
+        p->pack = pack_##dt##_##M;                                                                 \
+        bench_contender("pto, boxed", BENCH_OURS, boxed_##dt##_##M, p);                            \
+        add_xsmm_product(&p->c, &p->a, &p->paired);                                                \
     }
 
 int main(int argc, char **argv)
@@ -143,10 +177,12 @@ int main(int argc, char **argv)
     bench_compare("pto on views", "libxsmm", 0, 0);
     bench_compare("pto", "peak", 0, 0);
     bench_group("bf16 tmatmul, with b already paired for libxsmm, " PTO_BACKEND_NAME);
-    NARROW_SHAPES(ADD_CASE, f32, bf16)
+    NARROW_SHAPES(ADD_NARROW_CASE, f32, bf16)
+    bench_compare("pto, boxed", "libxsmm", 1, 0);
     bench_compare("pto", "libxsmm", 0, 0);
     bench_group("i8 tmatmul, with b already paired for libxsmm, " PTO_BACKEND_NAME);
-    NARROW_SHAPES(ADD_CASE, i32, i8)
+    NARROW_SHAPES(ADD_NARROW_CASE, i32, i8)
+    bench_compare("pto, boxed", "libxsmm", 0, 0);
     bench_compare("pto", "libxsmm", 0, 0);
 
     bench_group("the GEMM example, " PTO_BACKEND_NAME);

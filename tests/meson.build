@@ -1,5 +1,6 @@
 # These two lists are built for each back end, and the third once.
 move_tests = files(
+  'ops/boxed.c',
   'ops/tadd.c',
   'ops/tcolexpand.c',
   'ops/tload_tstore.c',
@@ -24,6 +25,7 @@ compute_tests = files(
   'ops/tcvt_narrow.c',
   'ops/tmap.c',
   'ops/tmatmul.c',
+  'ops/tmatmul_block.c',
   'ops/tmatmul_mx.c',
   'ops/trowcumsum.c',
   'ops/trowsoftmax.c',

@@ -218,8 +218,12 @@
     X(tmatmul_nt, OWN, FACTORS) \
     X(tmatmul_nt_acc, OWN, FACTORS) \
     X(tgemv, OWN, FACTORS) \
+    X(tgemv_nt, OWN, FACTORS) \
     X(tgemv_acc, OWN, FACTORS) \
-    X(tgemv_bias, OWN, FACTORS)
+    X(tgemv_bias, OWN, FACTORS) \
+    X(tmatmul_block, OWN, BLOCK_SCALED) \
+    X(tmatmul_block_acc, OWN, BLOCK_SCALED) \
+    X(tgemv_block, OWN, BLOCK_SCALED)
 
 /* clang-format on */
 

@@ -61,6 +61,7 @@
 #include "tmatmul.h"
 #include "tmatmul_acc.h"
 #include "tmatmul_bias.h"
+#include "tmatmul_block.h"
 #include "tmatmul_mx.h"
 #include "tmax.h"
 #include "tmaxs.h"

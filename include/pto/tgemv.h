@@ -17,4 +17,17 @@
         PTO_MULTIPLY_("pto_tgemv", PTO_ROW_BY_MATRIX_, dst, a, b);                                 \
     } while (0)
 
+/** pto_tgemv_nt(&dst, &a, &b): multiply a row by a transpose.
+ *
+ *      dst[0][c] = sum over k of a[0][k] * b[c][k]
+ *
+ *  As pto_tmatmul_nt, with M = 1. b is N x K, as checkpoints store weights.
+ */
+#define pto_tgemv_nt(dst, a, b)                                                                    \
+    do {                                                                                           \
+        PTO_ASSERT_FACTORS_("pto_tgemv_nt", dst, a, b, cols_, rows_);                              \
+        PTO_ASSERT_ONE_ROW_("pto_tgemv_nt", a);                                                    \
+        PTO_MULTIPLY_("pto_tgemv_nt", PTO_ROW_BY_TRANSPOSE_, dst, a, b);                           \
+    } while (0)
+
 #endif

@@ -8,9 +8,10 @@
  *
  *      dst[r][c] = sum over k of a[r][k] * b[k][c]
  *
- *  a is M x K and b is K x N, of one dtype and in any layouts; dst takes M x N, is row-major, and
- *  may not overlap them. i8 gives i32; f16, bf16 and f32 give f32; f64 gives f64. The order of the
- *  sum is open, and K = 0 gives 0.
+ *  a is M x K and b is K x N, in any layouts; dst takes M x N, is row-major, and may not overlap
+ *  them. An i8 b gives i32; f16, bf16 and f32 give f32; f64 gives f64. a has b's dtype, or is u8
+ *  with i8, or f32 with f16 or bf16, and is not rounded. The order of the sum is open, and K = 0
+ *  gives 0.
  */
 #define pto_tmatmul(dst, a, b)                                                                     \
     do {                                                                                           \

@@ -2,6 +2,8 @@
 
 #include "../support/grid.h"
 
+#include <pto/tmov.h>
+
 enum { ELEMENTS = 4096 };
 
 static any_number element_at(void *data, enum dtype dt, int64_t index)
@@ -155,6 +157,24 @@ SCENARIO(stores_and_loads_ragged_tiles_of_any_layout, ANY_RANKS, 256)
     for (int k = 0; k < M * N; k++)
         CHECK(decode_half(heap[M * N + k].bits, 7) ==
               value_of(pto_rank(w), k) + value_of(previous_rank(w), k));
+}
+
+SCENARIO(loads_and_stores_a_boxed_tile_in_k_groups, ANY_RANKS, 256)
+{
+    enum { M = 7, N = 21 };
+    pto_i8 *heap = shared_block(w, (size_t)2 * M * N);
+    const pto_layout tensor = pto_dense(2, M, N);
+    PTO_TILE_EX(i8, 8, 24, PTO_DYNAMIC | PTO_BOXED) boxed;
+    PTO_TILE(i8, M, N) plain;
+    for (int k = 0; k < M * N; k++)
+        heap[k] = (pto_i8)(k - 100 + pto_rank(w));
+    MUST(pto_shmem_barrier(w));
+    MUST(pto_shmem_load(w, previous_rank(w), &boxed, heap, &tensor, 0, 0, 0));
+    pto_tmov(&plain, &boxed);
+    MUST(pto_shmem_store(w, previous_rank(w), PTO_SET, heap, &tensor, &boxed, 1, 0, 0));
+    MUST(pto_shmem_barrier(w));
+    for (int k = 0; k < M * N; k++)
+        CHECK(plain.data[k / N][k % N] == k - 100 + previous_rank(w) && heap[M * N + k] == heap[k]);
 }
 
 SCENARIO(sets_a_window, ANY_RANKS, 256)

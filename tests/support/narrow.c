@@ -191,3 +191,12 @@ mx_sum mx_product_at(const grid *a, const grid *sa, const grid *b, const grid *s
     }
     return total;
 }
+
+any_number block_product_at(const grid *a, const grid *sa, const grid *b, const grid *sb,
+                            int64_t row, int64_t col)
+{
+    any_number sum = 0;
+    for (int64_t k = 0; k < a->cols; k++)
+        sum += at(a, row, k) * at(sa, row, k / 32) * value_at(b, col, k) * at(sb, col, k / 32);
+    return sum;
+}

@@ -45,6 +45,10 @@ typedef struct {
 mx_sum mx_product_at(const grid *a, const grid *sa, const grid *b, const grid *sb, bool transposed,
                      int64_t row, int64_t col);
 
+/* The same for factors with float scales, where b is N x K. */
+any_number block_product_at(const grid *a, const grid *sa, const grid *b, const grid *sb,
+                            int64_t row, int64_t col);
+
 #define EACH_VALUE(g, r, c)                                                                        \
     for (int64_t r = 0; r < (g).rows; r++)                                                         \
         for (int64_t c = 0; c < values_in_row(&(g)); c++)

@@ -16,23 +16,34 @@ echo "pto_tpermute: $total bytes"
 
 cat >product.c <<'EOF'
 #include <pto/tmatmul.h>
-typedef PTO_VIEW(SUM, 512, 512) sums;
-typedef PTO_CONST_VIEW(FACTOR, 512, 512) factor;
-void product(sums *d, const factor *a, const factor *b)
+#include <pto/tmatmul_block.h>
+typedef PTO_VIEW(f32, 64, 128) floats;
+typedef PTO_VIEW(bf16, 64, 128) left;
+typedef PTO_VIEW(bf16, 128, 128) right;
+typedef PTO_VIEW(i4x2, 128, 64) pairs;
+#if SCALED
+void product(floats *d, const floats *a, const pairs *b, const floats *scales)
 {
-    pto_tmatmul_nt(d, a, b);
+    pto_tmatmul_block(d, a, b, scales);
 }
+#else
+void product(floats *d, const left *a, const right *b)
+{
+    pto_tmatmul(d, a, b);
+}
+#endif
 EOF
 stated=$(awk '$2 == "PTO_MATMUL_STACK_BYTES" { print $3 }' "$root/include/pto/core/stack.h")
 targets=("-DPTO_BACKEND_GENERIC 20480")
 [[ $(uname -m) != x86_64 ]] || targets+=("-march=haswell $stated" "-march=icelake-server $stated")
 for target in "${targets[@]}"; do
     read -r flag limit <<<"$target"
-    for dtypes in "f64 f64" "f32 f16" "i32 i8"; do
-        read -r sum factor <<<"$dtypes"
-        "$CC" "${strict[@]}" -O1 "$flag" "-DSUM=$sum" "-DFACTOR=$factor" -fstack-usage -c product.c
-        total=$(awk -F '\t' '{ sum += $2 } END { print sum }' product.su)
-        echo "a product of $factor, $flag: $total bytes"
+    for scaled in 0 1; do
+        "$CC" "${strict[@]}" -O2 "$flag" "-DSCALED=$scaled" -fstack-usage -c product.c
+        # Calls go five deep, through one of the two loops that hold the scratch space.
+        total=$(sort -t $'\t' -k 2nr product.su |
+            awk -F '\t' '(!/multiply_(dots|blocked)/ || !loops++) && calls++ < 5 { sum += $2 } END { print sum }')
+        echo "a product, $flag, scaled $scaled: $total bytes"
         ((total > 0 && total <= limit)) || fail "its frames add up to $total bytes, not $limit"
     done
 done

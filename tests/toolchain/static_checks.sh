@@ -20,6 +20,7 @@ static int perm[2];
 static PTO_TILE(i32, 4, 8) ints;
 static PTO_TILE(f16, 4, 8) halves;
 static PTO_TILE(bf16, 4, 8) brains;
+static PTO_TILE(i8, 4, 8) weights;
 static PTO_TILE_DYN(f32, 4, 8) dynamic;
 static PTO_TILE_EX(f32, 4, 8, PTO_LEFT) left;
 static PTO_TILE_EX(f32, 4, 8, PTO_COL_MAJOR) columns;

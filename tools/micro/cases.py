@@ -104,7 +104,7 @@ def read_dtypes(op: Op, word: str) -> tuple[str, str]:
         )
     choose(source, op.dtypes, f"a dtype of {op.name}")
     if op.multiplies:
-        return source, product_dtype(source)
+        return source, "f32" if "_block" in op.name else product_dtype(source)
     return source, choose(target or source, op.dtypes, "a dtype")
 
 

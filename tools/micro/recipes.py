@@ -305,6 +305,19 @@ def mx_product(name: str) -> Recipe:
     return with_addend(name, "a, sa, b, sb", operands, expected)
 
 
+def block_product(name: str) -> Recipe:
+    """The user's dtype is b's, and a is i8."""
+    operands = (
+        DST,
+        Operand("a", "left", dtype="i8"),
+        Operand("sa", "left_scales", "FACTORS", "f32"),
+        Operand("b", "right_turned"),
+        Operand("sb", "right_turned_scales", "FACTORS", "f16"),
+    )
+    expected = "block_product_at(&g[1], &g[2], &g[3], &g[4], r, c)"
+    return with_addend(name, "a, sa, b, sb", operands, expected)
+
+
 @dataclass(frozen=True)
 class Op:
     name: str
@@ -317,7 +330,7 @@ class Op:
     @property
     def counts_values(self) -> bool:
         """Whether its shapes count the values of 4-bit pairs. Those of other ops count bytes."""
-        return self.converts or "quant" in self.name or "_mx" in self.name
+        return self.converts or any(word in self.name for word in ("quant", "_mx", "_block"))
 
 
 def recipe_for(name: str, form: str, dtypes: str) -> Recipe:
@@ -329,6 +342,8 @@ def recipe_for(name: str, form: str, dtypes: str) -> Recipe:
         return rescaling(name)
     if "_mx" in name:
         return mx_product(name)
+    if "_block" in name:
+        return block_product(name)
     if dtypes == "FACTORS":
         return product(name)
     if re.search("argm(ax|in)", name):

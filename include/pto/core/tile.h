@@ -24,6 +24,16 @@
 #define PTO_LAYOUTS_ (PTO_ROW_MAJOR | PTO_COL_MAJOR | PTO_BOXED)
 #define PTO_VIEW_KIND_ 0x200
 
+/* A boxed tile that can be a right factor of bf16 or i8 is in k-groups (see panel.h), if its rows
+ * fill them. */
+#define PTO_IN_K_GROUPS_ 0x8000
+#define PTO_K_GROUP_KIND_(id, R, flags)                                                            \
+    (((flags) & (PTO_BOXED | PTO_LEFT)) == PTO_BOXED &&                                            \
+             (((id) == pto_id_bf16_ && (int64_t)(R) % 2 == 0) ||                                   \
+              ((id) == pto_id_i8_ && (int64_t)(R) % 4 == 0))                                       \
+         ? PTO_IN_K_GROUPS_                                                                        \
+         : 0)
+
 /** A tile whose valid region is always R x C. */
 #define PTO_TILE(dt, R, C)                                                                         \
     PTO_FIXED_TILE_(PTO_PASTE_(pto_, dt), PTO_DTYPE_ID(dt), R, C, 0,                               \
@@ -109,7 +119,7 @@ typedef struct {
     char(*rows_)[PTO_EXTENT_(R)];                                                                  \
     char(*cols_)[PTO_EXTENT_(C)];                                                                  \
     char(*dtype_)[id];                                                                             \
-    char(*kind_)[((kind)&0x3ff) + 1];
+    char(*kind_)[((kind)&0x3ff) + PTO_K_GROUP_KIND_(id, R, kind) + 1];
 #define PTO_ASSERT_CAPACITY_(name, R, C)                                                           \
     PTO_ASSERT_(PTO_IS_EXTENT_(R) && PTO_IS_EXTENT_(C),                                            \
                 name ": " #R " x " #C " is no capacity; use constants from 1 to 2^31 - 1")

@@ -2,10 +2,30 @@
 #ifndef PTO_OPS_LOAD_STORE_H_
 #define PTO_OPS_LOAD_STORE_H_
 
-#include "../core/panel.h"
-#include "../kernel/backend.h"
+#include "../kernel/copy_part.h"
 #include "window.h"
-#include PTO_COPY_KERNELS_
+
+#if !PTO_SIMT_
+/* The part of a tensor that `tile` is loaded from or stored to, as an operand. */
+PTO_INLINE_ pto_operand_ pto_window_operand_(pto_operand_ tile, const void *memory,
+                                             const pto_corner_ *corner)
+{
+    tile.kind = 0;
+    tile.data = (char *)PTO_IN_GLOBAL_(memory) + corner->offset;
+    tile.row_stride_bytes = corner->row_stride_bytes;
+    tile.col_stride_bytes = corner->col_stride_bytes;
+    return tile;
+}
+
+#define PTO_BAND_ROWS_ 16
+
+/* A small tile whose panels are row-major is loaded by the inline copy of each panel. */
+PTO_INLINE_ bool pto_loads_in_bands_(const pto_operand_ *dst)
+{
+    return dst->kind & PTO_BOXED && !pto_is_empty_(dst) &&
+           (pto_k_group_(dst) > 1 || dst->max_rows * dst->max_cols > PTO_L1_BYTES_ / dst->size);
+}
+#endif
 
 #define PTO_BODY_ "../../ops/load_store.inc"
 #include "../core/instantiate/each_width.h"

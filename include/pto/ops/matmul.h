@@ -12,19 +12,26 @@
     PTO_ASSERT_WRITABLE_(op, dst);                                                                 \
     PTO_ASSERT_POINTER_(op, a);                                                                    \
     PTO_ASSERT_POINTER_(op, b);                                                                    \
-    PTO_ASSERT_SAME_DTYPE2_(op, a, b);                                                             \
-    PTO_ASSERT_(PTO_DTYPE_(a) != PTO_DTYPE_(b) ||                                                  \
-                    (int)PTO_DTYPE_(dst) == PTO_PRODUCT_ID_(PTO_DTYPE_(a)),                        \
+    PTO_ASSERT_(PTO_ARE_FACTORS_(PTO_DTYPE_(a), PTO_DTYPE_(b)), op                                 \
+                ": " #a " and " #b " differ in dtype; declare them with one dtype, or the first "  \
+                "as f32 with f16 or bf16, or as u8 with i8");                                      \
+    PTO_ASSERT_(!PTO_ARE_FACTORS_(PTO_DTYPE_(a), PTO_DTYPE_(b)) ||                                 \
+                    (int)PTO_DTYPE_(dst) == PTO_PRODUCT_ID_(PTO_DTYPE_(b)),                        \
                 op ": " #dst " and " #a " are no pair of dtypes for a product; i8 gives i32, "     \
                    "f16, bf16 and f32 give f32, and f64 gives f64");                               \
     PTO_ASSERT_VECTOR1_(op, dst);                                                                  \
-    PTO_ASSERT_(!(PTO_KIND_(a) & PTO_RIGHT) && !(PTO_KIND_(b) & PTO_LEFT),                         \
-                op ": " #a " or " #b " is in the other's location; pass the PTO_LEFT tile first, " \
-                   "and the PTO_RIGHT tile second");                                               \
+    PTO_ASSERT_FACTOR_LOCATIONS_(op, a, b);                                                        \
     PTO_ASSERT_(PTO_CAN_MATCH_(a, cols_, b, b_depth) && PTO_CAN_MATCH_(dst, rows_, a, rows_) &&    \
                     PTO_CAN_MATCH_(dst, cols_, b, b_width),                                        \
                 op ": the shapes of " #dst ", " #a " and " #b                                      \
                    " do not fit; make them MxN, MxK and " PTO_SHAPE_OF_##b_depth)
+#define PTO_ASSERT_FACTOR_LOCATIONS_(op, a, b)                                                     \
+    PTO_ASSERT_(!(PTO_KIND_(a) & PTO_RIGHT) && !(PTO_KIND_(b) & PTO_LEFT),                         \
+                op ": " #a " or " #b " is in the other's location; pass the PTO_LEFT tile first, " \
+                   "and the PTO_RIGHT tile second")
+#define PTO_ARE_FACTORS_(a_id, b_id)                                                               \
+    ((a_id) == (b_id) || ((int)(a_id) == pto_id_f32_ && PTO_IS_HALF_ID_(b_id)) ||                  \
+     ((int)(a_id) == pto_id_u8_ && (int)(b_id) == pto_id_i8_))
 #define PTO_SHAPE_OF_rows_ "KxN"
 #define PTO_SHAPE_OF_cols_ "NxK"
 #define PTO_PRODUCT_ID_(id)                                                                        \
@@ -43,24 +50,42 @@
     PTO_ASSERT_SAME_DTYPE2_(op, dst, bias);                                                        \
     PTO_ASSERT_ROW_MAJOR_(op, bias);                                                               \
     PTO_ASSERT_SAME_COLS_(op, dst, bias)
-#define PTO_ASSERT_ONE_ROW_(op, a)                                                                 \
-    PTO_ASSERT_(PTO_CAN_HAVE_(a, rows_, 1),                                                        \
+#define PTO_ASSERT_ONE_ROW_IF_(one_row, op, a)                                                     \
+    PTO_ASSERT_(!(one_row) || PTO_CAN_HAVE_(a, rows_, 1),                                          \
                 op ": " #a " has more than one row; use the pto_tmatmul form")
+
+/* An op's `form` may also say that a must be one row. */
+#define PTO_ONE_ROW_ 2
+#define PTO_ROW_BY_MATRIX_ (PTO_BY_MATRIX_ | PTO_ONE_ROW_)
+#define PTO_ROW_BY_TRANSPOSE_ (PTO_BY_TRANSPOSE_ | PTO_ONE_ROW_)
+#define PTO_ASSERT_ONE_ROW_(op, a) PTO_ASSERT_ONE_ROW_IF_(true, op, a)
 
 /* `bind` checks c and makes it the addend: pto_bind_addend_ for a tile, pto_bind_bias_ for a row.
  */
 #define PTO_MULTIPLY_ADD_(op, form, dst, a, b, bind, c)                                            \
     const pto_site_ pto_here_ = PTO_SITE_(op);                                                     \
-    pto_product_ pto_op_ =                                                                         \
-        pto_start_product_(form, PTO_OPERAND_(dst), PTO_OPERAND_(a), PTO_OPERAND_(b));             \
-    PTO_RUN_(pto_finish_(&pto_op_.d, pto_check_product_(pto_here_, &pto_op_) &&                    \
-                                         bind(pto_here_, &pto_op_, PTO_OPERAND_(c)) &&             \
-                                         PTO_BY_TABLE_(PTO_FACTOR_TABLE_, f32_, pto_multiply_,     \
-                                                       PTO_DTYPE_(a), (&pto_op_))))
+    pto_product_ pto_op_ = pto_start_product_((form) & ~PTO_ONE_ROW_, PTO_OPERAND_(dst),           \
+                                              PTO_OPERAND_(a), PTO_OPERAND_(b));                   \
+    PTO_RUN_(                                                                                      \
+        pto_finish_(&pto_op_.d, pto_check_product_(pto_here_, &pto_op_, 1, (form)&PTO_ONE_ROW_) && \
+                                    bind(pto_here_, &pto_op_, PTO_OPERAND_(c)) &&                  \
+                                    PTO_BY_TABLE_(PTO_FACTOR_TABLE_, f32_, pto_multiply_,          \
+                                                  PTO_FACTORS_ID_(a, b), (&pto_op_))))
 #define PTO_MULTIPLY_(op, form, dst, a, b)                                                         \
     PTO_MULTIPLY_ADD_(op, form, dst, a, b, PTO_BIND_NOTHING_, dst)
 #define PTO_BIND_NOTHING_(...) true
-#define PTO_FACTOR_TABLE_(X, arg) PTO_DTYPE_i8_(X, arg) PTO_FLOAT_TABLE_(X, arg)
+
+/* A product is named for b's dtype, and is `mixed` if a has another. */
+#define PTO_MIXED_ 32
+#define PTO_FACTORS_ID_(a, b) (PTO_DTYPE_(b) + (PTO_DTYPE_(a) != PTO_DTYPE_(b) ? PTO_MIXED_ : 0))
+/* clang-format off */
+#define PTO_FACTOR_TABLE_(X, arg)                                                                  \
+    PTO_DTYPE_i8_(X, arg)                                                                          \
+    PTO_FLOAT_TABLE_(X, arg)                                                                       \
+    X(arg, mixed_i8, PTO_MIXED_ + pto_id_i8_, ~)                                                   \
+    X(arg, mixed_f16, PTO_MIXED_ + pto_id_f16_, ~)                                                 \
+    X(arg, mixed_bf16, PTO_MIXED_ + pto_id_bf16_, ~)
+/* clang-format on */
 
 PTO_INLINE_ pto_product_ pto_start_product_(int form, pto_operand_ d, pto_operand_ a,
                                             pto_operand_ b)
@@ -69,16 +94,17 @@ PTO_INLINE_ pto_product_ pto_start_product_(int form, pto_operand_ d, pto_operan
     return p;
 }
 
-PTO_INLINE_ bool pto_check_product_(pto_site_ site, pto_product_ *p)
+/* An element of b holds `b_values` of K. */
+PTO_INLINE_ bool pto_check_product_(pto_site_ site, pto_product_ *p, int b_values, bool one_row)
 {
     const bool transposed = p->form == PTO_BY_TRANSPOSE_;
     if (!pto_read_region_(site, &p->a) || !pto_read_region_(site, &p->b))
         return false;
-    PTO_REQUIRE_(site, p->a.cols == (transposed ? p->b.cols : p->b.rows),
+    const int64_t depth = (transposed ? p->b.cols : p->b.rows) * b_values;
+    PTO_REQUIRE_(site, p->a.cols == depth,
                  "the sources are %ldx%ld and %ldx%ld, so K is both %ld and %ld", p->a.rows,
-                 p->a.cols, p->b.rows, p->b.cols, p->a.cols, transposed ? p->b.cols : p->b.rows);
-    PTO_REQUIRE_(site, p->form != PTO_ROW_BY_MATRIX_ || p->a.rows <= 1,
-                 "the vector has %ld rows, not one", p->a.rows);
+                 p->a.cols, p->b.rows, p->b.cols, p->a.cols, depth);
+    PTO_REQUIRE_(site, !one_row || p->a.rows <= 1, "the vector has %ld rows, not one", p->a.rows);
     return pto_prepare_dst_(site, &p->d, p->a.rows, transposed ? p->b.rows : p->b.cols) &&
            pto_check_disjoint_(site, &p->d, &p->a) && pto_check_disjoint_(site, &p->d, &p->b);
 }

@@ -88,11 +88,7 @@ PTO_NOINLINE_PRINTER_ void pto_print_tile_(pto_operand_ t, int dtype)
     pto_print_heading_(&t, dtype);
     for (int64_t row = 0; row < t.rows && t.cols > 0; row++) {
         for (int64_t col = 0; col < t.cols; col++) {
-            const int64_t within = col % pto_panel_width_(&t);
-            const pto_operand_ panel = pto_panel_(t, PTO_BOXED, col - within);
-            pto_print_element_(panel.data +
-                                   (row * panel.row_stride_bytes + within * panel.col_stride_bytes),
-                               dtype);
+            pto_print_element_(pto_part_of_(t, row, col, 1, 1).data, dtype);
             printf("%c", col + 1 < t.cols ? ' ' : '\n');
         }
     }

@@ -244,13 +244,18 @@ PTO_NOINLINE_ pto_status pto_copy_tile_(pto_site_ site, pto_world *w, int rank, 
         !pto_check_copy_mode_(site, mode, remote.dtype, dtype) ||
         !pto_check_tile_copy_(site, w, rank, puts, remote, &tile, dtype, &point, &corner))
         return pto_bad_argument_(site, w);
-    for (int64_t col = 0; !w->failure_ && pto_has_panel_(&tile, tile.kind, col);
-         col += pto_panel_width_(&tile)) {
-        const pto_operand_ panel = pto_panel_(tile, tile.kind, col);
-        pto_transfer_ t;
-        pto_plan_panel_(&t, puts, mode, remote, &corner, col, &panel, dtype);
-        (puts ? w->transport_->put : w->transport_->get)(w, rank, &t, true);
-    }
+    const ptrdiff_t group = pto_k_group_(&tile);
+    for (int64_t col = 0; pto_has_panel_(&tile, tile.kind, col); col += pto_panel_width_(&tile))
+        for (ptrdiff_t row = 0; !w->failure_ && row < pto_min_(group, tile.rows); row++) {
+            const pto_operand_ part = pto_every_nth_row_(
+                pto_part_of_(tile, row, col, tile.rows - row, tile.cols - col), group);
+            pto_corner_ there = corner;
+            pto_transfer_ t;
+            there.offset += row * corner.row_stride_bytes;
+            there.row_stride_bytes *= group;
+            pto_plan_panel_(&t, puts, mode, remote, &there, col, &part, dtype);
+            (puts ? w->transport_->put : w->transport_->get)(w, rank, &t, true);
+        }
     pto_finish_(&tile, !puts && !w->failure_);
     return w->failure_;
 }

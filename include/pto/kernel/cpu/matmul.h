@@ -7,7 +7,7 @@
 #if PTO_ONE_LANE_
 #include "../scalar/matmul.h"
 #else
-#include "matmul/blocked.h"
+#include "matmul/choose.h"
 #endif
 
 #endif

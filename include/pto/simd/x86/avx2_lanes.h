@@ -8,6 +8,14 @@
 #define PTO_NATIVE_SHIFTS_FROM_ 32
 #define PTO_NATIVE_DOT_16_(sum, a, b)                                                              \
     ((sum) += (pto_reg_u32_)__builtin_ia32_pmaddwd256(PTO_X86_AS_(short, a), PTO_X86_AS_(short, b)))
+#define PTO_NATIVE_DOT_8_PAIRS_(out, a, b)                                                         \
+    ((out) = (pto_reg_u16_)__builtin_ia32_pmaddubsw256(PTO_X86_AS_(char, a), PTO_X86_AS_(char, b)))
+
+#ifdef __AVXVNNI__
+#define PTO_DOT_8_BIAS_ 128
+#define PTO_NATIVE_DOT_8_(sum, a, b)                                                               \
+    __asm__("%{vex%} vpdpbusd {%2, %1, %0|%0, %1, %2}" : "+x"(sum) : "x"(a), "x"(b))
+#endif
 
 #if defined(__FMA__) && !defined(__clang__)
 #define PTO_NATIVE_FMA_(a, b, c)                                                                   \

@@ -40,10 +40,11 @@
 #define PTO_NATIVE_NARROW_8_(out, v) PTO_X86_UNARY_("vpmovdb", out, v)
 
 #ifdef __AVX512VNNI__
-/* The bytes of a are unsigned, and those of b signed. */
+#define PTO_DOT_8_BIAS_ 128
 #define PTO_NATIVE_DOT_8_(sum, a, b)                                                               \
     __asm__("vpdpbusd {%2, %1, %0|%0, %1, %2}" : "+v"(sum) : "v"(a), "v"(b))
 #else
+#define PTO_NATIVE_DOT_8_PAIRS_(out, a, b) PTO_X86_BINARY_("vpmaddubsw", out, a, b)
 #define PTO_NATIVE_DOT_16_(sum, a, b)                                                              \
     do {                                                                                           \
         PTO_X86_BINARY_("vpmaddwd", a, a, b);                                                      \

@@ -57,4 +57,20 @@ PTO_INLINE_ pto_vec_32_ pto_widen_8_(pto_vec128_ bytes, bool is_signed)
 }
 #define PTO_NATIVE_WIDEN_8_ pto_widen_8_
 
+/* A whole vector of 32-bit lanes from narrow elements. Zen widens twice as fast from memory. */
+#define PTO_X86_LOAD_WIDENED_(instruction, out, p, size)                                           \
+    do {                                                                                           \
+        typedef struct __attribute__((may_alias)) {                                                \
+            char bytes[PTO_VEC_BYTES_ / 4 * (size)];                                               \
+        } narrow_;                                                                                 \
+        __asm__(instruction " {%1, %0|%0, %1}"                                                     \
+                : "=" PTO_X86_REGISTER_(out)                                                       \
+                : "m"(*(const narrow_ *)(p)));                                                     \
+    } while (0)
+#define PTO_NATIVE_LOAD_I8_(out, p) PTO_X86_LOAD_WIDENED_("vpmovsxbd", out, p, 1)
+#define PTO_NATIVE_LOAD_U16_(out, p) PTO_X86_LOAD_WIDENED_("vpmovzxwd", out, p, 2)
+#if PTO_VEC_BYTES_ == 64 || defined(__F16C__)
+#define PTO_NATIVE_LOAD_F16_(out, p) PTO_X86_LOAD_WIDENED_("vcvtph2ps", out, p, 2)
+#endif
+
 #endif

@@ -31,3 +31,7 @@ PTO_INLINE_ void pto_width_(move)(char *dst, ptrdiff_t dst_row, ptrdiff_t dst_co
     else
         pto_copy_rows_(dst, dst_row, src, src_row, region->rows, region->cols * PTO_ELEM_BYTES_);
 }
+
+#if PTO_LANE_BITS_ < 32
+#include "k_groups.inc"
+#endif

@@ -1,168 +1,191 @@
-/* Matrix products on a vector unit, in the manner of BLIS.
+/* The loops around the microkernel, in the manner of BLIS.
  *
- * A panel is NR columns of the result, a few vectors wide. The microkernel sums as many of its rows
- * as fit the registers. Each lane reads a k-group: one f32 or f64, or the two or four narrow
- * numbers, neighbours along K, that a dot-product instruction takes. Factors that are not stored as
- * k-groups are packed on the stack, KC of K and MC rows at a time.
+ * The result is made in blocks of MC x NC, over KC of K at a time. A block of a is staged once and
+ * meets every panel of the block of b. A panel of b is read where it lies or packed, and stays in
+ * the first-level cache while the rows of a pass.
  */
 #ifndef PTO_KERNEL_CPU_MATMUL_BLOCKED_H_
 #define PTO_KERNEL_CPU_MATMUL_BLOCKED_H_
 
-#include "../../../simd/cross_lane.h"
-#include "../../copy_part.h"
-#include "../../product.h"
+#include "pack.h"
 
-#define PTO_ACCUMULATORS_ (PTO_REGISTERS_ * 3 / 4)
-#define PTO_NR_VECTORS_ (PTO_REGISTERS_ / 8)
-#define PTO_NR_BYTES_ ((ptrdiff_t)PTO_NR_VECTORS_ * PTO_VEC_BYTES_)
-#define PTO_MC_ 24
-#define PTO_KC_GROUPS_ (PTO_VEC_BYTES_ == 64 ? 32 : 64) /* within PTO_MATMUL_STACK_BYTES */
+#define PTO_MC_ 192
+#define PTO_MC_IN_PLACE_ 18 /* if b is not packed, a stays in the first-level cache instead */
+#define PTO_NC_ 256
+#define PTO_KC_ 256
+
+/* Rows of b that are further apart than this share few cache sets, and defeat prefetching. */
+#define PTO_NEAR_ROW_BYTES_ 512
+#define PTO_SMALL_B_BYTES_ 65536
+
+/* Whether b is so large that the order in which it is read matters. */
+PTO_INLINE_ bool pto_is_large_b_(const pto_operand_ *b)
+{
+    return b->max_rows * b->max_cols > PTO_SMALL_B_BYTES_ / b->size &&
+           (uint64_t)(b->rows * b->cols) * (uint64_t)b->size > PTO_SMALL_B_BYTES_;
+}
+
+/* Whether few rows meet a b whose rows are long and far apart. */
+PTO_INLINE_ bool pto_streams_b_(int method, const pto_gemm_panel_ *s)
+{
+    return s->rows <= PTO_FEW_ROWS_ && s->b_panel == PTO_PANEL_BYTES_ &&
+           s->cols * PTO_B_BITS_(method) / 8 > PTO_NEAR_ROW_BYTES_ &&
+           (uint64_t)s->groups * pto_magnitude_(s->b_group) > PTO_SMALL_B_BYTES_;
+}
+
+/* Whether b is read where it lies: its columns must be contiguous, and either it is boxed, or
+ * packing it would not pay. */
+PTO_INLINE_ bool pto_reads_b_in_place_(int method, const pto_product_ *p)
+{
+    if (method & PTO_WITH_SCALES_ || p->form == PTO_BY_TRANSPOSE_ || p->b.kind & PTO_COL_MAJOR)
+        return false;
+    if (p->b.kind & PTO_BOXED || p->d.rows <= PTO_FEW_ROWS_)
+        return true;
+    return (PTO_GROUP_OF_(method) == 1 || method == pto_method_bf16_) &&
+           pto_magnitude_(p->b.row_stride_bytes) <= PTO_NEAR_ROW_BYTES_;
+}
 
 typedef struct {
-    char *d, *c;
-    const char *a, *b;
-    ptrdiff_t d_row, c_row, a_row, a_group, b_group, b_vector; /* strides in bytes */
-    ptrdiff_t rows, cols, groups;
-    bool adds;
-} pto_gemm_panel_;
+    ptrdiff_t mc, nc, kc;
+    bool prefetches;
+} pto_gemm_blocks_;
 
-PTO_INLINE_ pto_gemm_panel_ pto_result_panel_(const pto_product_ *p, int64_t rows, int64_t col,
-                                              int64_t cols)
+/* The deepest KC that leaves room for enough staged rows: packing b is paid once for all of them.
+ * Even an a or a b that is read in place needs room for a last, partial k-group. */
+PTO_INLINE_ pto_gemm_blocks_ pto_choose_gemm_blocks_(int method, const pto_product_ *p)
 {
-    const pto_gemm_panel_ s = {p->d.data + col * p->d.size,
-                               p->c + col * p->d.size,
-                               0,
-                               0,
-                               p->d.row_stride_bytes,
-                               p->c_stride_bytes,
-                               0,
-                               0,
-                               0,
-                               PTO_VEC_BYTES_,
-                               (ptrdiff_t)rows,
-                               (ptrdiff_t)pto_min_(PTO_NR_BYTES_ / p->d.size, cols - col),
-                               0,
-                               p->adds};
-    return s;
-}
-
-/* The same for factors that need no packing. It stops before a boxed tile's last, narrower panel.
- */
-PTO_INLINE_ pto_gemm_panel_ pto_unpacked_panel_(const pto_product_ *p, int64_t rows, int64_t col,
-                                                int64_t cols, int64_t depth)
-{
-    pto_gemm_panel_ s = pto_result_panel_(p, rows, col, cols);
-    const pto_operand_ b = pto_part_of_(p->b, 0, col, depth, s.cols);
-    s.a = p->a.data;
-    s.a_row = p->a.row_stride_bytes;
-    s.a_group = p->a.col_stride_bytes;
-    s.b = b.data;
-    s.b_group = p->form == PTO_BY_TRANSPOSE_ ? b.col_stride_bytes : b.row_stride_bytes;
-    s.groups = (ptrdiff_t)depth;
-    if (p->form == PTO_BY_TRANSPOSE_)
-        s.b = p->b.data + col * p->b.row_stride_bytes;
-    if (b.kind & PTO_BOXED && PTO_VEC_BYTES_ == PTO_PANEL_BYTES_) {
-        const int64_t in_whole_panels = p->b.max_cols / b.max_cols * b.max_cols - col;
-        s.b_vector = (ptrdiff_t)p->b.max_rows * PTO_PANEL_BYTES_;
-        s.cols = in_whole_panels > 0 ? (ptrdiff_t)pto_min_(s.cols, in_whole_panels) : s.cols;
+    const bool packs = !pto_reads_b_in_place_(method, p),
+               few = !packs && p->d.rows <= PTO_FEW_ROWS_;
+    const bool stages = !pto_reads_a_in_place_(method, &p->a, 0);
+    const ptrdiff_t enough = (ptrdiff_t)pto_min_(p->d.rows, !packs ? PTO_MC_IN_PLACE_
+                                                            : method & PTO_BY_INTEGERS_ ? 60
+                                                                                        : 36);
+    const ptrdiff_t room =
+        PTO_SCRATCH_BYTES_ - (pto_packs_by_pieces_(method, p) ? PTO_PIECE_BYTES_ : 0);
+    /* A small b is likely to be in the cache already. */
+    pto_gemm_blocks_ block = {0, few ? 16 * PTO_NC_ : PTO_NC_, few ? 4 * PTO_KC_ : PTO_KC_,
+                              p->b.rows * p->b.cols > PTO_SMALL_B_BYTES_ / 4};
+    for (;; block.kc -= block.kc > PTO_KC_ ? PTO_KC_ : PTO_QUANT_BLOCK) {
+        const ptrdiff_t left = room - pto_packed_bytes_(method, packs ? block.kc : 1),
+                        row = pto_staged_row_bytes_(
+                            method, stages ? (ptrdiff_t)pto_min_(block.kc, p->a.cols + 1) : 1);
+        if (left >= enough * row || block.kc == PTO_QUANT_BLOCK) {
+            const bool needs_room = stages || p->a.cols % PTO_GROUP_OF_(method);
+            block.mc = needs_room ? (ptrdiff_t)pto_min_(PTO_MC_, left / row) : PTO_MC_;
+            block.mc = packs ? block.mc : (ptrdiff_t)pto_min_(block.mc, PTO_MC_IN_PLACE_);
+            break;
+        }
     }
-    return s;
+    block.mc = pto_even_block_((ptrdiff_t)p->d.rows, block.mc, block.mc < 36 ? 6 : 12);
+    block.kc = pto_even_block_((ptrdiff_t)p->a.cols, block.kc, PTO_QUANT_BLOCK);
+    return block;
 }
 
-PTO_INLINE_ bool pto_needs_no_packing_(const pto_product_ *p)
+/* The memory of a panel of b, as `runs` of `bytes`. */
+typedef struct {
+    const char *data;
+    ptrdiff_t stride_bytes, runs, bytes;
+} pto_runs_;
+
+PTO_INLINE_ pto_runs_ pto_runs_of_panel_(int method, const pto_product_ *p, ptrdiff_t k,
+                                         ptrdiff_t col, ptrdiff_t kc)
 {
-    return !(p->a.kind & PTO_BOXED) &&
-           (p->form == PTO_BY_TRANSPOSE_) == ((p->b.kind & PTO_COL_MAJOR) != 0);
+    pto_runs_ panel = {p->b.data, 0, 0, 0};
+    if (p->b.kind & PTO_BOXED || k >= p->a.cols || col >= p->d.cols)
+        return panel;
+    const ptrdiff_t rows = PTO_B_ROW_(method, (ptrdiff_t)pto_min_(kc, p->a.cols - k));
+    const bool along_k = p->b.kind & PTO_COL_MAJOR;
+    panel.data = pto_address_(&p->b, PTO_B_ROW_(method, k), col);
+    panel.stride_bytes = along_k ? p->b.col_stride_bytes : p->b.row_stride_bytes;
+    panel.runs = along_k ? PTO_NR_(method) : rows;
+    panel.bytes = (along_k ? rows : PTO_NR_(method)) * PTO_B_SIZE_(method);
+    return panel;
 }
 
-#define pto_multiply_add_f32_ pto_fma_f32_
-#define pto_multiply_add_f64_ pto_fma_f64_
-
-PTO_INLINE_ pto_reg_u32_ pto_multiply_add_u32_(pto_reg_u32_ a, pto_reg_u32_ b, pto_reg_u32_ sum)
-{
-#ifdef PTO_NATIVE_DOT_8_
-    PTO_NATIVE_DOT_8_(sum, a, b);
-    return sum;
-#elif defined(PTO_NATIVE_DOT_16_)
-    PTO_NATIVE_DOT_16_(sum, a, b);
-    return sum;
-#else
-    return sum + (pto_reg_u32_)(((pto_reg_i32_)a >> 16) * ((pto_reg_i32_)b >> 16) +
-                                ((pto_reg_i32_)(a << 16) >> 16) * ((pto_reg_i32_)(b << 16) >> 16));
-#endif
-}
-
-PTO_WARNINGS_OFF_
-
-#define PTO_BODY_ "../../kernel/cpu/matmul/microkernel.inc"
-#define PTO_DT_ f32_
-#include "../../../core/instantiate/one.inc"
-#define PTO_DT_ f64_
-#include "../../../core/instantiate/one.inc"
-#define PTO_DT_ u32_
-#ifdef PTO_NATIVE_DOT_8_
-#define PTO_IS_VNNI_
-#endif
-#include "../../../core/instantiate/one.inc"
-#undef PTO_IS_VNNI_
-
-/* For each dtype of factor: the length of a k-group, the load of a vector of them, and the loop
- * over a panel.
+/* Multiplies a packed panel in slices of rows, and between them prefetches the next to be packed.
  */
-
-#define pto_k_group_f32_ 1
-#define pto_load_groups_f32_ pto_load_f32_
-#define pto_multiply_panel_f32_ pto_panel_f32_
-
-#define pto_k_group_f64_ 1
-#define pto_load_groups_f64_ pto_load_f64_
-#define pto_multiply_panel_f64_ pto_panel_f64_
-
-#define pto_k_group_f16_ 1
-#define pto_load_groups_f16_ pto_load_f16_
-#define pto_multiply_panel_f16_ pto_panel_f32_
-
-#define pto_multiply_panel_i8_ pto_panel_u32_
-
-#ifdef PTO_NATIVE_DOT_8_
-#include "vnni.h"
-#else
-#define pto_k_group_i8_ 2
-
-PTO_INLINE_ pto_reg_i16_ pto_load_groups_i8_(const char *p, ptrdiff_t count)
+PTO_INLINE_ void pto_multiply_packed_(const pto_gemm_panel_ *s, pto_runs_ next, ptrdiff_t mr,
+                                      pto_panel_function_ *panels)
 {
-    const pto_reg_u8_ bytes = pto_load_u8_(p, count);
-    return (pto_reg_i16_)pto_zip_8_(false, bytes, bytes) >> 8;
-}
-#endif
-
-#ifdef PTO_NATIVE_DOT_BF16_
-
-PTO_INLINE_ pto_reg_f32_ pto_multiply_add_bf16_(pto_reg_f32_ a, pto_reg_f32_ b, pto_reg_f32_ sum)
-{
-    PTO_NATIVE_DOT_BF16_(sum, a, b);
-    return sum;
+    const ptrdiff_t slice = mr * (ptrdiff_t)pto_clamp_(1, s->rows / (6 * mr), 4);
+    const ptrdiff_t share = next.runs * slice / s->rows + 1;
+    for (ptrdiff_t row = 0, run = 0; row < s->rows;) {
+        const pto_gemm_panel_ part =
+            pto_panel_rows_(s, row, s->rows - row < slice + 4 ? s->rows - row : slice);
+        for (ptrdiff_t n = 0; n < share && run < next.runs; n++, run++)
+            for (ptrdiff_t at = 0; at < next.bytes + PTO_LINE_BYTES_ - 1; at += PTO_LINE_BYTES_)
+                pto_prefetch_at_(next.data,
+                                 run * next.stride_bytes + (ptrdiff_t)pto_min_(at, next.bytes - 1));
+        for (ptrdiff_t r = 0; r < part.rows; r++)
+            for (ptrdiff_t at = 0; at < PTO_NR_VECTORS_ * (ptrdiff_t)PTO_VEC_BYTES_;
+                 at += PTO_LINE_BYTES_)
+                pto_prefetch_at_(part.d, r * part.d_row + at);
+        panels(&part);
+        row += part.rows;
+    }
 }
 
-#define PTO_DT_ bf16_
-#include "../../../core/instantiate/one.inc"
+typedef void pto_in_place_function_(bool in_rows, const pto_gemm_panel_ *);
 
-#define pto_k_group_bf16_ 2
-#define pto_load_groups_bf16_ pto_load_u16_
-#define pto_multiply_panel_bf16_ pto_panel_bf16_
-#else
-#define pto_k_group_bf16_ 1
-#define pto_load_groups_bf16_ pto_load_bf16_
-#define pto_multiply_panel_bf16_ pto_panel_f32_
-#endif
+/* Adds `depth` of K, from k, to the block of the result at (row, first). */
+PTO_INLINE_ void pto_multiply_block_(int method, const pto_product_ *p,
+                                     const pto_factor_scales_ *scales, char *scratch,
+                                     pto_gemm_blocks_ block, ptrdiff_t row, ptrdiff_t first,
+                                     ptrdiff_t k, ptrdiff_t depth, pto_panel_function_ *panels,
+                                     pto_in_place_function_ *in_place)
+{
+    const bool packs = !pto_reads_b_in_place_(method, p) || depth % PTO_GROUP_OF_(method);
+    const ptrdiff_t end = (ptrdiff_t)pto_min_(first + block.nc, p->d.cols), nr = PTO_NR_(method);
+    char *const packed = scratch + (pto_packs_by_pieces_(method, p) ? PTO_PIECE_BYTES_ : 0);
+    pto_gemm_panel_ s = pto_result_panel_(p, row, first, pto_min_(block.mc, p->d.rows - row), 0, k);
+    pto_stage_a_(method, &s, packed + (packs ? pto_packed_bytes_(method, depth) : 0), p, scales,
+                 row, k, depth);
+    s.b = packed;
+    s.b_group = PTO_PACKED_ROW_BYTES_(method);
+    for (ptrdiff_t col = first; col < end;) {
+        s.cols = packs ? (ptrdiff_t)pto_min_(nr, end - col) : end - col;
+        if (packs)
+            pto_pack_b_(method, packed, scratch, p, scales, k, col, depth, s.cols);
+        else
+            pto_read_b_in_place_(method, &s, &p->b, k, col);
+        if (!packs) {
+            in_place(pto_k_group_(&p->b) == 1, &s);
+        } else if (block.prefetches) {
+            /* The next panel is in this block, or in the next along K, or in the next along N. */
+            const bool last_col = col + nr >= end, last_k = k + depth == p->a.cols;
+            const ptrdiff_t next_k = !last_col ? k : last_k ? 0 : k + depth;
+            const ptrdiff_t next_col = !last_col || last_k ? col + nr : first;
+            pto_multiply_packed_(&s, pto_runs_of_panel_(method, p, next_k, next_col, block.kc),
+                                 PTO_SUMS_BLOCKS_(method) ? 4 : 6, panels);
+        } else {
+            panels(&s);
+        }
+        col += s.cols;
+        s.d += s.cols * PTO_SUM_BYTES_(method);
+        s.c += s.cols * PTO_SUM_BYTES_(method);
+    }
+}
 
-#undef PTO_BODY_
-
-#define PTO_BODY_ "../../kernel/cpu/matmul/pack.inc"
-#include "../../../core/instantiate/each_factor.h"
-#define PTO_BODY_ "../../kernel/cpu/matmul/choose.inc"
-#include "../../../core/instantiate/each_factor.h"
-
-PTO_WARNINGS_ON_
+/* `panels` multiplies a packed panel. `in_place` is null for a method that always packs. */
+PTO_INLINE_ void pto_multiply_blocked_(int method, const pto_product_ *p,
+                                       const pto_factor_scales_ *scales,
+                                       pto_panel_function_ *panels,
+                                       pto_in_place_function_ *in_place)
+{
+    pto_vec_ scratch[PTO_SCRATCH_BYTES_ / PTO_VEC_BYTES_];
+    const pto_gemm_blocks_ block = pto_choose_gemm_blocks_(method, p);
+    for (ptrdiff_t col = 0; col < p->d.cols; col += block.nc)
+        for (ptrdiff_t row = 0; row < p->d.rows; row += block.mc) {
+            ptrdiff_t k = 0;
+            do {
+                /* A last, partial unit of K is packed by itself, and padded with zeros. */
+                ptrdiff_t depth = (ptrdiff_t)pto_min_(block.kc, p->a.cols - k);
+                depth -= depth > PTO_K_UNIT_(method) ? depth % PTO_K_UNIT_(method) : 0;
+                pto_multiply_block_(method, p, scales, (char *)scratch, block, row, col, k, depth,
+                                    panels, in_place);
+                k += depth;
+            } while (k < p->a.cols);
+        }
+}
 
 #endif

@@ -1,97 +1,97 @@
-/* The choice of a loop, once per dtype of factor. */
+/* The choice of a loop, once per method. b is K x N, unless it is boxed. */
 
-PTO_NOINLINE_ void pto_dtype_(multiply_packed)(const pto_product_ *given)
+#ifndef PTO_PACKED_BY_
+#include "microkernel.inc"
+#endif
+
+PTO_NOINLINE_ void pto_method_(multiply_dots)(const pto_product_ *p,
+                                              const pto_factor_scales_ *scales)
 {
-    const pto_product_ p = *given;
-    const ptrdiff_t kc = pto_dtype_(kc);
-    for (ptrdiff_t col = 0; col < p.d.cols; col += PTO_NR_BYTES_ / p.d.size) {
-        pto_gemm_panel_ s = pto_result_panel_(&p, p.d.rows, col, p.d.cols);
-        for (ptrdiff_t k = 0; k == 0 || k < p.a.cols; k += kc) {
-            pto_dtype_(multiply_kc_block)(false, &p, s, col, k,
-                                          (ptrdiff_t)pto_min_(kc, p.a.cols - k));
-            s.c = s.d;
-            s.c_row = s.d_row;
-            s.adds = true;
-        }
-    }
+    pto_multiply_dots_(pto_method_(method), p, scales);
 }
 
-#if PTO_REAL_
+#ifdef PTO_PACKED_BY_
 
-/* For f32 and f64 in full tiles: the extents are constants, as in code made for the shape. */
-PTO_INLINE_ void pto_dtype_(multiply_known)(const pto_product_ *p, int64_t cols)
+PTO_NOINLINE_ void pto_method_(multiply_blocked)(const pto_product_ *p,
+                                                 const pto_factor_scales_ *scales)
 {
-    const int64_t rows = p->a.max_rows, depth = p->a.max_cols, width = PTO_NR_BYTES_ / p->d.size,
-                  whole = cols / width * width;
-    for (int64_t col = 0; col < whole; col += width) {
-        pto_gemm_panel_ s = pto_unpacked_panel_(p, rows, col, cols, depth);
-        s.cols = (ptrdiff_t)width;
-        pto_compute_(constant_panel)(&s);
-    }
-    if (whole < cols) {
-        const pto_gemm_panel_ s = pto_unpacked_panel_(p, rows, whole, cols, depth);
-        pto_compute_(constant_panel)(&s);
-    }
-}
-
-PTO_INLINE_ void pto_dtype_(multiply_direct)(const pto_product_ *p)
-{
-    const int64_t cols = p->form == PTO_BY_TRANSPOSE_ ? p->b.max_rows : p->b.max_cols;
-    if (pto_is_full_(&p->a) && pto_is_full_(&p->b) && PTO_KNOWN_(cols) &&
-        (!(p->b.kind & PTO_BOXED) || cols % pto_panel_width_(&p->b) == 0)) {
-        pto_dtype_(multiply_known)(p, cols);
-        return;
-    }
-    for (int64_t col = 0; col < p->d.cols;) {
-        const pto_gemm_panel_ s = pto_unpacked_panel_(p, p->d.rows, col, p->d.cols, p->a.cols);
-        pto_dtype_(multiply_panel)(false, &s);
-        col += s.cols;
-    }
+    pto_multiply_blocked_(pto_method_(method), p, scales, PTO_PACKED_BY_, 0);
 }
 
 #else
 
-/* For narrow factors in full row-major tiles, one KC block deep: the extents are constants. */
-PTO_INLINE_ bool pto_dtype_(is_known)(const pto_product_ *p)
+PTO_NOINLINE_ void pto_method_(multiply_blocked)(const pto_product_ *p,
+                                                 const pto_factor_scales_ *scales)
 {
-    return pto_is_full_(&p->a) && pto_is_full_(&p->b) && PTO_KNOWN_(p->b.max_cols) &&
-           p->form != PTO_BY_TRANSPOSE_ && p->a.max_cols <= pto_dtype_(kc) &&
-           !((p->a.kind | p->b.kind) & (PTO_BOXED | PTO_COL_MAJOR));
+    pto_multiply_blocked_(pto_method_(method), p, scales, pto_method_(panels),
+                          pto_method_(multiply_in_place));
 }
 
-PTO_INLINE_ void pto_dtype_(multiply_known)(const pto_product_ *p)
+/* Rows of full tiles. The extents are constants, as in code that is made for the shape. */
+PTO_INLINE_ void pto_method_(multiply_constant_rows)(const pto_product_ *p, char *buffer,
+                                                     ptrdiff_t row, ptrdiff_t rows)
 {
-    const ptrdiff_t depth = (ptrdiff_t)p->a.max_cols, cols = (ptrdiff_t)p->b.max_cols,
-                    width = PTO_NR_BYTES_ / 4, whole = cols / width * width;
-    for (ptrdiff_t col = 0; col < whole; col += width) {
-        pto_gemm_panel_ s = pto_result_panel_(p, p->a.max_rows, col, cols);
-        s.cols = width;
-        pto_dtype_(multiply_kc_block)(true, p, s, col, 0, depth);
+    pto_gemm_panel_ s = pto_result_panel_(p, row, 0, rows, p->b.max_cols, 0);
+    pto_stage_a_(pto_method_(method), &s, buffer, p, 0, row, 0, (ptrdiff_t)p->a.max_cols);
+    pto_read_b_in_place_(pto_method_(method), &s, &p->b, 0, 0);
+    pto_method_(constant_panels)(pto_k_group_(&p->b) == 1, &s);
+}
+
+PTO_INLINE_ void pto_method_(multiply_constant)(const pto_product_ *p)
+{
+    enum { stages = PTO_B_BITS_(pto_method_(method)) < 32 };
+    const ptrdiff_t rows = (ptrdiff_t)p->a.max_rows, depth = (ptrdiff_t)p->a.max_cols;
+    pto_vec_ buffer[stages ? PTO_STRIP_BYTES_ / PTO_VEC_BYTES_ : 1];
+    const ptrdiff_t fit = PTO_STRIP_BYTES_ / pto_staged_row_bytes_(pto_method_(method), depth);
+    const ptrdiff_t strip = pto_reads_a_in_place_(pto_method_(method), &p->a, depth) || rows <= fit
+                                ? rows
+                                : fit / 6 * 6;
+    for (ptrdiff_t row = 0; row < rows / strip * strip; row += strip)
+        pto_method_(multiply_constant_rows)(p, (char *)buffer, row, strip);
+    if (stages && rows % strip)
+        pto_method_(multiply_constant_rows)(p, (char *)buffer, rows / strip * strip, rows % strip);
+}
+
+/* Both factors where they lie, with no blocks. */
+PTO_INLINE_ void pto_method_(multiply_direct)(const pto_product_ *p)
+{
+    for (int64_t col = 0; col < p->d.cols;) {
+        pto_gemm_panel_ s = pto_result_panel_(p, 0, col, p->d.rows, p->d.cols - col, 0);
+        pto_stage_a_(pto_method_(method), &s, 0, p, 0, 0, 0, (ptrdiff_t)p->a.cols);
+        pto_read_b_in_place_(pto_method_(method), &s, &p->b, 0, col);
+        col += s.cols;
+        if (pto_streams_b_(pto_method_(method), &s))
+            pto_method_(multiply_in_place)(false, &s);
+        else
+            pto_method_(any_panels)(false, true, &s);
     }
-    if (whole < cols)
-        pto_dtype_(multiply_kc_block)(true, p, pto_result_panel_(p, p->a.max_rows, whole, cols),
-                                      whole, 0, depth);
 }
 
 #endif
 
-PTO_INLINE_ bool pto_dtype_(multiply)(const pto_product_ *p)
+PTO_INLINE_ bool pto_method_(multiply_by)(const pto_product_ *p, const pto_factor_scales_ *scales)
 {
+    const int method = pto_method_(method);
     if (pto_is_empty_(&p->d))
         return true;
-#if PTO_REAL_
-    if (pto_needs_no_packing_(p)) {
-        pto_dtype_(multiply_direct)(p);
+#ifndef PTO_PACKED_BY_
+    if (pto_suits_constant_code_(method, p)) {
+        pto_method_(multiply_constant)(p);
         return true;
     }
-#else
-    if (pto_dtype_(is_known)(p)) {
-        pto_dtype_(multiply_known)(p);
+    if (pto_suits_direct_(method, p)) {
+        pto_method_(multiply_direct)(p);
         return true;
     }
 #endif
-    /* Passed by value, the product would stay in memory under clang, and no constant would fold. */
+    /* Were p itself passed, it would stay in memory under clang, and no constant would fold. */
     const pto_product_ copy = *p;
-    pto_dtype_(multiply_packed)(&copy);
+    if (pto_suits_dots_(method, p))
+        pto_method_(multiply_dots)(&copy, scales);
+    else
+        pto_method_(multiply_blocked)(&copy, scales);
     return true;
 }
+
+#undef PTO_PACKED_BY_
+#undef PTO_METHOD_

@@ -1,0 +1,109 @@
+/* What the microkernels are given: a panel of the result, and where its factors lie. */
+#ifndef PTO_KERNEL_CPU_MATMUL_GEMM_PANEL_H_
+#define PTO_KERNEL_CPU_MATMUL_GEMM_PANEL_H_
+
+#include "method.h"
+
+#define PTO_ACCUMULATORS_ (PTO_REGISTERS_ * 3 / 4)
+#define PTO_NR_VECTORS_ (PTO_REGISTERS_ / 8)
+#define PTO_NR_(method) (PTO_NR_VECTORS_ * PTO_SUM_LANES_(method))
+
+/* With at most this many rows, reading b is most of the work, so it is never packed. */
+#define PTO_FEW_ROWS_ 8
+#define PTO_WIDE_VECTORS_ 8 /* the sums of one row that keep the multipliers busy */
+
+/* The room for staged and packed factors. The frames around it, which grow with the vectors, take
+ * the rest of PTO_MATMUL_STACK_BYTES. */
+#define PTO_SCRATCH_BYTES_ (PTO_VEC_BYTES_ == 16 ? 12288 : PTO_VEC_BYTES_ == 32 ? 24576 : 20480)
+
+typedef struct {
+    char *d, *c;
+    const char *a, *b;
+    const char *extras; /* of a's first row, if it has any: see pto_stage_row_ */
+    ptrdiff_t d_row, c_row, a_row, a_group, b_row, b_group; /* strides in bytes */
+    ptrdiff_t b_panel; /* between each 64 bytes of a row of b */
+    ptrdiff_t rows, cols, groups;
+    bool adds;
+} pto_gemm_panel_;
+
+typedef void pto_panel_function_(const pto_gemm_panel_ *);
+
+/* A tile that is not boxed, seen as its transpose. */
+PTO_INLINE_ pto_operand_ pto_transposed_(pto_operand_ t)
+{
+    pto_operand_ turned = t;
+    turned.rows = t.cols, turned.cols = t.rows;
+    turned.max_rows = t.max_cols, turned.max_cols = t.max_rows;
+    turned.row_stride_bytes = t.col_stride_bytes, turned.col_stride_bytes = t.row_stride_bytes;
+    turned.kind ^= PTO_COL_MAJOR;
+    return turned;
+}
+
+/* Rows x cols of the result from (row, col). Past k = 0, it adds to what is there. */
+PTO_INLINE_ pto_gemm_panel_ pto_result_panel_(const pto_product_ *p, int64_t row, int64_t col,
+                                              int64_t rows, int64_t cols, int64_t k)
+{
+    pto_gemm_panel_ s;
+    s.d = p->d.data + (row * p->d.row_stride_bytes + col * p->d.size);
+    s.d_row = p->d.row_stride_bytes;
+    s.c = k > 0 ? s.d : p->c + (row * p->c_stride_bytes + col * p->d.size);
+    s.c_row = k > 0 ? s.d_row : p->c_stride_bytes;
+    s.adds = k > 0 || p->adds;
+    s.a = s.b = s.extras = 0;
+    s.a_row = s.a_group = s.b_row = s.b_group = s.groups = 0;
+    s.b_panel = PTO_PANEL_BYTES_;
+    s.rows = (ptrdiff_t)rows;
+    s.cols = (ptrdiff_t)cols;
+    return s;
+}
+
+/* Reads b where it lies, from (k, col). It stops before a boxed tile's last, narrower panel. */
+PTO_INLINE_ void pto_read_b_in_place_(int method, pto_gemm_panel_ *s, const pto_operand_ *b,
+                                      int64_t k, int64_t col)
+{
+    const pto_operand_ part = pto_part_of_(*b, k, col, 1, 1);
+    s->b = part.data;
+    s->b_row = part.row_stride_bytes;
+    s->b_group = PTO_GROUP_OF_(method) * part.row_stride_bytes;
+    if (b->kind & PTO_BOXED) {
+        const int64_t in_whole_panels = b->max_cols / part.max_cols * part.max_cols - col;
+        s->b_panel = (ptrdiff_t)(b->max_rows * part.max_cols) * b->size;
+        s->cols = in_whole_panels > 0 ? (ptrdiff_t)pto_min_(s->cols, in_whole_panels) : s->cols;
+    }
+}
+
+/* The offset in b of a column. `in_rows` says that b is not in k-groups. */
+PTO_INLINE_ ptrdiff_t pto_b_offset_(int method, bool in_rows, const pto_gemm_panel_ *s,
+                                    ptrdiff_t col)
+{
+    const size_t bytes =
+        (size_t)(col * (in_rows ? PTO_B_BITS_(method) / 8 : PTO_GROUP_BYTES_(method)));
+    return (ptrdiff_t)(bytes / PTO_PANEL_BYTES_) * s->b_panel +
+           (ptrdiff_t)(bytes % PTO_PANEL_BYTES_);
+}
+
+PTO_INLINE_ pto_gemm_panel_ pto_panel_columns_(int method, bool in_rows,
+                                               const pto_gemm_panel_ *whole, ptrdiff_t col,
+                                               ptrdiff_t cols)
+{
+    pto_gemm_panel_ s = *whole;
+    s.d += col * PTO_SUM_BYTES_(method);
+    s.c += col * PTO_SUM_BYTES_(method);
+    s.b += pto_b_offset_(method, in_rows, whole, col);
+    s.cols = cols;
+    return s;
+}
+
+PTO_INLINE_ pto_gemm_panel_ pto_panel_rows_(const pto_gemm_panel_ *whole, ptrdiff_t row,
+                                            ptrdiff_t rows)
+{
+    pto_gemm_panel_ s = *whole;
+    s.d += row * s.d_row;
+    s.c += row * s.c_row;
+    s.a += row * s.a_row;
+    s.extras = s.extras ? s.extras + row * s.a_row : s.extras;
+    s.rows = rows;
+    return s;
+}
+
+#endif
