@@ -130,6 +130,27 @@ TEST_BETWEEN_TILES(f16, u32)
 TEST_BETWEEN_TILES(f32, i32)
 TEST_BETWEEN_TILES(u64, i64)
 
+/* Adjacent rows are gathered from by vectors, and a power of two of them is wrapped by a mask. */
+WIDTHS(DEFINE_VIEW, table, 4, 32)
+#define FROM_ADJACENT_ROWS(dt, ...)                                                                \
+    pto_tgather_mode(VIEW(dt, dst), VIEW_AS(table, dt, src), VIEW(i32, x), range)
+PER_DTYPE(from_adjacent_rows, WIDTHS, (const grid *dst, const grid *src, const grid *x, int range),
+          FROM_ADJACENT_ROWS);
+
+DTYPE_TEST(tgather, ranges_the_indices_of_adjacent_rows, WIDTHS)
+{
+    static uint64_t memory[4 * 32];
+    EACH_SHAPE (run) {
+        const int range = range_of_run(run, PTO_RANGE_ZERO);
+        const grid table = dense_grid(dt, memory, range == PTO_RANGE_ZERO ? 3 : 4, 32),
+                   x = indices_for(i32, rows_of_run(run), 64 + run, run, 128),
+                   dst = random_grid(2, dt, x.rows, x.cols, run);
+        fill_random(memory, sizeof memory);
+        from_adjacent_rows[dt](&dst, &table, &x, range);
+        check_gathered(&dst, &table, &x, 128, 32, range);
+    }
+}
+
 Test(tgather, counts_over_the_capacity_of_a_tile)
 {
     PTO_TILE_DYN(i32, 3, 4) a;

@@ -94,11 +94,7 @@ char (&pto_pointee_(...))[pto_no_dtype_];
     (selector) == (id) ? family##name##_ arguments:
 #define PTO_BY_TABLE_(table, fallback, family, id, arguments)                                      \
     (table(PTO_DTYPE_ARM_, (family, id, arguments)) false)
-#define PTO_BY_WIDTH_(family, size, arguments)                                                     \
-    ((size) == 1   ? family##8_ arguments                                                          \
-     : (size) == 2 ? family##16_ arguments                                                         \
-     : (size) == 4 ? family##32_ arguments                                                         \
-                   : family##64_ arguments)
+#define PTO_BY_WIDTH_ PTO_BY_SIZE_
 #else
 #define PTO_DTYPE_ARM_(family, name, id, ...) , char(*)[id] : family##name##_
 #define PTO_BY_TABLE_(table, fallback, family, id, arguments)                                      \
@@ -110,6 +106,13 @@ char (&pto_pointee_(...))[pto_no_dtype_];
              : family##32_, default                                                                \
              : family##64_) arguments
 #endif
+
+/* As PTO_BY_WIDTH_, for a size that is no constant expression. */
+#define PTO_BY_SIZE_(family, size, arguments)                                                      \
+    ((size) == 1   ? family##8_ arguments                                                          \
+     : (size) == 2 ? family##16_ arguments                                                         \
+     : (size) == 4 ? family##32_ arguments                                                         \
+                   : family##64_ arguments)
 
 /* A dtype outside the set has failed a static check, and must give no second error. */
 #define PTO_BY_DTYPE_(...) PTO_BY_TABLE_(PTO_ARITHMETIC_TABLE_, i8_, __VA_ARGS__)

@@ -4,7 +4,7 @@ PTO_INLINE_ bool pto_width_(tgather)(pto_site_ site, pto_operand_ dst, pto_opera
                                      pto_index_tile_ x)
 {
     const bool ok = pto_check_gather_(site, &dst, &src, &x);
-    if (ok)
+    if (ok && !pto_gather_by_vectors_(&dst, &src, &x))
         PTO_SWEEP_ROWS_(SOME_, false, dst.rows, dst.cols, 1, PTO_NO_START_, pto_width_(gather_one),
                         &dst, &src, &x);
     return pto_finish_(&dst, ok);

@@ -3,7 +3,7 @@
 #define PTO_KERNEL_INDEX_GATHER_H_
 
 #include "../backend.h"
-#include "indices.h"
+#include "gather_flat.h"
 
 PTO_INLINE_ bool pto_is_valid_index_(const pto_operand_ *t, int64_t index)
 {
@@ -22,6 +22,19 @@ PTO_INLINE_ PTO_LOCAL char *pto_indexed_address_(const pto_operand_ *t, const pt
         return t->data + index * t->size;
     return pto_address_(t, (ptrdiff_t)((uint64_t)index / (uint64_t)t->max_cols),
                         (ptrdiff_t)((uint64_t)index % (uint64_t)t->max_cols));
+}
+
+/* Gathers by vectors if src's rows are adjacent. Zeros need a region that one limit describes, and
+ * the scalar loop is the faster for a tile of bytes with no range mode. */
+PTO_INLINE_ bool pto_gather_by_vectors_(const pto_operand_ *dst, const pto_operand_ *src,
+                                        const pto_index_tile_ *x)
+{
+    if (src->size == 1 && x->range == PTO_RANGE_CHECK && !(src->kind & PTO_VIEW_KIND_))
+        return false;
+    return src->row_stride_bytes == src->max_cols * src->size && !pto_is_empty_(src) &&
+           (!pto_may_miss_(x) || src->cols == src->max_cols) &&
+           pto_gather_flat_(dst, src->data,
+                            (pto_may_miss_(x) ? src->rows : src->max_rows) * src->max_cols, x);
 }
 
 PTO_WARNINGS_OFF_

@@ -4,6 +4,7 @@
 
 #include "../../simd/lanes.h"
 #include "../backend.h"
+#include "gather_flat.h"
 #include "table.h"
 
 PTO_WARNINGS_OFF_

@@ -40,6 +40,6 @@ PTO_INLINE_ void pto_width_(gather_from_table)(bool by_rows, const pto_operand_ 
     if (by_rows && (table->col_stride_bytes == PTO_ELEM_BYTES_ ? true : pto_compute_(lanes) == 1))
         PTO_SWEEP_ROWS_(NONE_, false, dst->rows, dst->cols, pto_compute_(lanes),
                         pto_width_(find_row), pto_width_(fetch_run), dst, table, x, &from);
-    else
+    else if (by_rows || !table->regular || !pto_gather_flat_(dst, table->data, table->count, x))
         PTO_VISIT_(dst->rows, dst->cols, 1, pto_width_(fetch_one), dst, table, x, by_rows);
 }
