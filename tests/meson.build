@@ -17,16 +17,21 @@ compute_tests = files(
   'ops/fill.c',
   'ops/gather.c',
   'ops/long_sums.c',
+  'ops/pairs.c',
+  'ops/partial.c',
   'ops/parts.c',
   'ops/quant.c',
   'ops/reduce.c',
   'ops/rescale.c',
+  'ops/sort.c',
   'ops/tcvt.c',
   'ops/tcvt_narrow.c',
+  'ops/timg2col.c',
   'ops/tmap.c',
   'ops/tmatmul.c',
   'ops/tmatmul_block.c',
   'ops/tmatmul_mx.c',
+  'ops/trandom.c',
   'ops/trowcumsum.c',
   'ops/trowsoftmax.c',
 )
@@ -41,6 +46,7 @@ core_tests = files(
   'ops/compute_checks.c',
   'ops/narrow_cases.c',
   'ops/pitfalls.c',
+  'ops/sort_checks.c',
   'ops/tmap_checks.c',
   'ops/tpermute_checks.c',
   'ops/tprint.c',
@@ -115,6 +121,9 @@ released = find_program('toolchain/released.sh')
 script_env = {'CC': cc.cmd_array()[-1]}
 if 'ranks' in get_option('parts')
   subdir('shmem')
+  # Here, because ThreadSanitizer runs this part.
+  test('pipe', executable('pipe', 'ops/pipe.c', dependencies: [test_dependencies, dependency('threads')]),
+    suite: 'ranks', timeout: 300)
   if mpi.found()
     test('released-mpi', released, args: 'mpi', env: script_env, suite: 'mpi', timeout: 600, is_parallel: false)
   endif

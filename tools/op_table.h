@@ -11,6 +11,7 @@
 /** Memory */
 #define MEMORY_OPS(X) \
     X(tload, OWN, EVERY_DTYPE) \
+    X(tprefetch, OWN, EVERY_DTYPE) \
     X(tstore, OWN, EVERY_DTYPE) \
     X(tstore_add, OWN, ANY) \
     X(tview, OWN, EVERY_DTYPE) \
@@ -143,7 +144,22 @@
 /** Sort and sample */
 #define SORTING_OPS(X) \
     X(ttopk, OWN, ANY) \
+    X(tsort32, OWN, SORTABLE) \
+    X(tmrgsort, OWN, SORTABLE) \
+    X(tmrgsort2, OWN, SORTABLE) \
+    X(tmrgsort3, OWN, SORTABLE) \
+    X(tmrgsort4, OWN, SORTABLE) \
+    X(thistogram, OWN, DIGITS) \
     X(trandom, OWN, WORDS)
+
+/** Sources of different regions */
+#define PARTIAL_OPS(X) \
+    X(tpartadd, OWN, ANY) \
+    X(tpartmul, OWN, ANY) \
+    X(tpartmax, OWN, ANY) \
+    X(tpartmin, OWN, ANY) \
+    X(tpartargmax, OWN, ANY) \
+    X(tpartargmin, OWN, ANY)
 
 /** Fused */
 #define FUSED_OPS(X) \
@@ -190,6 +206,21 @@
     X(treshape, OWN, EVERY_DTYPE) \
     X(tconcat, OWN, EVERY_DTYPE) \
     X(tconcat_idx, OWN, EVERY_DTYPE)
+
+/** Pairs and patches */
+#define PAIR_OPS(X) \
+    X(tinterleave, OWN, EVERY_DTYPE) \
+    X(tdeinterleave, OWN, EVERY_DTYPE) \
+    X(tdeinterleave_one, OWN, EVERY_DTYPE) \
+    X(tpairreducesum, OWN, FLOATS) \
+    X(timg2col, OWN, EVERY_DTYPE)
+
+/** Pipes */
+#define PIPE_OPS(X) \
+    X(tpush, OWN, EVERY_DTYPE) \
+    X(tpop, OWN, EVERY_DTYPE) \
+    X(talloc, OWN, EVERY_DTYPE) \
+    X(tfree, OWN, EVERY_DTYPE)
 
 /** Gather and scatter */
 #define INDEXED_OPS(X) \

@@ -18,7 +18,7 @@ function escaped(text,    pieces, count, k, result) {
     return result
 }
 
-FILENAME ~ /^include/ && /^\/\*\* pto_[a-z_]+\(/ {
+FILENAME ~ /^include/ && /^\/\*\* pto_[a-z0-9_]+\(/ {
     op = substr($2, 5, index($2, "(") - 5)
     header[op] = substr(FILENAME, length("include/") + 1)
     call[op] = substr($0, 5, index($0, "): ") - 4)
@@ -39,7 +39,7 @@ op != "" {
         rules[op] = rules[op] " " substr($0, 5)
     next
 }
-FILENAME ~ /^include/ && /^#define pto_[a-z_]+\(/ && $2 !~ /_with\(/ {
+FILENAME ~ /^include/ && /^#define pto_[a-z0-9_]+\(/ && $2 !~ /_with\(/ {
     name = substr($2, 5, index($2, "(") - 5)
     if (!(name in call))
         complain("pto_" name " has no comment that starts with its call")

@@ -16,6 +16,10 @@ typedef enum {
     MASK,
     INDICES, /* each pair of places names one another, so a scatter gives what a gather does */
     OFFSETS, /* of blocks of 32 bytes in the second operand */
+    COLUMNS, /* each element is its column */
+    ZEROS,
+    RUNS, /* of 32 sorted records, whose indices are 0 */
+    LIST, /* one such run */
     LENGTHS
 } content;
 
@@ -61,8 +65,13 @@ any_number product_at(const grid *a, const grid *b, bool turned, int64_t r, int6
 /* Of a < b, as a byte of a mask; and as the c-th column that passes, or with c < 0 their count. */
 any_number mask_byte(const grid *a, const grid *b, int64_t r, int64_t c);
 int64_t passing(const grid *a, const grid *b, int64_t r, int64_t c);
-/* The column that comes `rank`th, the largest first, of `count` columns from `first`. */
-int64_t ranked(const grid *a, int64_t r, int64_t first, int64_t count, int64_t rank);
+any_number padded_at(const grid *a, int64_t r, int64_t c); /* 0 outside */
+int64_t count_up_to(const grid *a, int64_t r, int64_t most);
+/* These need their places to come in order. They give the column that is `rank`th largest in a row,
+ * an element of pto_tsort32's result, and one of a merge of each `span` columns of the lists. */
+int64_t ranked(const grid *a, int64_t r, int64_t rank);
+any_number sorted_at(const grid *a, int64_t r, int64_t c);
+any_number merged_at(const grid *lists, int ways, int64_t span, int64_t r, int64_t c);
 bool mask_bit(const grid *mask, int64_t r, int64_t c);
 any_number flat_at(const grid *a, int64_t stride, any_number index);
 /* An element of a conversion, of quantising or dequantising, or of an _fp move. */

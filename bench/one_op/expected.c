@@ -1,6 +1,7 @@
 #include "case.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 any_number stretched_at(const grid *g, int64_t r, int64_t c)
@@ -87,17 +88,72 @@ int64_t passing(const grid *a, const grid *b, int64_t r, int64_t c)
     return c < 0 ? count : -1;
 }
 
-int64_t ranked(const grid *a, int64_t r, int64_t first, int64_t count, int64_t rank)
+any_number padded_at(const grid *a, int64_t r, int64_t c)
 {
-    int64_t best = -1;
-    for (int64_t previous = -1; rank >= 0; rank--, previous = best) {
-        best = -1;
-        for (int64_t c = first; c < first + count && c < a->cols; c++)
-            if ((previous < 0 || sorts_before(at(a, r, previous), previous, at(a, r, c), c)) &&
-                (best < 0 || sorts_before(at(a, r, c), c, at(a, r, best), best)))
-                best = c;
-    }
-    return best;
+    return r >= 0 && r < a->rows && c < a->cols ? at(a, r, c) : 0;
+}
+
+int64_t count_up_to(const grid *a, int64_t r, int64_t most)
+{
+    int64_t count = 0;
+    for (int64_t c = 0; c < a->cols; c++)
+        count += at(a, r, c) <= most;
+    return count;
+}
+
+typedef struct {
+    any_number value;
+    int64_t col;
+} entry;
+
+static entry *sorted; /* what sort_columns last made */
+
+static int by_rank(const void *left, const void *right)
+{
+    const entry *a = left, *b = right;
+    return sorts_before(b->value, b->col, a->value, a->col) -
+           sorts_before(a->value, a->col, b->value, b->col);
+}
+
+/* Sorts every `step`th of up to `span` columns from `first`, of several grids together. */
+static void sort_columns(const grid *g, int count, int64_t r, int64_t first, int64_t span,
+                         int64_t step)
+{
+    size_t length = 0;
+    free(sorted);
+    sorted = malloc((size_t)(count * span) * sizeof *sorted);
+    if (!sorted)
+        abort();
+    for (int k = 0; k < count; k++)
+        for (int64_t c = first; c < first + span && c < g[k].cols; c += step)
+            sorted[length++] = (entry){at(&g[k], r, c), c};
+    qsort(sorted, length, sizeof *sorted, by_rank);
+}
+
+int64_t ranked(const grid *a, int64_t r, int64_t rank)
+{
+    if (rank == 0)
+        sort_columns(a, 1, r, 0, a->cols, 1);
+    return sorted[rank].col;
+}
+
+any_number sorted_at(const grid *a, int64_t r, int64_t c)
+{
+    const int64_t width = 8 / size_of(a->dt);
+    if (c % (32 * width) == 0)
+        sort_columns(a, 1, r, c / width, 32, 1);
+    const entry *e = &sorted[c / width % 32];
+    uint32_t record[2] = {0, (uint32_t)e->col};
+    const grid parts = dense_grid(a->dt, record, 1, width);
+    return c % width ? at(&parts, 0, c % width) : e->value;
+}
+
+any_number merged_at(const grid *lists, int ways, int64_t span, int64_t r, int64_t c)
+{
+    const int64_t width = 8 / size_of(lists->dt);
+    if (c % span == 0)
+        sort_columns(lists, ways, r, c, span, width);
+    return c % width ? 0 : sorted[c % span / width].value;
 }
 
 bool mask_bit(const grid *mask, int64_t r, int64_t c)

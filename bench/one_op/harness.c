@@ -29,6 +29,15 @@ static void fill_indices(const grid *x, int64_t stride)
     free(order);
 }
 
+/* An element of a run of `length` records, whose values fall by random steps. */
+static any_number next_in_run(const grid *g, int64_t r, int64_t c, int64_t length)
+{
+    const int64_t width = 8 / size_of(g->dt);
+    if (c % width)
+        return 0;
+    return (c / width % length ? at(g, r, c - width) : 0) - (any_number)random_between(0, 7) / 4;
+}
+
 static any_number some_value(const job *j, int k, int64_t r, int64_t c)
 {
     const grid *source = &j->grids[1];
@@ -42,6 +51,10 @@ static any_number some_value(const job *j, int k, int64_t r, int64_t c)
     case SCALARS: return SCALAR;
     case EXPONENTS: return random_between(126, 128);
     case MASK: return random_between(0, 255);
+    case COLUMNS: return c;
+    case ZEROS: return 0;
+    case RUNS: return next_in_run(&j->grids[k], r, c, 32);
+    case LIST: return next_in_run(&j->grids[k], r, c, j->grids[k].cols);
     case LENGTHS: return source->cols;
     case OFFSETS: {
         const int64_t first = random_between(0, source->rows - 1) * j->of->operands[k].index_stride;

@@ -113,11 +113,15 @@ void wait_for_copies(Warp &w, const Instruction &x, u32 lanes)
     }
 }
 
+/* A prefetch has no visible effect, and may name any address. */
+void prefetch(Warp &, const Instruction &, u32) {}
+
 #define ATOMIC_MODIFIERS "relaxed cta gpu sys add min max and or xor exch cas"
 
 const Opcode<Action> memory_opcodes[] = {
     {"ld", "v2 v4 volatile nc ca cg cs lu cv", transfer},
     {"st", "v2 v4 volatile wb cg cs wt", transfer},
+    {"prefetch", "L2", prefetch},
     {"atom", ATOMIC_MODIFIERS, atomic},
     {"red", ATOMIC_MODIFIERS, atomic},
     {"cp", "async ca cg L2::128B", start_copy},

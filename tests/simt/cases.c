@@ -6,6 +6,7 @@
 #include "device.h"
 #include "expected.h"
 #include "expected_narrow.h"
+#include "expected_sorting.h"
 #include "float_products.h"
 
 #include <stdio.h>
@@ -80,6 +81,12 @@ static void computed(const test_case *t, size_t m, size_t n, size_t r, size_t c)
     memcpy(want + (r * n + c) * t->size, &value, t->size);
 }
 
+static void sorted(const test_case *t, size_t m, size_t n, size_t r, size_t c)
+{
+    const uint32_t value = expected_of_sorting(t->kernel, in, (int)m, (int)n, (int)r, (int)c);
+    memcpy(want + (r * n + c) * t->size, &value, t->size);
+}
+
 static const test_case cases[] = {
     {"functions", computed, 4, 'i'},
     {"reductions", computed, 4, 'i'},
@@ -102,6 +109,11 @@ static const test_case cases[] = {
     {"turn_through_layouts", turned, 4, 'f'},
     {"turn_by_permute", turned, 4, 'f'},
     {"halves_through_views", halves, 4, 'i'},
+};
+
+static const test_case sorting_cases[] = {
+    {"sorts", sorted, 4, 'i'}, {"samples", sorted, 4, 'i'}, {"partials", sorted, 4, 'i'},
+    {"pairs", sorted, 4, 'i'}, {"patches", sorted, 4, 'i'},
 };
 
 /* Widths that allow 16-byte, 4-byte and only single-element accesses. */
@@ -213,6 +225,10 @@ int main(int argc, char **argv)
     for (size_t k = 0; k < sizeof cases / sizeof *cases; k++)
         for (size_t s = 0; s < sizeof shapes / sizeof *shapes; s++)
             check_results(&cases[k], (size_t)shapes[s][0], (size_t)shapes[s][1]);
+    for (size_t k = 0; k < sizeof sorting_cases / sizeof *sorting_cases; k++) {
+        check_results(&sorting_cases[k], 1, 1);
+        check_results(&sorting_cases[k], 17, 39);
+    }
     check_float_products("products_f16", F16);
     check_float_products("products_bf16", BF16);
     check_float_products("products_f32", F32);

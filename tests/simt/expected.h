@@ -43,12 +43,19 @@ static uint32_t bytes_so_far(input_tile t, int r, int c)
     return (uint32_t)sum;
 }
 
+static input_tile tile_around(const uint8_t *input, int m, int n, int row, int col)
+{
+    const int top = row - row % 6, left = col - col % 16;
+    const input_tile t = {input + sizeof(int32_t) * (size_t)(top * n + left), n,
+                          m - top < 6 ? m - top : 6, n - left < 16 ? n - left : 16};
+    return t;
+}
+
 static uint32_t expected_of(const char *kernel, const uint8_t *input, int m, int n, int row,
                             int col)
 {
-    const int r = row % 6, c = col % 16, top = row - r, left = col - c;
-    const input_tile t = {input + sizeof(int32_t) * (size_t)(top * n + left), n,
-                          m - top < 6 ? m - top : 6, n - left < 16 ? n - left : 16};
+    const int r = row % 6, c = col % 16;
+    const input_tile t = tile_around(input, m, n, row, col);
     const uint32_t own = element_at(t, r, c), small = own % 64;
     const int evens = (t.cols + 1) / 2, bottom = t.rows - 1;
     if (strcmp(kernel, "functions") == 0)

@@ -170,3 +170,4 @@ KERNEL(stores_past_the_edge)
 
 #include "compute.h"
 #include "narrow.h"
+#include "sorting.h"

@@ -18,7 +18,4 @@ any_number formula_value(const char *op, operands in);
 /* The order of the sorting ops: NaN, then the larger value, then the lower index. */
 bool sorts_before(any_number a, int64_t a_index, any_number b, int64_t b_index);
 
-/* Word n of the stream of Philox4x32 that starts at a counter. */
-uint32_t philox_word(const uint32_t key[2], const uint32_t counter[4], int rounds, int64_t n);
-
 #endif

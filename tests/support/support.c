@@ -123,3 +123,19 @@ uint16_t encode_half(double value, int mantissa_bits)
     const int size = ((exponent + bias - 1) << mantissa_bits) + units;
     return (uint16_t)(sign | (size < infinity ? size : infinity));
 }
+
+uint32_t philox_word(const uint32_t key[2], const uint32_t counter[4], int rounds, int64_t n)
+{
+    uint32_t x[4], bumped[2] = {key[0], key[1]};
+    uint64_t carry = (uint64_t)n / 4;
+    for (int k = 0; k < 4; k++, carry >>= 32)
+        x[k] = (uint32_t)(carry += counter[k]);
+    for (; rounds > 0; rounds--, bumped[0] += 0x9e3779b9, bumped[1] += 0xbb67ae85) {
+        const uint64_t first = x[0] * (uint64_t)0xd2511f53, second = x[2] * (uint64_t)0xcd9e8d57;
+        x[0] = (uint32_t)(second >> 32) ^ x[1] ^ bumped[0];
+        x[1] = (uint32_t)second;
+        x[2] = (uint32_t)(first >> 32) ^ x[3] ^ bumped[1];
+        x[3] = (uint32_t)first;
+    }
+    return x[n % 4];
+}

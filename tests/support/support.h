@@ -14,6 +14,9 @@ int64_t random_between(int64_t low, int64_t high); /* inclusive */
 double random_fraction(void);                      /* in [0, 1), with 53 random bits */
 void fill_random(void *memory, size_t bytes);
 
+/* Word n of the stream of Philox4x32 that starts at a counter. */
+uint32_t philox_word(const uint32_t key[2], const uint32_t counter[4], int rounds, int64_t n);
+
 bool is_canary(const void *memory, size_t bytes);
 
 /* Rows of random bytes, each on a page of its own and flush against an unreadable page, so that an

@@ -13,6 +13,9 @@ void every_family(float *y, const float *x, int64_t m, int64_t n)
     PTO_TILE_DYN(u8, 8, 1) mask;
     PTO_TILE_DYN(e2m1x2, 8, 4) fp4;
     PTO_VIEW(f32, 8, 8) part;
+    static PTO_PIPE(f32, 8, 8, 2) ring;
+    static const uint32_t words[4] = {1, 2, 3, 4};
+    static const pto_img2col_config config = {2, 2, 1, 1, 2, 1, 1, 1, 1, 0, 0, 1, 1, 0};
 
     pto_tload(&t, x, &matrix, 0, 0);
     pto_texpands(&u, 2, pto_valid_rows(&t), pto_valid_cols(&t));
@@ -51,5 +54,13 @@ void every_family(float *y, const float *x, int64_t m, int64_t n)
     pto_tgather_mask(&u, &t, PTO_P0101);
     pto_mscatter(y, &matrix, &u, &counts, PTO_MAX);
     pto_mgather_elem(&t, x, &matrix, &indices);
+    pto_ttopk(&u, &indices, &t, 2);
+    pto_trandom(&counts, words, words, 10, 8, 2);
+    pto_tsort32(&t, &u, &indices);
+    pto_tmrgsort2(&u, &counts, &t, &t, true);
+    pto_tpartargmin(&t, &t, &u, &indices, &indices, &counts);
+    pto_timg2col(&u, &t, 0, 0, &config);
+    if (pto_tpush(&ring, &u) && pto_tpop(&ring, &part))
+        pto_tdeinterleave_one(&t, &u, &part);
     pto_tstore_add(y, &matrix, &t, 0, 0);
 }

@@ -7,6 +7,7 @@ in the result, and `result` is that operand's number.
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -43,6 +44,8 @@ DTYPES = {
     "FACTORS": ("i8", *FLOATS),
     "MAPPED": ("f16", "bf16", "f32"),
     "WORDS": ("i32", "u32"),
+    "SORTABLE": ("f16", "bf16", "f32"),
+    "DIGITS": ("u16", "u32"),
     "MINIFLOATS": ("e4m3", "e5m2", "e2m1x2"),
     "BLOCK_SCALED": ("i8", "i4x2"),
     "QUANTISED": ("i8", "u8", "e4m3", "e5m2", "e2m1x2", "i4x2"),
@@ -79,6 +82,12 @@ SHAPES: dict[str, Shape] = {
     "twice": lambda e: (e.rows, 2 * e.cols),
     "blocks": lambda e: (e.rows, e.cols * e.size // 32),
     "top": lambda e: (e.rows, min(e.cols, 40)),
+    "thrice": lambda e: (e.rows, 3 * e.cols),
+    "half_height": lambda e: ((e.rows + 1) // 2, e.cols),
+    "bins": lambda e: (e.rows, 256),
+    "records": lambda e: (e.rows, e.cols * 8 // e.size),
+    **{f"lists{n}": partial(lambda n, e: (1, n * e.cols * 8 // e.size), n) for n in (1, 2, 3, 4)},
+    **{f"counts{n}": partial(lambda n, _: (1, n), n) for n in (2, 3, 4)},
     "per_block": lambda e: (e.rows, (e.cols + 31) // 32),
     "left_scales": lambda e: (e.rows, (e.depth + 31) // 32),
     "right_scales": lambda e: ((e.depth + 31) // 32, e.cols),
@@ -105,6 +114,7 @@ class Recipe:
     arguments: str
     operands: tuple[Operand, ...]
     expected: str
+    statements: str = ""  # in place of the call, for an op that cannot be repeated alone
 
 
 def result(shape: str = "full", dtype: str = "", name: str = "dst") -> Operand:
@@ -205,7 +215,46 @@ BY_NAME = {
     "ttopk": Recipe(
         "dst, x, a, COLS < 40 ? COLS : 40",
         (result("top"), A, result("top", "i32", "x")),
-        "result ? ranked(&g[1], r, 0, COLS, c) : at(&g[1], r, ranked(&g[1], r, 0, COLS, c))",
+        "result ? ranked(&g[1], r, c) : at(&g[1], r, ranked(&g[1], r, c))",
+    ),
+    "tsort32": Recipe(
+        "dst, a, x",
+        (result("records"), A, Operand("x", "row", "COLUMNS", "u32")),
+        "sorted_at(&g[1], r, c)",
+    ),
+    "tmrgsort": Recipe(
+        "dst, a, 256 / SIZE",
+        (result("records"), Operand("a", "records", "RUNS")),
+        "merged_at(&g[1], 1, 1024 / SIZE, r, c)",
+    ),
+    "thistogram": Recipe(
+        "dst, a, x, 0",
+        (result("bins", "u32"), Operand("a", content="MASK"), Operand("x", "bins", "ZEROS", "u8")),
+        "count_up_to(&g[1], r, c)",
+    ),
+    "tprefetch": Recipe("a, memory, &layout, 0, 0", (A, FROM), "0"),
+    "tinterleave": Recipe(
+        "second, dst, b, a",
+        (DST, A, B, result(name="second")),
+        "at(&g[1 + c % 2], r, (c + !!result * COLS) / 2)",
+    ),
+    "tdeinterleave": Recipe(
+        "second, dst, b, a",
+        (DST, A, B, result(name="second")),
+        "at(&g[1 + 2 * c / COLS], r, 2 * c % COLS + !!result)",
+    ),
+    "tdeinterleave_one": Recipe(
+        "second, dst, a",
+        (DST, Operand("a", "twice"), result(name="second")),
+        "at(&g[1], r, 2 * c + !!result)",
+    ),
+    "tpairreducesum": Recipe(
+        "dst, a", (DST, A), "padded_at(&g[1], r, 2 * c) + padded_at(&g[1], r, 2 * c + 1)"
+    ),
+    "timg2col": Recipe(
+        "dst, a, 0, 0, (&(pto_img2col_config){1, ROWS, 1, 1, 3, .pad_left = 1, .pad_right = 1})",
+        (result("thrice"), A),
+        "padded_at(&g[1], r + c / COLS - 1, c % COLS)",
     ),
     "trandom": Recipe(
         "dst, ((const uint32_t[2]){0}), ((const uint32_t[4]){0}), 10, ROWS, COLS",
@@ -218,6 +267,46 @@ BY_NAME = {
         "flat_at(&g[1], WIDTH, at(&g[2], r, c * SIZE / 32) / SIZE + c % (32 / SIZE))",
     ),
 }
+
+
+def merging(ways: int) -> Recipe:
+    lists = [Operand(f"list{k}", "lists1", "LIST") for k in range(ways)]
+    return Recipe(
+        f"dst, counts, {', '.join(each.name for each in lists)}, false",
+        (result(f"lists{ways}"), *lists, result(f"counts{ways}", "i32", "counts")),
+        f"result ? COLS : merged_at(&g[1], {ways}, g[0].cols, r, c)",
+    )
+
+
+def with_half_of_b(name: str) -> Recipe:
+    operands = (DST, A, Operand("b", "half_height"))
+    if "arg" not in name:
+        formula = f'by_formula("t{name.removeprefix("tpart")}", g, r, c)'
+        return Recipe("dst, a, b", operands, f"r < g[2].rows ? {formula} : {SAME}")
+    indices = (Operand("xa", dtype="i32"), Operand("xb", "half_height", dtype="i32"))
+    takes_b = f"r < g[2].rows && at(&g[2], r, c) {'>' if 'max' in name else '<'} {SAME}"
+    return Recipe(
+        "dst, a, b, x, xa, xb",
+        (*operands, result("full", "i32", "x"), *indices),
+        f"at(&g[result + 1 + ({takes_b})], r, c)",
+    )
+
+
+def round_trip(name: str) -> Recipe:
+    """A tile goes through a pipe: copied in and out, or for talloc and tfree lent at both ends."""
+    pipe = "static PTO_PIPE(DTYPE, ROWS, COLS, 2) ring; "
+    if name in ("tpush", "tpop"):
+        trip = "static PTO_TILE_DYN(DTYPE, ROWS, COLS) t; pto_tpush(&ring, a); pto_tpop(&ring, &t);"
+    else:
+        trip = (
+            "PTO_VIEW(DTYPE, ROWS, COLS) t; pto_talloc(&ring, &t); pto_tpush(&ring, &t); "
+            "pto_tpop(&ring, &t); pto_tfree(&ring, &t);"
+        )
+    return Recipe("", (A,), "0", pipe + trip + ' __asm__ volatile("" : : "m"(t));')
+
+
+BY_NAME |= {f"tmrgsort{ways}": merging(ways) for ways in (2, 3, 4)}
+BY_NAME |= {name: round_trip(name) for name in ("tpush", "tpop", "talloc", "tfree")}
 
 
 def locating(name: str) -> Recipe:
@@ -284,7 +373,9 @@ def rescaling(name: str) -> Recipe:
         "tmov_fp": Recipe("dst, a, fp", (DST, a, fp), QUANTISED),
         "tstore_fp": Recipe("memory, &layout, a, fp, 0, 0", (TO, a, fp), QUANTISED),
         "textract_fp": Recipe(
-            "dst, a, fp, 0, 0, ROWS, COLS", (DST, Operand("a", "larger", dtype="f32"), fp), QUANTISED
+            "dst, a, fp, 0, 0, ROWS, COLS",
+            (DST, Operand("a", "larger", dtype="f32"), fp),
+            QUANTISED,
         ),
         "tinsert_fp": Recipe(
             "dst, a, fp, 0, 0", (result("larger"), a, fp), f"r < ROWS && c < COLS ? {QUANTISED} : 1"
@@ -346,6 +437,8 @@ def recipe_for(name: str, form: str, dtypes: str) -> Recipe:
         return block_product(name)
     if dtypes == "FACTORS":
         return product(name)
+    if name.startswith("tpart"):
+        return with_half_of_b(name)
     if re.search("argm(ax|in)", name):
         return locating(name)
     if re.match("[tm](gather|scatter)", name):

@@ -44,7 +44,7 @@ def extents_of(case: Case, shape: tuple[int, ...]) -> Extents:
 
 
 def place(case: Case, operand: Operand) -> Placed:
-    """A column or a mask stays dense whatever the stride."""
+    """A column, a mask or a histogram stays dense whatever the stride."""
     capacity, valid = (
         SHAPES[operand.shape](extents_of(case, shape)) for shape in (case.shape, case.valid)
     )
@@ -54,7 +54,11 @@ def place(case: Case, operand: Operand) -> Placed:
             raise UserError(f"{dtype} holds pairs, so its rows need an even number of values")
         capacity, valid = (capacity[0], capacity[1] // 2), (valid[0], valid[1] // 2)
     storage = "memory" if operand.in_memory else case.storage
-    stride = case.stride if case.stride and operand.shape not in ("column", "mask") else capacity[1]
+    stride = (
+        case.stride
+        if case.stride and operand.shape not in ("column", "mask", "bins")
+        else capacity[1]
+    )
     if stride < valid[1]:
         raise UserError(f"the stride {stride} is less than an operand's {valid[1]} columns")
     return Placed(operand, dtype, capacity, valid, storage, stride, case.offset)
@@ -73,6 +77,7 @@ def constants(case: Case) -> dict[str, object]:
         "COLS": valid.cols,
         "WIDTH": extents_of(case, case.shape).cols,
         "SIZE": valid.size,
+        "DTYPE": case.dtype,
         "VIEW": "&view",
         "TO_LAYOUT": "to",
         "FROM_LAYOUT": "from",
@@ -99,7 +104,7 @@ def call_body(case: Case, operands: list[Placed], variant: str) -> str:
         f"const pto_layout layout = {p.layout};" for p in operands if p.operand.name == "memory"
     ]
     lines.append("const int s = j->scalar;")
-    call = f"pto_{name}({filled(case, arguments)});"
+    call = filled(case, case.op.recipe.statements or f"pto_{name}({arguments});")
     if variant != PLAIN_CALL:
         call = f"pto_{name}_with(PTO_{name.upper()}_{variant}, {filled(case, arguments)});"
     if "VIEW" in arguments:

@@ -17,6 +17,7 @@
 #define PTO_PERMUTE_KERNELS_ "../kernel/simt/permute.h"
 #define PTO_REDUCE_KERNELS_ "../kernel/simt/reduce.h"
 #define PTO_SOFTMAX_KERNELS_ "../kernel/simt/softmax.h"
+#define PTO_SORT_KERNELS_ "../kernel/simt/sort.h"
 #define PTO_MATMUL_KERNELS_ "../kernel/simt/matmul.h"
 #define PTO_MAP_KERNELS_ "../kernel/simt/map.h"
 #else
@@ -27,6 +28,7 @@
 #define PTO_PERMUTE_KERNELS_ "../kernel/cpu/permute.h"
 #define PTO_REDUCE_KERNELS_ "../kernel/cpu/reduce.h"
 #define PTO_SOFTMAX_KERNELS_ "../kernel/cpu/softmax.h"
+#define PTO_SORT_KERNELS_ "../kernel/cpu/sort.h"
 #define PTO_MATMUL_KERNELS_ "../kernel/cpu/matmul.h"
 #define PTO_MAP_KERNELS_ "../kernel/cpu/map.h"
 #endif

@@ -11,12 +11,6 @@
                     (!PTO_IS_ARRAY_(words) || sizeof(__typeof__(words)) / 4 >= (count)),           \
                 op ": " #words " is no " what "; pass an array of " #count " uint32_t")
 
-#ifdef __OPENCL_C_VERSION__
-#define PTO_PRIVATE_ __private
-#else
-#define PTO_PRIVATE_
-#endif
-
 #define PTO_TRANDOM_(op, given, dst, key, counter, rounds, rows, cols, ...)                        \
     do {                                                                                           \
         PTO_ASSERT_WRITABLE_(op, dst);                                                             \

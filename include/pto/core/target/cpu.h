@@ -14,6 +14,7 @@
 #define PTO_GLOBAL
 #define PTO_LOCAL
 #define PTO_SHARED
+#define PTO_PRIVATE_
 #define PTO_CONSTANT_
 
 #ifdef __NVCC__
@@ -35,6 +36,7 @@
 #define pto_sync() ((void)0)
 
 #define pto_is_shared_(pointer) ((void)(pointer), true)
+#define pto_prefetch_(pointer) __builtin_prefetch(pointer)
 #define pto_same_space_(tensor, tile) true
 #define pto_trap_() __builtin_trap()
 

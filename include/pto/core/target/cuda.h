@@ -15,6 +15,7 @@
 #define PTO_GLOBAL
 #define PTO_LOCAL
 #define PTO_SHARED __shared__
+#define PTO_PRIVATE_
 #define PTO_CONSTANT_
 #define PTO_KERNEL __global__
 #define PTO_CALLABLE_ __host__ __device__ /* host code is parsed in this pass too */
@@ -28,6 +29,7 @@
 #define pto_sync() __syncthreads()
 
 #define pto_is_shared_(pointer) (__isShared(pointer) != 0)
+#define pto_prefetch_(pointer) asm volatile("prefetch.L2 [%0];" : : "l"(pointer))
 #define pto_same_space_(tensor, tile) (pto_is_shared_(tensor) == pto_is_shared_(tile))
 #define pto_trap_() __trap()
 #define PTO_SQRT_F32_ sqrtf

@@ -25,6 +25,7 @@ typedef ulong uint64_t;
 #define PTO_GLOBAL __global
 #define PTO_LOCAL __local
 #define PTO_SHARED __local
+#define PTO_PRIVATE_ __private
 #define PTO_CONSTANT_ __constant
 #define PTO_KERNEL __kernel
 #define PTO_CALLABLE_
@@ -38,6 +39,7 @@ typedef ulong uint64_t;
 #define pto_sync() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
 #define pto_is_shared_(pointer) ((void)(pointer), true) /* the types see to it */
+#define pto_prefetch_(pointer) prefetch(pointer, 1)
 #define pto_same_space_(tensor, tile) false
 #define PTO_SQRT_F32_ sqrt
 

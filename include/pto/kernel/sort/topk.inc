@@ -35,12 +35,6 @@ PTO_INLINE_ void pto_width_(sift_down)(pto_width_(heap) heap, ptrdiff_t size, pt
     heap.cols[at] = col;
 }
 
-PTO_INLINE_ PTO_SINT_ pto_width_(load_keys)(pto_order_ order, PTO_LOCAL const char *row,
-                                            ptrdiff_t col, ptrdiff_t count)
-{
-    return pto_width_(order_keys)(order, pto_compute_(load)(row + col * PTO_ELEM_BYTES_, count));
-}
-
 /* Offers the heap the elements from k on. One that ties with the root is later, so it loses. */
 PTO_INLINE_ void pto_width_(scan_for_top)(pto_order_ order, pto_width_(heap) heap, ptrdiff_t k,
                                           PTO_LOCAL const char *row, ptrdiff_t cols)
