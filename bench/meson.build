@@ -43,9 +43,15 @@ checks = declare_dependency(
   dependencies: cc.find_library('m'),
 )
 
-foreach name : ['add_bias', 'elementwise', 'narrow', 'softmax', 'tcolexpand', 'tmatmul', 'tpermute', 'ttrans', 'weights']
+foreach name : ['add_bias', 'elementwise', 'gather', 'narrow', 'softmax', 'tcolexpand', 'tmatmul', 'tpermute', 'ttrans', 'weights']
   executable(name, name + '.c', dependencies: [pto_dep, shim, checks, peers])
 endforeach
+
+sort_peers = static_library('sort_peers', 'sort_peers.cc',
+  cpp_args: get_option('c_args') + '-O3',
+  override_options: 'cpp_std=c++17',
+)
+executable('sort', 'sort.c', link_with: sort_peers, dependencies: [pto_dep, shim, checks])
 
 foreach name : mpi.found() ? ['moe', 'shmem'] : []
   executable(name, name + '.c', dependencies: [pto_dep, shim, mpi, checks, dependency('threads')])
