@@ -53,7 +53,8 @@ static uint32_t low_byte(input_tile t, int r, int c)
 
 static uint32_t expected_patch(input_tile t, int r, int c)
 {
-    const int element = c + t.cols / 2, pixel = r + element / t.cols - 1, succeeded = 5;
+    const int element = c + t.cols / 2, pixel = r + element / t.cols - 1;
+    const uint32_t succeeded = 5;
     return (pixel >= 0 && pixel < t.rows ? element_at(t, pixel, element % t.cols) : 7) + succeeded;
 }
 
