@@ -10,7 +10,6 @@
 #include <pto/tquant.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { COLS = 256, BLOCKS = COLS / PTO_QUANT_BLOCK, FEW_ROWS = 12, MANY_ROWS = 128 };
 enum scaling { PLAIN, PER_ROW, BLOCK, MX };
@@ -69,21 +68,23 @@ DEFINE_COPY(FEW_ROWS)
 DEFINE_COPY(MANY_ROWS)
 
 /* X(rows, name, dtype, scaling, whether it narrows, call) */
+// clang-format off
 #define BOTH_WAYS(X, rows, dt, scaling, there, back)                                               \
-    X(rows, there, dt, scaling, true, CALL_##there) X(rows, back, dt, scaling, false, CALL_##back)
-#define CASTS(X, rows, dt)                                                                         \
-    BOTH_WAYS(X, rows, dt, PLAIN, tcvt_to, tcvt_from)                                              \
-    X(rows, tcvt_sat_to, dt, PLAIN, true, CALL_tcvt_sat_to)
+    X(rows, there, dt, scaling, true, CALL_##there)                                                \
+    X(rows, back, dt, scaling, false, CALL_##back)
 #define CASES(X, rows)                                                                             \
-    CASTS(X, rows, e4m3)                                                                           \
-    CASTS(X, rows, e5m2)                                                                           \
+    BOTH_WAYS(X, rows, e4m3, PLAIN, tcvt_to, tcvt_from)                                            \
+    X(rows, tcvt_sat_to, e4m3, PLAIN, true, CALL_tcvt_sat_to)                                      \
+    BOTH_WAYS(X, rows, e5m2, PLAIN, tcvt_to, tcvt_from)                                            \
+    X(rows, tcvt_sat_to, e5m2, PLAIN, true, CALL_tcvt_sat_to)                                      \
     BOTH_WAYS(X, rows, e2m1x2, PLAIN, tcvt_to, tcvt_from)                                          \
-        BOTH_WAYS(X, rows, i4x2, PLAIN, tcvt_to, tcvt_from)                                        \
-            BOTH_WAYS(X, rows, i8, PER_ROW, tquant, tdequant)                                      \
-                BOTH_WAYS(X, rows, i8, BLOCK, tquant_block, tdequant_block)                        \
-                    BOTH_WAYS(X, rows, i4x2, BLOCK, tquant_block, tdequant_block)                  \
-                        BOTH_WAYS(X, rows, e4m3, MX, tquant_mx, tdequant_mx)                       \
-                            BOTH_WAYS(X, rows, e2m1x2, MX, tquant_mx, tdequant_mx)
+    BOTH_WAYS(X, rows, i4x2, PLAIN, tcvt_to, tcvt_from)                                            \
+    BOTH_WAYS(X, rows, i8, PER_ROW, tquant, tdequant)                                              \
+    BOTH_WAYS(X, rows, i8, BLOCK, tquant_block, tdequant_block)                                    \
+    BOTH_WAYS(X, rows, i4x2, BLOCK, tquant_block, tdequant_block)                                  \
+    BOTH_WAYS(X, rows, e4m3, MX, tquant_mx, tdequant_mx)                                           \
+    BOTH_WAYS(X, rows, e2m1x2, MX, tquant_mx, tdequant_mx)
+// clang-format on
 
 #define CALL_tcvt_to pto_tcvt(narrow, real, PTO_CAST_RINT)
 #define CALL_tcvt_sat_to pto_tcvt_sat(narrow, real, PTO_CAST_RINT)

@@ -128,7 +128,7 @@ static void fill_blocks(const grid *g)
 static void check_tquant_block(const form *f, int run)
 {
     const operands o = make_operands(f, run, true);
-    const float end = f->quantised == i8 ? 127 : -8;
+    const float end = f->quantised == i8 ? 127.0F : -8.0F;
     float largest = 0;
     fill_blocks(&o.real);
     run_form(f, &o);
