@@ -119,7 +119,7 @@ static void fill_blocks(const grid *g)
         if (kind == 1)
             set(g, r, c, (any_number)random_between(-32, 32) / 4);
         else if (kind == 2 && c % 32 == special)
-            set(g, r, c, (random_bits() % 2 ? 1 : -1) * (random_bits() % 2 ? INFINITY : NAN));
+            set(g, r, c, (random_bits() % 2 ? 1.0F : -1.0F) * (random_bits() % 2 ? INFINITY : NAN));
         else if (kind != 3)
             set(g, r, c, kind == 0 ? 0 : size * (2 * random_fraction() - 1));
     }
