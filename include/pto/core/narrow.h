@@ -29,8 +29,14 @@ struct pto_i4x2 {
 /** How many values of a row share a scale in the block and MX formats. */
 #define PTO_QUANT_BLOCK 32
 
+/* The dtypes that have conversions. A storage dtype that is not among them can only be moved. */
+enum {
+    PTO_MINIFLOAT_IDS_ = 1 << pto_id_e4m3_ | 1 << pto_id_e5m2_ | 1 << pto_id_e2m1x2_,
+    PTO_CONVERTED_IDS_ = ~PTO_STORAGE_IDS_ | PTO_MINIFLOAT_IDS_ | 1 << pto_id_i4x2_
+};
+#define PTO_IS_CONVERTED_ID_(id) (((unsigned)PTO_CONVERTED_IDS_ >> (id)&1) != 0)
 #define PTO_IS_PAIR_ID_(id) PTO_IS_IN_(1 << pto_id_e2m1x2_ | 1 << pto_id_i4x2_, id)
-#define PTO_IS_MINIFLOAT_ID_(id) PTO_IS_IN_(PTO_STORAGE_IDS_ & ~(1 << pto_id_i4x2_), id)
+#define PTO_IS_MINIFLOAT_ID_(id) PTO_IS_IN_(PTO_MINIFLOAT_IDS_, id)
 #define PTO_HOLDS_FLOATS_(id) (PTO_IS_FLOAT_ID_(id) || PTO_IS_MINIFLOAT_ID_(id))
 
 /* The number of values that `elements` hold, and the bytes that `values` take. */

@@ -53,7 +53,8 @@ template <class T> PTO_INLINE_ const T &pto_number_(const T &convertible, long)
 
 #define PTO_IS_REAL_(value) (__builtin_classify_type((__typeof__((value) + 0))0) == 8)
 #define PTO_SUITS_DTYPE_(dtype, s)                                                                 \
-    (PTO_IS_INTEGER_(PTO_NUMBER_(s)) || (PTO_IS_REAL_(PTO_NUMBER_(s)) && PTO_HOLDS_FLOATS_(dtype)))
+    (PTO_IS_INTEGER_(PTO_NUMBER_(s)) ? PTO_IS_CONVERTED_ID_(dtype)                                 \
+                                     : PTO_IS_REAL_(PTO_NUMBER_(s)) && PTO_HOLDS_FLOATS_(dtype))
 #define PTO_ASSERT_NUMBER_(op, s)                                                                  \
     PTO_ASSERT_(!PTO_IS_STRUCT_(s), op ": the scalar is a struct, not a C number; convert it "     \
                                        "with pto_f16_to_f32, pto_bf16_to_f32 or the like")

@@ -10,6 +10,10 @@
         PTO_ASSERT_WRITABLE_(op, dst);                                                             \
         PTO_ASSERT_POINTER_(op, src);                                                              \
         PTO_ASSERT_VECTOR2_(op, dst, src);                                                         \
+        PTO_ASSERT_(PTO_IS_CONVERTED_ID_(PTO_DTYPE_(dst)) &&                                       \
+                        PTO_IS_CONVERTED_ID_(PTO_DTYPE_(src)),                                     \
+                    op ": " #dst " or " #src                                                       \
+                       " has a dtype with no conversions; take its bits with pto_treshape");       \
         PTO_ASSERT_SAME_VALUES_(op, dst, src);                                                     \
         PTO_ASSERT_INTEGER_ARGUMENT_(op, "rounding mode", mode);                                   \
         PTO_ASSERT_(PTO_HAS_F64_ || PTO_SIZE_(dst) + PTO_SIZE_(src) < 9 ||                         \

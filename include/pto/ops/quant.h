@@ -8,13 +8,14 @@
 /* The sets of dtypes that these ops take, each with its words for a message. */
 #define PTO_SET_OF_REALS_ (PTO_HALF_IDS_ | 1 << pto_id_f32_)
 #define PTO_NAMES_OF_REALS_ "f16, bf16 or f32"
-#define PTO_SET_OF_QUANTISED_ (1 << pto_id_i8_ | 1 << pto_id_u8_ | PTO_STORAGE_IDS_)
+#define PTO_SET_OF_QUANTISED_                                                                      \
+    (1 << pto_id_i8_ | 1 << pto_id_u8_ | PTO_MINIFLOAT_IDS_ | 1 << pto_id_i4x2_)
 #define PTO_NAMES_OF_QUANTISED_ "i8, u8 or a storage dtype"
 #define PTO_SET_OF_DEQUANTISED_ (PTO_SET_OF_QUANTISED_ | 1 << pto_id_i16_ | 1 << pto_id_u16_)
 #define PTO_NAMES_OF_DEQUANTISED_ "i8, u8, i16, u16 or a storage dtype"
 #define PTO_SET_OF_BLOCK_ (1 << pto_id_i8_ | 1 << pto_id_i4x2_)
 #define PTO_NAMES_OF_BLOCK_ "i8 or i4x2"
-#define PTO_SET_OF_MX_ (PTO_STORAGE_IDS_ & ~(1 << pto_id_i4x2_))
+#define PTO_SET_OF_MX_ PTO_MINIFLOAT_IDS_
 #define PTO_NAMES_OF_MX_ "e4m3, e5m2 or e2m1x2"
 #define PTO_SET_OF_F32_ (1 << pto_id_f32_)
 #define PTO_NAMES_OF_F32_ "f32"

@@ -103,6 +103,8 @@ PTO_INLINE_ bool pto_check_copy_mode_(pto_site_ site, int mode, int to, int from
     PTO_REQUIRE_(
         site, to == from || !(PTO_IS_PAIR_ID_(to) || PTO_IS_PAIR_ID_(from)),
         "a copy does not convert 4-bit pairs; give both sides one dtype, and use pto_tcvt");
+    PTO_REQUIRE_(site, to == from || (PTO_IS_CONVERTED_ID_(to) && PTO_IS_CONVERTED_ID_(from)),
+                 "a dtype of this copy has no conversions; give both sides one dtype");
     return pto_check_mode_(site, mode);
 }
 
