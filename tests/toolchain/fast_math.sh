@@ -7,7 +7,7 @@ cat >ops.c <<'END'
 #define FLOATS(dt)                                                                                 \
     void ops_##dt(pto_##dt *out, const pto_##dt *in)                                               \
     {                                                                                              \
-        const pto_layout all = pto_dense(5, 64);                                                   \
+        const pto_layout all = pto_dense(13, 64);                                                  \
         PTO_TILE(dt, 1, 64) x, y, t;                                                               \
         pto_tload(&x, in, &all, 0, 0);                                                             \
         pto_tload(&y, in, &all, 1, 0);                                                             \
@@ -21,6 +21,23 @@ cat >ops.c <<'END'
         pto_tstore(out, &all, &t, 3, 0);                                                           \
         pto_tfmod(&t, &y, &x);                                                                     \
         pto_tstore(out, &all, &t, 4, 0);                                                           \
+        pto_tmuls(&y, &y, 0.0625);                                                                 \
+        pto_ttanh(&t, &y);                                                                         \
+        pto_tstore(out, &all, &t, 5, 0);                                                           \
+        pto_tsigmoid(&t, &y);                                                                      \
+        pto_tstore(out, &all, &t, 6, 0);                                                           \
+        pto_terf(&t, &y);                                                                          \
+        pto_tstore(out, &all, &t, 7, 0);                                                           \
+        pto_tsin(&t, &y);                                                                          \
+        pto_tstore(out, &all, &t, 8, 0);                                                           \
+        pto_tcos(&t, &y);                                                                          \
+        pto_tstore(out, &all, &t, 9, 0);                                                           \
+        pto_tsilu(&t, &y);                                                                         \
+        pto_tstore(out, &all, &t, 10, 0);                                                          \
+        pto_tgelu(&t, &y);                                                                         \
+        pto_tstore(out, &all, &t, 11, 0);                                                          \
+        pto_tgelu_tanh(&t, &y);                                                                    \
+        pto_tstore(out, &all, &t, 12, 0);                                                          \
     }
 FLOATS(f32)
 FLOATS(f64)
@@ -42,15 +59,18 @@ void divide_u16(void *, const void *), divide_u32(void *, const void *);
 static double worst;
 #define FLOATS(dt, type)                                                                           \
     {                                                                                              \
-        type in[5][64], out[5][64];                                                                \
+        type in[5][64], out[13][64];                                                               \
         for (int k = 0; k < 64; k++) {                                                             \
             in[0][k] = (type)random_between(400000, 2500000) / 1000000;                            \
             in[1][k] = (type)random_between(-80000000, 80000000) / 1000000;                        \
         }                                                                                          \
         ops_##dt(out[0], in[0]);                                                                   \
-        for (int k = 0; k < 5 * 64; k++) {                                                         \
-            const any_number x = in[0][k % 64], y = in[1][k % 64];                                 \
-            const any_number want[] = {expl(y), logl(x), 1 / sqrtl(x), powl(x, y), fmodl(y, x)};   \
+        for (int k = 0; k < 13 * 64; k++) {                                                        \
+            const any_number x = in[0][k % 64], y = in[1][k % 64], a = y / 16;                     \
+            const any_number u = sqrtl(8 / acosl(-1)) * (a + 0.044715L * a * a * a);               \
+            const any_number want[] = {expl(y), logl(x), 1 / sqrtl(x), powl(x, y), fmodl(y, x),    \
+                tanhl(a), 1 / (1 + expl(-a)), erfl(a), sinl(a), cosl(a), a / (1 + expl(-a)),       \
+                a * erfcl(-a / sqrtl(2)) / 2, a / (1 + expl(-u))};                                 \
             worst = fmax(worst, ulps_between(dt, out[k / 64][k % 64], want[k / 64]));              \
         }                                                                                          \
     }

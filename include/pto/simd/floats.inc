@@ -45,7 +45,11 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(fma)(PTO_REG_ a, PTO_REG_ b, PTO_REG_ c)
  */
 PTO_INLINE_ PTO_REG_ pto_dtype_(fused)(PTO_REG_ a, PTO_REG_ b, PTO_REG_ c)
 {
+#ifdef PTO_NATIVE_FMA_
+    PTO_NATIVE_FMA_(a, b, c);
+#else
     PTO_NATIVE_FUSED_(a, b, c);
+#endif
     return c;
 }
 #endif

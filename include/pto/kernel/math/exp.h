@@ -19,6 +19,10 @@
 /* One step of Horner's rule. */
 #define PTO_HORNER_(sum, at, coefficient) sum = pto_dtype_(fma)(sum, at, PTO_SPLAT_(coefficient))
 
+/* constant + slope * at, the first level of Estrin's scheme. */
+#define PTO_LINEAR_(at, constant, slope)                                                           \
+    pto_dtype_(fma)(at, PTO_SPLAT_(slope), PTO_SPLAT_(constant))
+
 #define PTO_BODY_ "../../kernel/math/exp.inc"
 #include "../../core/instantiate/each_real.h"
 

@@ -31,21 +31,45 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(exp_remainder)(PTO_REG_ x, const PTO_REG_ *more,
                 : pto_dtype_(fma)(n, -PTO_LN2_LOW_, rough);
 }
 
-/* e^(x + *more) = 2^n * e^r, for an x that does not overflow by much. `more` is null or small. */
-PTO_INLINE_ PTO_REG_ pto_dtype_(bounded_exp)(PTO_REG_ x, const PTO_REG_ *more)
+/* e^r * power, for |r| <= ln 2 / 2. In f32 it has expm1_over_x's coefficients, in Estrin's order:
+ * long formulas wait on their chains of dependent operations, and that halves this one. */
+PTO_INLINE_ PTO_REG_ pto_dtype_(exp_times)(PTO_REG_ r, PTO_REG_ power)
 {
-    const PTO_REG_ least = PTO_SPLAT_(PTO_BY_PRECISION_(-104, -746));
+#if PTO_LANE_BITS_ == 32
+    const PTO_REG_ square = r * r;
+    const PTO_REG_ high = pto_dtype_(fma)(square, PTO_SPLAT_(0.00138147385F),
+                                          PTO_LINEAR_(r, 0.041668389F, 0.00836877804F));
+    const PTO_REG_ curve = pto_dtype_(fma)(high, square, PTO_LINEAR_(r, 0.49999994F, 0.166665196F));
+    return pto_dtype_(fma)(pto_dtype_(fma)(curve, square, r), power, power);
+#else
+    return pto_dtype_(fma)(pto_dtype_(expm1_over_x)(r), r * power, power);
+#endif
+}
+
+/* e^(x + *more) = 2^n * e^r. `more` is null or small. */
+PTO_INLINE_ PTO_REG_ pto_dtype_(exp)(PTO_REG_ x, const PTO_REG_ *more)
+{
+    x = PTO_AT_MOST_(PTO_SPLAT_(PTO_BY_PRECISION_(89, 710)), x);
+#ifdef PTO_NATIVE_LDEXP_
     const PTO_REG_ n = pto_dtype_(assoc_barrier)(
         pto_dtype_(assoc_barrier)(pto_dtype_(fma)(x, PTO_LOG2E_, PTO_MAGIC_BIAS_)) -
         PTO_MAGIC_BIAS_);
-    const PTO_REG_ r = pto_dtype_(exp_remainder)(x, more, n);
-    return pto_dtype_(ldexp_or_zero)(pto_dtype_(fma)(pto_dtype_(expm1_over_x)(r), r, PTO_SPLAT_(1)),
-                                     n, x, least);
-}
-
-PTO_INLINE_ PTO_REG_ pto_dtype_(exp)(PTO_REG_ x, const PTO_REG_ *more)
-{
-    return pto_dtype_(bounded_exp)(PTO_AT_MOST_(PTO_SPLAT_(PTO_BY_PRECISION_(89, 710)), x), more);
+    return pto_dtype_(ldexp_or_zero)(
+        pto_dtype_(exp_times)(pto_dtype_(exp_remainder)(x, more, n), PTO_SPLAT_(1)), n, x,
+        PTO_SPLAT_(PTO_BY_PRECISION_(-104, -746)));
+#else
+    /* 2^n is the product of two normal numbers, so that the result may be subnormal or infinite. At
+     * the lower clamp both are 0. */
+    x = PTO_AT_LEAST_(PTO_SPLAT_(PTO_BY_PRECISION_(-176, -1418)), x);
+    const PTO_REG_ magic = PTO_MAGIC_BIAS_ + PTO_SPLAT_(2 * PTO_BIAS_),
+                   biased = pto_dtype_(assoc_barrier)(pto_dtype_(fma)(x, PTO_LOG2E_, magic));
+    const PTO_REG_ r =
+        pto_dtype_(exp_remainder)(x, more, pto_dtype_(assoc_barrier)(biased - magic));
+    const PTO_UINT_ both = pto_dtype_(bits)(biased), first = both >> 1;
+    return pto_dtype_(assoc_barrier)(
+               pto_dtype_(exp_times)(r, pto_dtype_(of_bits)(first << PTO_FRACTION_BITS_))) *
+           pto_dtype_(of_bits)((both - first) << PTO_FRACTION_BITS_);
+#endif
 }
 
 /* e^(x - y), but 0 where x is -infinity, so that a masked row gives no NaN. */
@@ -72,6 +96,5 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(scaled_exp)(PTO_REG_ x, const PTO_REG_ *more)
 {
     PTO_REG_ power;
     const PTO_REG_ n = pto_dtype_(nearest_power)(more ? x + *more : x, PTO_EXP_SCALE_, &power);
-    const PTO_REG_ r = pto_dtype_(exp_remainder)(x, more, n);
-    return pto_dtype_(fma)(pto_dtype_(expm1_over_x)(r), r * power, power);
+    return pto_dtype_(exp_times)(pto_dtype_(exp_remainder)(x, more, n), power);
 }

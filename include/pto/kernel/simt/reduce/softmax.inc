@@ -8,11 +8,11 @@ PTO_INLINE_ void pto_dtype_(softmax_row)(PTO_LOCAL char *dst, PTO_LOCAL const ch
     for (ptrdiff_t at = 0; at < bytes; at += PTO_ELEM_BYTES_)
         max = PTO_AT_LEAST_(pto_dtype_(load)(src + at, 1), max);
     for (ptrdiff_t at = 0; at < bytes; at += PTO_ELEM_BYTES_)
-        sum += pto_compute_(bounded_exp)(pto_dtype_(load)(src + at, 1) - max, 0);
+        sum += pto_compute_(exp)(pto_dtype_(load)(src + at, 1) - max, 0);
     const PTO_REG_ scale = PTO_SPLAT_(1) / PTO_AT_LEAST_(PTO_SPLAT_(1), sum);
     for (ptrdiff_t at = 0; at < bytes; at += PTO_ELEM_BYTES_)
-        pto_dtype_(store)(
-            dst + at, scale * pto_compute_(bounded_exp)(pto_dtype_(load)(src + at, 1) - max, 0), 1);
+        pto_dtype_(store)(dst + at,
+                          scale * pto_compute_(exp)(pto_dtype_(load)(src + at, 1) - max, 0), 1);
 }
 
 PTO_INLINE_ bool pto_dtype_(softmax)(const pto_plan_ *plan)
