@@ -24,13 +24,6 @@
 #define PTO_INLINE_ static inline __attribute__((unused)) PTO_CALLABLE_
 #endif
 
-/* Whether a value is a constant after inlining. nvcc would answer before it inlines. */
-#if defined(__OPTIMIZE__) && !PTO_SIMT_ && !defined(__NVCC__)
-#define PTO_KNOWN_(value) __builtin_constant_p(value)
-#else
-#define PTO_KNOWN_(value) ((void)(value), false)
-#endif
-
 /* One copy that all call sites of a file share. At -O0 gcc would emit the unused ones too. */
 #if defined(__OPTIMIZE__) || PTO_SIMT_
 #define PTO_NOINLINE_ static __attribute__((noinline, unused)) PTO_CALLABLE_
@@ -62,6 +55,31 @@
 #define PTO_FOR_SPEED_ 1
 #else
 #define PTO_FOR_SPEED_ 0
+#endif
+
+/* Whether to inline a loop for the constants of a call, rather than call one that all share.
+ *
+ * gcc's -Og cannot be told from -O1 by any macro, but it keeps structs in memory and so makes an
+ * inlined loop ten times the size. It is also the only level without bit-level constant
+ * propagation, which this asks for. */
+#if defined(__OPTIMIZE__) && !defined(__clang__) && !defined(__NVCC__) && !PTO_SIMT_
+static inline __attribute__((always_inline, unused)) bool pto_inlines_loops_(void)
+{
+    unsigned any;
+    __asm__("" : "=r"(any));
+    const unsigned multiple_of_4 = any << 2, product = multiple_of_4 * any, next = product + 1;
+    return __builtin_constant_p(next & 3);
+}
+#define PTO_INLINES_LOOPS_ pto_inlines_loops_()
+#else
+#define PTO_INLINES_LOOPS_ true
+#endif
+
+/* Whether a value is a constant after inlining. nvcc would answer before it inlines. */
+#if defined(__OPTIMIZE__) && !PTO_SIMT_ && !defined(__NVCC__)
+#define PTO_KNOWN_(value) (PTO_INLINES_LOOPS_ && __builtin_constant_p(value))
+#else
+#define PTO_KNOWN_(value) ((void)(value), false)
 #endif
 
 /* PTO_UNROLL_ALL_ is for loops whose count is a constant once inlined, PTO_UNROLL_SOME_ for any. */

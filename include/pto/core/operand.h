@@ -60,7 +60,7 @@ PTO_INLINE_ bool pto_is_empty_(const pto_operand_ *t)
  * ==, clang would put the run-time extents back in place of the constants. */
 PTO_INLINE_ bool pto_is_full_(const pto_operand_ *t)
 {
-    return PTO_FOR_SPEED_ && t->rows >= t->max_rows && t->cols >= t->max_cols;
+    return PTO_FOR_SPEED_ && PTO_INLINES_LOOPS_ && t->rows >= t->max_rows && t->cols >= t->max_cols;
 }
 
 /* Whether to treat contiguous rows as one long row. If the width is a constant and contiguity is

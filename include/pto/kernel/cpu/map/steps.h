@@ -28,7 +28,7 @@ PTO_INLINE_ bool pto_stores_pairs_(const pto_map_ *map)
 
 PTO_INLINE_ bool pto_has_batch_(const pto_map_ *map, pto_map_run_ at)
 {
-    return PTO_FOR_SPEED_ && at.col <= map->extent[1] - PTO_MAP_SPAN_;
+    return PTO_FOR_SPEED_ && PTO_INLINES_LOOPS_ && at.col <= map->extent[1] - PTO_MAP_SPAN_;
 }
 
 PTO_INLINE_ pto_map_run_ pto_run_in_batch_(pto_map_run_ at, int k)
