@@ -43,9 +43,18 @@ checks = declare_dependency(
   dependencies: cc.find_library('m'),
 )
 
-foreach name : ['add_bias', 'elementwise', 'gather', 'narrow', 'softmax', 'tcolexpand', 'tmatmul', 'tpermute', 'ttrans', 'weights']
+foreach name : ['attention', 'elementwise', 'gather', 'narrow', 'softmax', 'tcolexpand', 'tmatmul', 'tpermute', 'ttrans', 'weights']
   executable(name, name + '.c', dependencies: [pto_dep, shim, checks, peers])
 endforeach
+
+# Plain loops get every advantage that flags can give them.
+plain_flags = ['-O3', '-ffp-contract=fast']
+plain_loops = [
+  static_library('exact', 'plain/exact.c', c_args: plain_flags),
+  static_library('fast_math', 'plain/fast_math.c',
+    c_args: ['-ffast-math'] + plain_flags + cc.get_supported_arguments('-fveclib=libmvec')),
+]
+executable('kernels', 'kernels.c', link_with: plain_loops, dependencies: [pto_dep, shim, checks])
 
 sort_peers = static_library('sort_peers', 'sort_peers.cc',
   cpp_args: get_option('c_args') + '-O3',

@@ -105,6 +105,8 @@ int main(int argc, char **argv)
     bench_group("softmax at ragged sizes, " PTO_BACKEND_NAME);
     add_case("softmax f32 37x777", 37, 777);
     add_case("softmax f32 501x50", 501, 50);
+    add_case("softmax f32 32x1000", 32, 1000);
+    add_case("softmax f32 1x49152", 1, 49152);
     bench_compare("pto", "oneDNN", 0, 0);
     return bench_main(argc, argv);
 }

@@ -1,33 +1,36 @@
-/* Add a bias to every row of a matrix whose size no tile divides, check it, and time it. */
-#include <pto/tadd.h>
-#include <pto/tcolexpand.h>
-#include <pto/tload.h>
-#include <pto/tstore.h>
+/* Runs add_bias_kernel.h at a size that no tile divides, checks it, and times it beside a loop. */
+#include "add_bias_kernel.h"
 
 #include <stdio.h>
 #include <time.h>
 
-typedef PTO_TILE_DYN(f32, 16, 128) block;
-typedef PTO_TILE_DYN(f32, 1, 128) line;
+typedef void kernel(float *y, const float *x, const float *bias, int64_t m, int64_t n);
 
-static void add_bias(float *y, const float *x, const float *bias, int64_t m, int64_t n)
+/* clang vectorises this at -O2, and gcc only at -O3. */
+#ifndef __clang__
+__attribute__((optimize("O3")))
+#endif
+static void
+plain_loop(float *y, const float *x, const float *bias, int64_t m, int64_t n)
 {
-    const pto_layout matrix = pto_dense(m, n), vector = pto_dense(1, n);
-    block t, b;
-    line r;
-    for (int64_t i = 0; i < m; i += 16)
-        for (int64_t j = 0; j < n; j += 128) {
-            pto_tload(&t, x, &matrix, i, j); /* edge tiles come out smaller */
-            pto_tload(&r, bias, &vector, 0, j);
-            pto_tcolexpand(&b, &r, pto_valid_rows(&t));
-            pto_tadd(&t, &t, &b);
-            pto_tstore(y, &matrix, &t, i, j);
-        }
+    for (int64_t i = 0; i < m; i++)
+        for (int64_t j = 0; j < n; j++)
+            y[i * n + j] = x[i * n + j] + bias[j];
 }
 
-enum { M = 1000, N = 777, RUNS = 200 };
+enum { M = 1000, N = 777, TURNS = 10, RUNS = 20 };
 
 static float x[M * N], y[M * N], bias[N];
+
+/* Lowers *best to the seconds of one run. The pointer is volatile, so that no run is left out. */
+static void take_turn(kernel *volatile run, double *best)
+{
+    const clock_t start = clock();
+    for (int k = 0; k < RUNS; k++)
+        run(y, x, bias, M, N);
+    const double seconds = (double)(clock() - start) / CLOCKS_PER_SEC / (double)RUNS;
+    *best = seconds < *best ? seconds : *best;
+}
 
 int main(void)
 {
@@ -43,14 +46,13 @@ int main(void)
             return 1;
         }
 
-    /* Through a volatile pointer, so that the compiler runs every repeat. */
-    void (*volatile kernel)(float *, const float *, const float *, int64_t, int64_t) = add_bias;
-    const clock_t start = clock();
-    for (int run = 0; run < RUNS; run++)
-        kernel(y, x, bias, M, N);
-    const double seconds = (double)(clock() - start) / CLOCKS_PER_SEC / (double)RUNS;
-
-    printf("add_bias %dx%d f32: correct, %s back end, %.0f us, %.1f GB/s\n", M, N, PTO_BACKEND_NAME,
-           seconds * 1e6, (double)(sizeof x + sizeof y) / seconds / 1e9);
+    double ours = 1e9, plain = 1e9;
+    for (int turn = 0; turn < TURNS; turn++) {
+        take_turn(add_bias, &ours);
+        take_turn(plain_loop, &plain);
+    }
+    const double gigabytes = (double)(sizeof x + sizeof y) / 1e9;
+    printf("add_bias %dx%d f32: correct, %s back end, %.1f GB/s; a plain loop at -O3: %.1f GB/s\n",
+           M, N, PTO_BACKEND_NAME, gigabytes / ours, gigabytes / plain);
     return 0;
 }

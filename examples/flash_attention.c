@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { LENGTH = 171, WIDTH = 72 };
+enum { LENGTH = 431, WIDTH = 72 };
 
 static float q[LENGTH][WIDTH], k[LENGTH][WIDTH], v[LENGTH][WIDTH], out[LENGTH][WIDTH];
 

@@ -1,7 +1,8 @@
 # Each example checks its own result. tests/toolchain/opencl.sh runs softmax_opencl.c.
 libm = cc.find_library('m')
 if 'core' in get_option('parts')
-  foreach name : ['add_bias', 'convolution', 'flash_attention', 'gemm', 'mx_product', 'nchw_to_nhwc', 'rmsnorm', 'sampling', 'softmax']
+foreach name : ['add_bias', 'convolution', 'flash_attention', 'gemm', 'layernorm', 'mx_product',
+      'nchw_to_nhwc', 'rmsnorm', 'rotary', 'sampling', 'softmax', 'swiglu']
     test(name, executable(name, name + '.c', dependencies: [pto_dep, libm]), suite: 'ops')
   endforeach
 endif

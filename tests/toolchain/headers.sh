@@ -20,8 +20,8 @@ for standard in c11 c++17; do
     for target in "${targets[@]}"; do
         "${compile[@]}" ${target:+"$target"} -O2 -c "$root/tests/toolchain/every_op.c"
         ! nm -u every_op.o | grep -E 'alloc|free' || fail "ops use the heap with '$target'"
-        "${compile[@]}" ${target:+"$target"} -O2 -c "$root/examples/add_bias.c"
-        ! nm -u add_bias.o | grep mem || fail "a tile copy became a library call with '$target'"
+        "${compile[@]}" ${target:+"$target"} -O2 -c "$root/tests/toolchain/through_tiles.c"
+        ! nm -u through_tiles.o | grep mem || fail "a tile copy became a library call with '$target'"
         "${compile[@]}" ${target:+"$target"} -O2 -fsyntax-only "$root/tests/toolchain/every_family.c"
     done
 done
@@ -38,6 +38,6 @@ done
 
 # The portable back end must not depend on the compiler's vectoriser.
 if [[ $(uname -m) == x86_64 ]]; then
-    "$CC" "${strict[@]}" -O2 -S "$root/examples/add_bias.c"
-    grep -q addps add_bias.s || fail "plain -O2 gives no vector add"
+    "$CC" "${strict[@]}" -O2 -S "$root/tests/toolchain/through_tiles.c"
+    grep -q addps through_tiles.s || fail "plain -O2 gives no vector add"
 fi

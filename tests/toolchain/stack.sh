@@ -14,6 +14,11 @@ total=$(awk -F '\t' '{ sum += $2 } END { print sum }' permute.su)
 echo "pto_tpermute: $total bytes"
 ((total > 0 && total <= 65536)) || fail "pto_tpermute's frames add up to $total bytes"
 
+# Any other function's frame is small. The callers' own frames hold their tiles.
+"$CC" "${strict[@]}" -O2 -march=native -fstack-usage -c "$root/tests/toolchain/every_family.c"
+awk -F '\t' '$1 !~ /multiply|_mx_|softmax_streamed|every_family$/ && $2 > 4096 { print; found = 1 }
+    END { exit found }' every_family.su || fail "those frames are larger than 4 KiB"
+
 cat >product.c <<'EOF'
 #include <pto/tmatmul.h>
 #include <pto/tmatmul_block.h>

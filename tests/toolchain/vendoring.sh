@@ -12,7 +12,7 @@ way() {
     echo "$1"
     mkdir "$scratch/$1"
     cd "$scratch/$1"
-    cp "$root/examples/add_bias.c" .
+    cp "$root"/examples/add_bias{.c,_kernel.h} .
 }
 
 runs() {
@@ -32,12 +32,12 @@ cp -r ../pto/include/pto .
 runs ./demo
 
 way amalgamated
-../pto/tools/dev amalgamate tadd pto_tcolexpand tload tstore >some.h
+../pto/tools/dev amalgamate tview pto_trowsum_map >some.h
 ../pto/tools/dev amalgamate >all.h
 ! grep -q 'define pto_tpermute' some.h || fail "an op that was not chosen is in the header"
 ! ../pto/tools/dev amalgamate tadd nonsense >none.h 2>errors || fail "an unknown op was taken"
 [[ ! -s none.h && $(<errors) == *"no op 'nonsense'"* ]] || fail "$(<errors)"
-sed -i 's|<pto/.*>|"some.h"|' add_bias.c
+sed -i 's|<pto/.*>|"some.h"|' add_bias_kernel.h
 for target in -DPTO_BACKEND_GENERIC -march=native; do
     "$CC" -O2 -Wall -Wextra -Werror $target add_bias.c -o demo
     runs ./demo
