@@ -5,6 +5,10 @@
 #include "../../core/img2col_config.h"
 #include "bytes.h"
 
+#if !PTO_SIMT_
+#include "../cpu/copy/rows.h"
+#endif
+
 /* A checked call. A tap is one position of the filter, and has an element for each channel. */
 typedef struct {
     PTO_LOCAL char *dst;
@@ -67,6 +71,15 @@ PTO_INLINE_ void pto_pad_run_(PTO_LOCAL char *dst, uint64_t padding, int64_t byt
 #endif
 }
 
+/* The bytes from the source's start to (y, x), in a pixel's image and a run's block. */
+PTO_INLINE_ int64_t pto_tap_offset_(const pto_patches_ *p, pto_pixel_ pixel, pto_patch_run_ run,
+                                    int64_t y, int64_t x)
+{
+    const int64_t line =
+        (pixel.image * p->config.channel_blocks + run.block) * p->config.height + y;
+    return (line * p->config.width + x) * p->src_stride_bytes;
+}
+
 /* Writes one pixel's run: padding, the part that is in the image, and padding again. */
 PTO_INLINE_ void pto_copy_patch_run_(const pto_patches_ *p, ptrdiff_t row, ptrdiff_t col,
                                      pto_pixel_ pixel, pto_patch_run_ run)
@@ -82,13 +95,10 @@ PTO_INLINE_ void pto_copy_patch_run_(const pto_patches_ *p, ptrdiff_t row, ptrdi
             ? start
             : pto_clamp_(start, (c->width - x) * p->channels - run.first, run.count);
     pto_pad_run_(dst, p->padding, start * size);
-    if (start < end) {
-        const int64_t line = (pixel.image * c->channel_blocks + run.block) * c->height + y;
-        pto_copy_run_(
-            dst + start * size,
-            p->src + ((line * c->width + x) * p->src_stride_bytes + (run.first + start) * size),
-            (end - start) * size);
-    }
+    if (start < end)
+        pto_copy_run_(dst + start * size,
+                      p->src + (pto_tap_offset_(p, pixel, run, y, x) + (run.first + start) * size),
+                      (end - start) * size);
     pto_pad_run_(dst + end * size, p->padding, (run.count - end) * size);
 }
 
@@ -109,20 +119,45 @@ PTO_INLINE_ void pto_copy_patches_(const pto_patches_ *p)
 
 #else
 
-/* Run by run, and then down the rows, so that the inner loop has no division. */
-PTO_NOINLINE_ void pto_copy_patches_(const pto_patches_ *given)
+/* Writes the run of one pixel if it has padding, and otherwise those of all the next pixels in the
+ * line that have none, as one rectangle. Returns the number of pixels. */
+PTO_INLINE_ int64_t pto_copy_patch_runs_(const pto_patches_ *p, ptrdiff_t row, ptrdiff_t col,
+                                         pto_pixel_ pixel, pto_patch_run_ run, int64_t last_x)
 {
-    const pto_patches_ p = *given; /* No store can alias a local copy. */
-    const pto_pixel_ first = pto_pixel_at_(&p, 0);
-    for (ptrdiff_t col = 0; col < p.cols;) {
-        const pto_patch_run_ run = pto_run_at_(&p, col);
+    const pto_img2col_config *c = &p->config;
+    const int64_t y = pixel.y * c->stride_y + run.dy, x = pixel.x * c->stride_x + run.dx;
+    const int64_t pixels = pto_min_(last_x + 1 - pixel.x, p->rows - row);
+    if (y < 0 || y >= c->height || x < 0 || pixels < 2) {
+        pto_copy_patch_run_(p, row, col, pixel, run);
+        return 1;
+    }
+    pto_copy_any_width_(p->dst + (row * p->dst_stride_bytes + col * p->size), p->dst_stride_bytes,
+                        p->src + (pto_tap_offset_(p, pixel, run, y, x) + run.first * p->size),
+                        c->stride_x * p->src_stride_bytes, (ptrdiff_t)pixels,
+                        (ptrdiff_t)run.count * p->size);
+    return pixels;
+}
+
+/* Run by run, and then down the rows, so that the inner loop has no division. */
+PTO_NOINLINE_ void pto_copy_patches_(const pto_patches_ *p)
+{
+    const pto_pixel_ first = pto_pixel_at_(p, 0);
+    for (ptrdiff_t col = 0; col < p->cols;) {
+        const pto_patch_run_ run = pto_run_at_(p, col);
+        /* The last pixel of a line whose run ends inside the image. */
+        const int64_t room =
+            p->config.width - 1 - run.dx - (run.first + run.count - 1) / p->channels;
+        const int64_t last_x =
+            room < 0 ? -1 : pto_min_(room / p->config.stride_x, p->out_width - 1);
         pto_pixel_ pixel = first;
-        for (ptrdiff_t row = 0; row < p.rows; row++) {
-            pto_copy_patch_run_(&p, row, col, pixel, run);
-            if (++pixel.x < p.out_width)
+        for (ptrdiff_t row = 0; row < p->rows;) {
+            const int64_t done = pto_copy_patch_runs_(p, row, col, pixel, run, last_x);
+            row += (ptrdiff_t)done;
+            pixel.x += done;
+            if (pixel.x < p->out_width)
                 continue;
             pixel.x = 0;
-            pixel.y = pixel.y + 1 < p.out_height ? pixel.y + 1 : 0;
+            pixel.y = pixel.y + 1 < p->out_height ? pixel.y + 1 : 0;
             pixel.image += pixel.y == 0;
         }
         col += (ptrdiff_t)run.count;

@@ -50,13 +50,6 @@ PTO_INLINE_ PTO_MASK_ pto_width_(first_lanes)(ptrdiff_t count)
     return (PTO_SINT_)pto_width_(lane_numbers)() < (PTO_SINT_)PTO_SPLAT_(count);
 }
 
-/* The even or the odd lanes of a and then b. */
-PTO_INLINE_ PTO_REG_ pto_width_(unzip)(bool odd, PTO_REG_ a, PTO_REG_ b)
-{
-    return odd ? PTO_SHUFFLE_(PTO_REG_, a, b, PTO_EACH_LANE_(PTO_LANE_BITS_, PTO_EVEN_LANE_, 1))
-               : PTO_SHUFFLE_(PTO_REG_, a, b, PTO_EACH_LANE_(PTO_LANE_BITS_, PTO_EVEN_LANE_, 0));
-}
-
 /* The first or the second half of the lanes of a and b, taken in turn. */
 PTO_INLINE_ PTO_REG_ pto_width_(zip)(bool second, PTO_REG_ a, PTO_REG_ b)
 {
@@ -66,8 +59,8 @@ PTO_INLINE_ PTO_REG_ pto_width_(zip)(bool second, PTO_REG_ a, PTO_REG_ b)
                : PTO_SHUFFLE_(PTO_REG_, a, b, PTO_EACH_LANE_(PTO_LANE_BITS_, PTO_ZIP_LOW_, lanes));
 }
 
-/* As unzip, but with the cheaper shuffles, for one level of a reduction tree: the first levels take
- * every other lane within each 16 bytes, and the later ones every other 16 bytes. */
+/* As unzip below, but with cheaper shuffles, for one level of a reduction tree: the first levels
+ * take every other lane within each 16 bytes, and the later ones every other 16 bytes. */
 PTO_INLINE_ PTO_REG_ pto_width_(unzip_fast)(int level, bool odd, PTO_REG_ a, PTO_REG_ b)
 {
     enum { lanes = pto_compute_(lanes), per_128 = 128 / PTO_LANE_BITS_ };
@@ -84,4 +77,17 @@ PTO_INLINE_ PTO_REG_ pto_width_(unzip_fast)(int level, bool odd, PTO_REG_ a, PTO
                                          PTO_EACH_LANE_(PTO_LANE_BITS_, PTO_UNZIP_WITHIN_128_, 0)));
     return odd ? PTO_SHUFFLE_(PTO_REG_, a, b, PTO_EACH_LANE_(PTO_LANE_BITS_, PTO_UNZIP_BY_128_, 1))
                : PTO_SHUFFLE_(PTO_REG_, a, b, PTO_EACH_LANE_(PTO_LANE_BITS_, PTO_UNZIP_BY_128_, 0));
+}
+
+/* The even or the odd lanes of a and then b. */
+PTO_INLINE_ PTO_REG_ pto_width_(unzip)(bool odd, PTO_REG_ a, PTO_REG_ b)
+{
+#if PTO_VEC_BYTES_ == 32 && PTO_LANE_BITS_ == 32
+    /* Two instructions, where gcc would find four slower ones. */
+    const PTO_REG_ within = pto_width_(unzip_fast)(0, odd, a, b);
+    return (PTO_REG_)PTO_SHUFFLE_(pto_vec_64_, within, within, 0, 2, 1, 3);
+#else
+    return odd ? PTO_SHUFFLE_(PTO_REG_, a, b, PTO_EACH_LANE_(PTO_LANE_BITS_, PTO_EVEN_LANE_, 1))
+               : PTO_SHUFFLE_(PTO_REG_, a, b, PTO_EACH_LANE_(PTO_LANE_BITS_, PTO_EVEN_LANE_, 0));
+#endif
 }
