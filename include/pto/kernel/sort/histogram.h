@@ -4,7 +4,7 @@
 
 #include "../../core/operand.h"
 #include "../../simd/resize.h"
-#include "../backend.h"
+#include "../index/bytes.h"
 
 enum { PTO_BINS_ = 256 };
 
@@ -63,9 +63,7 @@ PTO_INLINE_ void pto_count_bins_(uint32_t (*counts)[PTO_TABLES_], pto_digits_ ro
 PTO_NOINLINE_ void pto_histogram_row_(char *totals, pto_digits_ row)
 {
     uint32_t counts[PTO_BINS_ + 1][PTO_TABLES_], total = 0;
-    for (int bin = 0; bin <= PTO_BINS_; bin++)
-        for (int table = 0; table < PTO_TABLES_; table++)
-            counts[bin][table] = 0;
+    pto_copy_run_((char *)counts, 0, sizeof counts);
     PTO_VISIT_(1, row.cols, pto_lanes_u32_, pto_count_bins_, counts, row);
     for (int bin = 0; bin < PTO_BINS_; bin++) {
         for (int table = 0; table < PTO_TABLES_; table++)
