@@ -112,8 +112,9 @@ static const test_case cases[] = {
 };
 
 static const test_case sorting_cases[] = {
-    {"sorts", sorted, 4, 'i'}, {"samples", sorted, 4, 'i'}, {"partials", sorted, 4, 'i'},
-    {"pairs", sorted, 4, 'i'}, {"patches", sorted, 4, 'i'},
+    {"sorts", sorted, 4, 'i'},      {"samples", sorted, 4, 'i'}, {"partials", sorted, 4, 'i'},
+    {"pairs", sorted, 4, 'i'},      {"patches", sorted, 4, 'i'}, {"slots", sorted, 4, 'i'},
+    {"prefetches", sorted, 4, 'i'},
 };
 
 /* Widths that allow 16-byte, 4-byte and only single-element accesses. */

@@ -54,8 +54,7 @@ static uint32_t low_byte(input_tile t, int r, int c)
 static uint32_t expected_patch(input_tile t, int r, int c)
 {
     const int element = c + t.cols / 2, pixel = r + element / t.cols - 1;
-    const uint32_t succeeded = 5;
-    return (pixel >= 0 && pixel < t.rows ? element_at(t, pixel, element % t.cols) : 7) + succeeded;
+    return pixel >= 0 && pixel < t.rows ? element_at(t, pixel, element % t.cols) : 7;
 }
 
 static uint32_t expected_of_sorting(const char *kernel, const uint8_t *input, int m, int n, int row,
@@ -71,7 +70,7 @@ static uint32_t expected_of_sorting(const char *kernel, const uint8_t *input, in
         return expected_partial(t, r, c);
     if (strcmp(kernel, "pairs") == 0)
         return low_byte(t, r, 2 * c) + low_byte(t, r, 2 * c + 1) - low_byte(t, r, c);
-    return expected_patch(t, r, c);
+    return strcmp(kernel, "patches") == 0 ? expected_patch(t, r, c) : element_at(t, r, c);
 }
 
 #endif

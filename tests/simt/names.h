@@ -7,7 +7,7 @@
     X(functions) X(reductions) X(choices) X(indexes) X(scatters) X(parts) X(products)              \
     X(products_f16) X(products_bf16) X(products_f32) X(products_f64)                               \
     X(narrow_formats)                                                                              \
-    X(sorts) X(samples) X(partials) X(pairs) X(patches)                                            \
+    X(sorts) X(samples) X(partials) X(pairs) X(patches) X(slots) X(prefetches)                     \
     X(turn_u8) X(turn_f16) X(turn_f32) X(turn_f64)                                                 \
     X(turn_in_place) X(turn_through_layouts) X(turn_by_permute) X(halves_through_views)            \
     X(calls_a_helper_twice) X(prints) X(adds_unequal_regions) X(stores_past_the_edge)

@@ -90,31 +90,53 @@ KERNEL(pairs)
     }
 }
 
-/* A tile's rows are a line of pixels. Its patches go through a pipe by copy, and again in place. */
+/* A tile's rows are a line of pixels. Its patches are copied through a pipe. */
 KERNEL(patches)
 {
     PTO_SHARED ints t, unfolded;
-    PTO_SHARED PTO_VIEW(i32, 6, 16) slot;
-    PTO_SHARED PTO_PIPE(i32, 6, 16, 1) ring;
+    PTO_SHARED PTO_PIPE(i32, 6, 16, 2) ring;
     const pto_layout matrix = pto_dense(m, n);
     pto_pipe_init(&ring);
     EACH_TILE(6, 16)
     {
         const pto_img2col_config config = {1, (int32_t)TILE_ROWS, 1, 1, 3, 1, 1, 1, 1, 0, 0, 1, 1,
                                            7};
-        pto_tprefetch(&t, IN(i32), &matrix, i + 6, j);
         pto_tload(&t, IN(i32), &matrix, i, j);
         pto_timg2col(&unfolded, &t, 0, TILE_COLS / 2, &config);
-        int done = pto_tpush(&ring, &unfolded);
-        done += pto_talloc(&ring, &slot); /* it is full */
-        done += pto_tpop(&ring, &t);
-        done += pto_talloc(&ring, &slot);
+        pto_tpush(&ring, &unfolded);
+        pto_tpop(&ring, &t);
+        pto_textract(&unfolded, &t, 0, 0, TILE_ROWS, TILE_COLS);
+        pto_tstore(OUT(i32), &matrix, &unfolded, i, j);
+    }
+}
+
+/* A tile goes through a pipe without a copy. */
+KERNEL(slots)
+{
+    PTO_SHARED PTO_VIEW(i32, 6, 16) slot;
+    PTO_SHARED PTO_PIPE(i32, 6, 16, 1) ring;
+    const pto_layout matrix = pto_dense(m, n);
+    pto_pipe_init(&ring);
+    EACH_TILE(6, 16)
+    {
+        pto_talloc(&ring, &slot);
         pto_set_valid(&slot, TILE_ROWS, TILE_COLS);
-        pto_textract(&slot, &t, 0, 0);
-        done += pto_tpush(&ring, &slot);
-        done += pto_tpop(&ring, &slot);
-        pto_tadds(&t, &slot, done);
+        pto_tload(&slot, IN(i32), &matrix, i, j);
+        pto_tpush(&ring, &slot);
+        pto_tpop(&ring, &slot);
+        pto_tstore(OUT(i32), &matrix, &slot, i, j);
         pto_tfree(&ring, &slot);
+    }
+}
+
+KERNEL(prefetches)
+{
+    PTO_SHARED ints t;
+    const pto_layout matrix = pto_dense(m, n);
+    EACH_TILE(6, 16)
+    {
+        pto_tprefetch(&t, IN(i32), &matrix, i + 6, j);
+        pto_tload(&t, IN(i32), &matrix, i, j);
         pto_tstore(OUT(i32), &matrix, &t, i, j);
     }
 }

@@ -2,25 +2,31 @@
 #ifndef PTO_OPS_PREFETCH_H_
 #define PTO_OPS_PREFETCH_H_
 
+#include "../kernel/backend.h"
 #include "window.h"
 
 /* The shortest line of any target's cache. A longer one is only asked for more than once. */
 #define PTO_PREFETCH_BYTES_ (PTO_SIMT_ ? 32 : 64)
 
-/* Asks for `lines` runs of `count` > 0 elements. */
-PTO_INLINE_ void pto_prefetch_runs_(PTO_GLOBAL const char *first, ptrdiff_t line_stride_bytes,
-                                    int64_t lines, ptrdiff_t stride_bytes, int64_t count)
+PTO_INLINE_ void pto_prefetch_piece_(PTO_GLOBAL const char *first, ptrdiff_t run_stride_bytes,
+                                     ptrdiff_t stride_bytes, int64_t step, int64_t last,
+                                     ptrdiff_t run, ptrdiff_t piece, ptrdiff_t count)
+{
+    (void)count;
+    pto_prefetch_(first + (run * run_stride_bytes + pto_min_(piece * step, last) * stride_bytes));
+}
+
+/* Asks for `runs` runs of `count` > 0 elements: one element of each line's worth, and the last,
+ * which may be in one more line. */
+PTO_INLINE_ void pto_prefetch_runs_(PTO_GLOBAL const char *first, ptrdiff_t run_stride_bytes,
+                                    int64_t runs, ptrdiff_t stride_bytes, int64_t count)
 {
     const int64_t apart = (int64_t)pto_magnitude_(stride_bytes);
     const int64_t step = !apart                        ? count
                          : apart < PTO_PREFETCH_BYTES_ ? PTO_PREFETCH_BYTES_ / apart
                                                        : 1;
-    for (int64_t line = pto_worker(); line < lines; line += pto_workers()) {
-        PTO_GLOBAL const char *p = first + line * line_stride_bytes;
-        for (int64_t at = 0; at < count - 1; at += step)
-            pto_prefetch_(p + at * stride_bytes);
-        pto_prefetch_(p + (count - 1) * stride_bytes); /* which may be in one more line */
-    }
+    PTO_VISIT_(runs, (count + step - 2) / step + 1, 1, pto_prefetch_piece_, first, run_stride_bytes,
+               stride_bytes, step, count - 1);
 }
 
 PTO_INLINE_ bool pto_check_prefetch_(pto_site_ site, bool has_memory, int64_t rows, int64_t cols)
@@ -45,7 +51,6 @@ PTO_INLINE_ bool pto_tprefetch_(pto_site_ site, int max_rows, int max_cols, ptrd
                            down ? from.col_stride_bytes : from.row_stride_bytes, down ? cols : rows,
                            down ? from.row_stride_bytes : from.col_stride_bytes,
                            down ? rows : cols);
-    pto_sync(); /* as every op ends; without it PoCL takes minutes over some kernels */
     return ok;
 }
 
