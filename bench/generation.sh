@@ -27,6 +27,36 @@ layers() {
     }'
 }
 
+# Transformer layers of twenty ops, each with widths of its own.
+transformer() {
+    awk -v count="$1" '
+    function weight(rows, cols) {
+        inputs = inputs sprintf("  - {name: w%d, dtype: f32, shape: [%s%d]}\n", ++weights, rows ? rows ", " : "", cols)
+        return "w" weights
+    }
+    function op(name, from, keys) {
+        ops = ops sprintf("  - {op: %s, in: [%s], %s out: t%d}\n", name, from, keys, ++made)
+        return "t" made
+    }
+    function times(x, rows, cols) { return op("matmul", x ", " weight(rows, cols)) }
+    function heads(x, perm) {
+        x = op("reshape", times(x, width, n * d), "shape: [T, " n ", " d "],")
+        return op("transpose", x, "perm: [" perm "],")
+    }
+    BEGIN {
+        x = "t0"
+        for (k = 0; k < count; k++) {
+            width = 256 + 16 * k; n = 4 + k % 3; d = 32 + 8 * k; inner = 512 + 64 * k
+            h = op("rmsnorm", x ", " weight(0, width))
+            a = op("softmax", op("matmul", heads(h, "1, 0, 2") ", " heads(h, "1, 2, 0")))
+            a = op("transpose", op("matmul", a ", " heads(h, "1, 0, 2")), "perm: [1, 0, 2],")
+            x = op("add", x ", " times(op("reshape", a, "shape: [T, " n * d "],"), n * d, width))
+            x = times(op("relu", times(x, width, inner)), inner, width + 16)
+        }
+        printf "inputs:\n  - {name: t0, dtype: f32, shape: [T, 256]}\n%sops:\n%soutputs: [%s]\n", inputs, ops, x
+    }'
+}
+
 # Prints the least milliseconds of five runs, and the peak KiB.
 measure() {
     local start took best=
@@ -56,3 +86,10 @@ echo "ptogen: 10,000 ops take $small_ms ms and $((small_kib / 1024)) MiB; ${CC:-
 verdict "its time over the compiler's" "$small_ms" "$compile_ms" 1
 verdict "100,000 ops over 10,000, in time" "$large_ms" "$small_ms" 12
 verdict "100,000 ops over 10,000, in memory" "$large_kib" "$small_kib" 12
+
+transformer 50 | "$ptogen" - -o small.h
+/usr/bin/time -f '%e %M' -o memory "${CC:-cc}" -O2 "-I$include" -c small.c
+read -r seconds kib <memory
+echo "a transformer of 1,000 ops: ${CC:-cc} -O2 takes $seconds s and $((kib / 1024)) MiB"
+verdict "its time over 50 s" "${seconds%.*}" 50 1
+verdict "its memory over 750 MB" "$kib" 732000 1

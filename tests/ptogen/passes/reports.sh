@@ -97,3 +97,8 @@ for k in $(seq 60); do
 done
 reports "matmul: 120" "$layers, {op: neg, in: t60, out: y}"
 (($("$ptogen" graph.yaml | grep -c ^PTOGEN_STEP) < 16)) || fail "each width has its own code"
+
+# A print that is dropped does not pull the read that it shows across a barrier.
+echo '{inputs: {name: inbox, dtype: f32, shape: [2], symmetric: true}, outputs: y,
+       ops: [{op: print, in: y}, {op: shmem_barrier}, {op: abs, in: inbox, out: y}]}' | "$ptogen" - >printed.h
+[[ $(<printed.h) == *"pto_shmem_barrier(world)"*"y = abs(inbox)"* ]] || fail "a dropped print moves a read"

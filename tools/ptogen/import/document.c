@@ -175,7 +175,7 @@ static builder parse(const char *source)
         b.problem = format("%s%s", problem, syntax_hint(problem, source));
     }
     fy_parser_destroy(parser);
-    fy_diag_unref(messages);
+    fy_diag_destroy(messages);
     return b;
 }
 

@@ -99,13 +99,22 @@ static int compare_keys(const void *first, const void *second)
     return a->last_need != b->last_need ? a->last_need - b->last_need : a->op->index - b->op->index;
 }
 
+/* A print that will be dropped has no place to keep, unless it stands for an output. */
+static bool keeps_its_place(const graph *g, const op *o)
+{
+    if (o->def->effect == PRINTS && !g->options.keep_prints)
+        return result_of(o) && result_of(o)->is_output && result_of(o)->base->symmetric;
+    return touches_world(o);
+}
+
 static sort_key *sort_keys(const graph *g)
 {
     sort_key *keys = allocate((size_t)g->ops.count * sizeof *keys);
     EACH (op, o, g->ops) {
         const list needs = dependencies_of(o);
         sort_key *key = &keys[o_index];
-        *key = touches_world(o) ? (sort_key){o->order, o->order, o} : (sort_key){INT_MAX, 0, o};
+        *key =
+            keeps_its_place(g, o) ? (sort_key){o->order, o->order, o} : (sort_key){INT_MAX, 0, o};
         EACH (op, earlier, needs)
             if (keys[earlier->index].last_need > key->last_need)
                 key->last_need = keys[earlier->index].last_need;
@@ -119,40 +128,42 @@ static sort_key *sort_keys(const graph *g)
     return keys;
 }
 
+/* On this rank, or on another by a get or a load. */
 static bool reads_symmetric_memory(const op *o)
 {
     EACH (operand, in, o->in)
-        if (in->tensor && in->tensor->base->symmetric &&
-            (reads_input(o, in_index) || o->def->results))
-            return !is_alias(o) || reads_input(o, 0);
-    return false;
+        if (reads_input(o, in_index) && in->tensor->base->symmetric)
+            return true;
+    return o->def->first_input == REMOTE_FIRST && o->def->results;
+}
+
+static const op *earlier_wait(const op *wait, const op *o)
+{
+    return o && o->def->effect == SYNCHRONISES && (!wait || o->order < wait->order) ? o : wait;
 }
 
 /* A read that is moved before a wait that it was listed after would see stale data. That is an
- * error, unless the wait itself asks to follow the read. */
+ * error, unless the wait itself asks to follow the read. The sorted ops are in groups, each of
+ * which ends with the op that needs the rest. */
 static void check_moved_reads(const sort_key *sorted, int count)
 {
-    const op *wait = NULL; /* the first listed of those that run later */
-    const op *mover = NULL;
+    const op *wait = NULL;  /* the first listed of the waits that run later */
+    const op *mover = NULL; /* the op that ends this group */
     for (int k = count - 1; k >= 0; k--) {
         const op *o = sorted[k].op;
-        const bool is_moved = sorted[k].first_user < o->order;
         if (sorted[k].first_user == o->order) {
-            if (mover && mover->def->effect == SYNCHRONISES &&
-                (!wait || mover->order < wait->order))
-                wait = mover;
+            wait = earlier_wait(wait, mover);
             mover = o;
-        } else if (is_moved && mover && wait && wait->order < o->order &&
-                   reads_symmetric_memory(o)) {
-            error_at(
-                o->where,
-                "this %s reads symmetric memory after the %s on line %d, but the %s on line %d, "
-                "which comes before that, needs it; list them in the order that they must run",
-                o->def->name, wait->def->name, wait->where.line, mover->def->name,
-                mover->where.line);
-        } else if (is_moved && o->def->effect == SYNCHRONISES &&
-                   (!wait || o->order < wait->order)) {
-            wait = o;
+        } else if (sorted[k].first_user < o->order) {
+            if (mover && wait && wait->order < o->order && reads_symmetric_memory(o))
+                error_at(
+                    o->where,
+                    "this %s reads symmetric memory after the %s on line %d, but the %s on line "
+                    "%d, "
+                    "which comes before that, needs it; list them in the order that they must run",
+                    o->def->name, wait->def->name, wait->where.line, mover->def->name,
+                    mover->where.line);
+            wait = earlier_wait(wait, o);
         }
     }
 }
@@ -161,9 +172,11 @@ static bool is_in_listed_order(const graph *g)
 {
     int last = 0;
     EACH (op, o, g->ops) {
-        if (touches_world(o) && o->order < last)
+        if (!keeps_its_place(g, o))
+            continue;
+        if (o->order < last)
             return false;
-        last = touches_world(o) ? o->order : last;
+        last = o->order;
     }
     return true;
 }
