@@ -1,5 +1,7 @@
 /* Runs graphs whose tiles are too large for the stack, with a workspace and without. stack.sh
  * builds it natively and as WebAssembly. Each check returns 0, or the line that failed. */
+#define _DEFAULT_SOURCE
+
 #include "huge.h"
 #include "product.h"
 #include "scoped.h"

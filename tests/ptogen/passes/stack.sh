@@ -9,7 +9,7 @@ source=$root/tests/ptogen/passes/stack.c
 for name in huge product scoped wide; do "$ptogen" "$graphs/$name.yaml" -o $name.h; done
 
 native() {
-    "$CC" -std=c11 -D_DEFAULT_SOURCE "${strict[@]}" -O2 -march=native -fopenmp -pthread -I. "$source" -o stack
+    "$CC" -std=c11 "${strict[@]}" -O2 -march=native -fopenmp -pthread -I. "$source" -o stack
     OMP_NUM_THREADS=3 OMP_STACKSIZE=96K ./stack
 
     "$ptogen" "$graphs/product.yaml" --stack 1M --report | grep -qx ' *workspace bytes: 0' || fail "--stack 1M"

@@ -269,11 +269,14 @@ static const expr *merged_limits(atom_kind kind, const expr *e, const expr *limi
 
 const expr *apply_function(atom_kind kind, const expr *a, const expr *b)
 {
-    const expr *simpler = is_division(kind)  ? divided(kind, a, b)
-                          : is_at_most(a, b) ? (kind == MINIMUM ? a : b)
-                          : is_at_most(b, a) ? (kind == MINIMUM ? b : a)
-                                             : NULL;
-    if (!simpler && !is_division(kind) && (is_constant(a) || is_constant(b)))
+    const expr *simpler = NULL;
+    if (is_division(kind))
+        simpler = divided(kind, a, b);
+    else if (is_at_most(a, b))
+        return kind == MINIMUM ? a : b;
+    else if (is_at_most(b, a))
+        return kind == MINIMUM ? b : a;
+    else if (is_constant(a) || is_constant(b))
         simpler = is_constant(a) ? merged_limits(kind, b, a) : merged_limits(kind, a, b);
     if (simpler)
         return simpler;
