@@ -106,12 +106,19 @@ static command read_command(int argc, char **argv)
     return c;
 }
 
-/* Untouched pages of the buffer take no memory. */
+/* The input may be a pipe, so the buffer grows until a read leaves it short. */
 static const char *read_file(const char *path, size_t *bytes)
 {
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    char *data = allocate(MAX_FILE_BYTES + 1);
-    *bytes = file ? fread(data, 1, MAX_FILE_BYTES + 1, file) : 0;
+    FILE *file = equal(path, "-") ? stdin : fopen(path, "rb");
+    const char *data = "";
+    *bytes = 0;
+    for (size_t size = 1 << 16; file && *bytes <= MAX_FILE_BYTES; size *= 4) {
+        char *larger = memcpy(allocate(size + 1), data, *bytes);
+        *bytes += fread(larger + *bytes, 1, size + 1 - *bytes, file);
+        data = larger;
+        if (*bytes <= size)
+            break;
+    }
     if (!file || ferror(file))
         stop(FAILED, format("cannot read %s: %s", path, strerror(errno)));
     if (*bytes > MAX_FILE_BYTES)
