@@ -3,6 +3,12 @@
 # A comment is a call and a summary, a formula indented by four more spaces, and the rules. An op
 # that only one of the two has is an error.
 
+# A line of a comment without its star. clang-format does not keep the indent when it wraps one.
+function prose(line) {
+    sub(/^ \* +/, "", line)
+    return line
+}
+
 function complain(message) {
     print "reference: " message > "/dev/stderr"
     failed = 1
@@ -32,11 +38,11 @@ op != "" {
     else if ($0 == " *")
         in_summary = 0
     else if (in_summary)
-        summary[op] = summary[op] " " substr($0, 5)
+        summary[op] = summary[op] " " prose($0)
     else if (/^ \*      /)
         formula[op] = formula[op] substr($0, 9) "\n"
     else
-        rules[op] = rules[op] " " substr($0, 5)
+        rules[op] = rules[op] " " prose($0)
     next
 }
 FILENAME ~ /^include/ && /^#define pto_[a-z0-9_]+\(/ && $2 !~ /_with\(/ {

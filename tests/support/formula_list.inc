@@ -4,8 +4,9 @@
  *
  * The name is the op's without its "t": "add" serves tadd, tadds, trowexpandadd and tcolexpandadd.
  * A float result must be correctly rounded, with the sign of zero, unless it is marked
- * WITHIN(ulps, ...) or EITHER_ZERO(...). STEP rounds one operation as the dtype's arithmetic does.
- * Use times(a, b) for a product of integers, which can overflow even 128 bits.
+ * WITHIN(ulps, ...) or EITHER_ZERO(...). STEP(a, *, b) rounds one operation as the dtype's
+ * arithmetic does, so a formula that rounds twice needs FOR_FLOATS with a STEP, and FOR_INTEGERS
+ * without. Use times(a, b) for a product of integers, which can overflow even 128 bits.
  */
 FOR_ANY("add", a + b);
 FOR_ANY("sub", a - b);

@@ -20,7 +20,7 @@ ptogen_sources = files(
   'generate.c',
 )
 ptogen_dependencies = [pto_dep, yaml, meson.get_compiler('c').find_library('m', required: false)]
-ptogen_library = static_library('ptogen', ptogen_sources, dependencies: ptogen_dependencies, build_by_default: false)
+ptogen_library = static_library('generator', ptogen_sources, dependencies: ptogen_dependencies, build_by_default: false)
 ptogen = executable('ptogen', 'main.c',
   link_with: ptogen_library,
   dependencies: ptogen_dependencies,

@@ -96,9 +96,9 @@
     };                                                                                             \
     PTO_ASSERT_(((kept) ? (int)PTO_TAG_(result, axis) >= fixed : PTO_CAN_HAVE_(result, axis, 1))   \
                     PTO_EACH_SOURCE_(PTO_AND_HAS_ROOM_, (axis, fixed), sources),                   \
-                op ": " #result " and the sources do not fit in their " word                       \
-                   "; give each source the same number or one, and " #result                       \
-                   " that number, or one if they are reduced")
+                op ": the " word " of " #result                                                    \
+                   " and the sources do not match; give them all the same number of " word         \
+                   ", but one to a source that is repeated or a result that is reduced")
 #define PTO_OR_FIXED_EXTENT_(axis, name, t)                                                        \
     | PTO_IS_FIXED_(t) * (PTO_TAG_(t, axis) > 1) * (int)PTO_TAG_(t, axis)
 #define PTO_AND_HAS_ROOM_(axis_and_fixed, name, t)                                                 \

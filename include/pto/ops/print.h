@@ -47,7 +47,7 @@ PTO_INLINE_ void pto_print_unsigned_(pto_longest_unsigned_ value)
 #pragma GCC diagnostic ignored "-Wformat"
 #endif
 
-PTO_INLINE_ void pto_print_element_(PTO_LOCAL const void *p, int dtype)
+PTO_INLINE_ void pto_print_element_(PTO_LOCAL const void *p, int dtype, int64_t size)
 {
 #define PTO_READ_(dt) (*(PTO_LOCAL const pto_##dt *)p)
     switch (dtype) {
@@ -75,6 +75,9 @@ PTO_INLINE_ void pto_print_element_(PTO_LOCAL const void *p, int dtype)
         printf("%d,%d", (int)pto_i4x2_to_i32(PTO_READ_(i4x2), 0),
                (int)pto_i4x2_to_i32(PTO_READ_(i4x2), 1));
         break;
+    default:
+        for (int64_t k = size - 1; k >= 0; k--)
+            printf("%02x", (unsigned)((PTO_LOCAL const uint8_t *)p)[k]);
     }
 #undef PTO_READ_
 }
@@ -88,7 +91,7 @@ PTO_NOINLINE_PRINTER_ void pto_print_tile_(pto_operand_ t, int dtype)
     pto_print_heading_(&t, dtype);
     for (int64_t row = 0; row < t.rows && t.cols > 0; row++) {
         for (int64_t col = 0; col < t.cols; col++) {
-            pto_print_element_(pto_part_of_(t, row, col, 1, 1).data, dtype);
+            pto_print_element_(pto_part_of_(t, row, col, 1, 1).data, dtype, t.size);
             printf("%c", col + 1 < t.cols ? ' ' : '\n');
         }
     }

@@ -14,6 +14,7 @@
 #define PTO_GLOBAL
 #define PTO_LOCAL
 #define PTO_SHARED
+#define PTO_TABLE_ static const
 #define PTO_PRIVATE_
 #define PTO_CONSTANT_
 

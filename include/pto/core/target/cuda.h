@@ -15,6 +15,7 @@
 #define PTO_GLOBAL
 #define PTO_LOCAL
 #define PTO_SHARED __shared__
+#define PTO_TABLE_ static const
 #define PTO_PRIVATE_
 #define PTO_CONSTANT_
 #define PTO_KERNEL __global__

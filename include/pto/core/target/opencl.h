@@ -25,6 +25,7 @@ typedef ulong uint64_t;
 #define PTO_GLOBAL __global
 #define PTO_LOCAL __local
 #define PTO_SHARED __local
+#define PTO_TABLE_ const /* OpenCL 1.2 has no static variables in functions */
 #define PTO_PRIVATE_ __private
 #define PTO_CONSTANT_ __constant
 #define PTO_KERNEL __kernel

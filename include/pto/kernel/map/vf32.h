@@ -102,6 +102,9 @@ PTO_INLINE_ pto_vf32 pto_as_vf32_(pto_vf32 v)
         return conversion(x);                                                                      \
     }
 PTO_DEFINE_AS_VF32_(pto_vf32, )
+__attribute__((overloadable, unavailable("a comparison is not a number; pass it to pto_vselect")))
+pto_vf32
+pto_as_vf32_(__typeof__(pto_vof_(0) > 0) comparison);
 PTO_DEFINE_AS_VF32_(float, pto_vof)
 PTO_DEFINE_AS_VF32_(double, pto_vof)
 PTO_DEFINE_AS_VF32_(long double, pto_vof)
