@@ -15,8 +15,8 @@ ptogen_sources = files(
   'ops/transfer.c', 'ops/unary.c', 'ops/update.c', 'ops/view.c', 'ops/where.c',
   'passes/expand.c', 'passes/fuse.c', 'passes/maps.c', 'passes/plan.c', 'passes/schedule.c',
   'passes/verify.c',
-  'import/calls.c', 'import/document.c', 'import/keys.c', 'import/parse_expr.c', 'import/read.c',
-  'import/values.c',
+  'import/calls.c', 'import/document.c', 'import/keys.c', 'import/migrate.c', 'import/parse_expr.c',
+  'import/read.c', 'import/values.c',
   'generate.c',
 )
 ptogen_dependencies = [pto_dep, yaml, meson.get_compiler('c').find_library('m', required: false)]

@@ -12,6 +12,13 @@ for edit in 's/$/\r/' '1s/^/\xef\xbb\xbf/' 's/op: add/Op: ADD/; s/f32/Float32/; 
     sed "$edit" "$example" | "$ptogen" - | cmp - clean.h || fail "'$edit' changes the header"
 done
 
+# Graph format 1 allows these, though YAML 1.2 does not.
+for edit in '1{N;s/\n/\xc2\x85/}' '1{N;s/\n/\xe2\x80\xa8/}' '1s/^/\&key /; s/{name:/{*key:/' \
+    's/\[M, 777\] */["M +\n\t0", 777]/' '1s/^/\&key /; s/{name: bias, dtype: f32, \(.*\)}/*key: bias\n    dtype: f32\n    \1/'; do
+    sed "$edit" "$example" | "$ptogen" - | diff -I '/\* line ' - clean.h || fail "'$edit' changes the header"
+done
+sed 's/\<s\>/-/' "$example" | "$ptogen" - | cmp - <(sed 's/\<s\>/"-"/' "$example" | "$ptogen" -) || fail "a lone dash"
+
 for encoding in UTF-16LE UTF-16BE; do
     sed '1s/^/\xef\xbb\xbf/' "$example" | iconv -f UTF-8 -t $encoding | "$ptogen" - | cmp - clean.h || fail $encoding
 done

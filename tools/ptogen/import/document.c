@@ -2,6 +2,8 @@
 
 #include "document.h"
 
+#include "migrate.h"
+
 #include <errno.h>
 #include <iconv.h>
 #include <libfyaml.h>
@@ -15,7 +17,7 @@ typedef struct {
     map anchors;
     const char *problem; /* errors wait until the parser's memory is freed */
     place where;
-    size_t problem_offset; /* of a syntax error, in bytes */
+    size_t problem_offset; /* in bytes */
 } builder;
 
 static const char *token_text(struct fy_token *token, size_t *length)
@@ -126,8 +128,10 @@ static void close_node(builder *b)
 static void take_event(builder *b, struct fy_event *e)
 {
     const struct fy_mark *mark = fy_event_start_mark(e);
-    if (mark) /* an empty value has none */
+    if (mark) { /* an empty value has none */
         b->where = (place){mark->line + 1, mark->column + 1};
+        b->problem_offset = mark->input_pos;
+    }
     if (e->type == FYET_SCALAR)
         take_scalar(b, e);
     else if (e->type == FYET_ALIAS)
@@ -210,11 +214,11 @@ static char *as_utf8(const char *source, size_t bytes)
 
 /* The parser may hold all the tokens of a line, at a few hundred bytes each, before it gives the
  * first. So a file that is far past a limit is refused by a count of its punctuation. */
-static void check_punctuation(char *utf8)
+static void check_punctuation(const char *utf8)
 {
     enum { FAR_TOO_DEEP = 100000 };
     int64_t depth = 0, items = 0;
-    for (char *c = utf8; (c = strpbrk(c, "[]{},:")); c++) {
+    for (const char *c = utf8; (c = strpbrk(c, "[]{},:")); c++) {
         depth += (*c == '[' || *c == '{') - (depth > 0 && (*c == ']' || *c == '}'));
         if (depth == FAR_TOO_DEEP)
             fatal_error(end_of(copy_of(utf8, (size_t)(c - utf8))),
@@ -227,18 +231,18 @@ static void check_punctuation(char *utf8)
 const node *read_document(const char *source, size_t bytes)
 {
     enum { MAX_REPARSED_BYTES = 8 << 20 };
-    char *utf8 = as_utf8(source, bytes);
+    const char *utf8 = as_utf8(source, bytes);
     check_punctuation(utf8);
-    builder b = parse(utf8);
-    /* YAML wants a space before a comment, but graph format 1 allows "]# comment". */
-    for (size_t done = bytes;
-         b.problem_offset && utf8[b.problem_offset] == '#' && done < MAX_REPARSED_BYTES;
-         done += bytes) {
-        memset(utf8 + b.problem_offset, ' ', strcspn(utf8 + b.problem_offset, "\r\n"));
+    const builder as_written = parse(utf8);
+    builder b = as_written;
+    for (size_t done = bytes; b.problem && done < MAX_REPARSED_BYTES; done += strlen(utf8)) {
+        utf8 = migrate_spelling(utf8, b.problem_offset, b.problem);
+        if (!utf8)
+            break;
         b = parse(utf8);
     }
     if (b.problem)
-        fatal_error(b.where, b.problem);
+        fatal_error(as_written.where, as_written.problem);
     if (!b.root)
         fatal_error((place){1, 1}, "the file is empty; a graph has inputs, ops and outputs");
     return b.root;
