@@ -77,6 +77,21 @@ Test(compute_checks, products_must_fit)
     REFUSED("the product is 4x8, but the bias is 4x7",
             pto_tmatmul_bias(&all.dst, &all.a, &all.square, &all.narrow));
     REFUSED("pto_tgemv: the vector has 4 rows, not one", pto_tgemv(&all.dst, &all.a, &all.square));
+    REFUSED("pto_tgemv_nt: the vector has 4 rows, not one",
+            pto_tgemv_nt(&all.dst, &all.a, &all.square));
+}
+
+Test(compute_checks, block_scaled_products_must_fit)
+{
+    static PTO_TILE_DYN(i4x2, 8, 4) pairs;
+    static PTO_TILE_DYN(f16, 8, 2) scales;
+    pto_set_valid(&pairs, 8, 4);
+    pto_set_valid(&scales, 8, 2);
+    REFUSED("the sources are 4x7 and 8x4, so K is both 7 and 8",
+            pto_tmatmul_block(&all.dst, &all.narrow, &pairs, &scales));
+    REFUSED("are 8x2; give them the region 8x1",
+            pto_tmatmul_block(&all.dst, &all.a, &pairs, &scales));
+    REFUSED("the vector has 4 rows, not one", pto_tgemv_block(&all.dst, &all.a, &pairs, &scales));
 }
 
 Test(compute_checks, only_a_sum_of_nothing_has_a_value)

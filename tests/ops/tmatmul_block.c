@@ -36,7 +36,7 @@ static void check_small_shapes(form f, int64_t most_rows)
         const int64_t rows = run % 2 ? random_between(1, 4) : run / 3;
         const product p =
             make_scaled(f, rows < most_rows ? rows : most_rows, random_between(0, 70),
-                        run % 3 == 1 ? random_between(1, 200) : run % 7 * 32, run / 3);
+                        run % 3 == 1 ? random_between(1, 200) : (int64_t)(run % 7) * 32, run / 3);
         check_form(f, &p);
     }
 }

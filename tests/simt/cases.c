@@ -87,6 +87,20 @@ static void sorted(const test_case *t, size_t m, size_t n, size_t r, size_t c)
     memcpy(want + (r * n + c) * t->size, &value, t->size);
 }
 
+static void mixed(const test_case *t, size_t m, size_t n, size_t r, size_t c)
+{
+    const int8_t *a = (const int8_t *)in + r * MIXED_DEPTH,
+                 *b = (const int8_t *)in + (m + c) * MIXED_DEPTH;
+    const uint8_t *pairs = in + m * MIXED_DEPTH + c * MIXED_DEPTH / 2;
+    int32_t sum = 0;
+    for (int k = 0; k < MIXED_DEPTH; k++) {
+        const int nibble = pairs[k / 2] >> 4 * (k % 2) & 15, b_scale = b[k / 32] & 3;
+        sum += a[k] * a[k / 32] * (nibble < 8 ? nibble : nibble - 16) * b_scale;
+        sum += (a[k] * b_scale + a[k] + (uint8_t)a[k]) * b[k];
+    }
+    memcpy(want + (r * n + c) * t->size, &sum, t->size);
+}
+
 static const test_case cases[] = {
     {"functions", computed, 4, 'i'},
     {"reductions", computed, 4, 'i'},
@@ -230,6 +244,7 @@ int main(int argc, char **argv)
         check_results(&sorting_cases[k], 1, 1);
         check_results(&sorting_cases[k], 17, 39);
     }
+    check_results(&(test_case){"mixed_products", mixed, 4, 'i'}, 5, 7);
     check_float_products("products_f16", F16);
     check_float_products("products_bf16", BF16);
     check_float_products("products_f32", F32);

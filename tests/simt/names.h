@@ -6,7 +6,7 @@
     X(bias_i8) X(bias_f16) X(bias_bf16) X(bias_f32) X(bias_u64)                                    \
     X(functions) X(reductions) X(choices) X(indexes) X(scatters) X(parts) X(products)              \
     X(products_f16) X(products_bf16) X(products_f32) X(products_f64)                               \
-    X(narrow_formats)                                                                              \
+    X(narrow_formats) X(mixed_products)                                                            \
     X(sorts) X(samples) X(partials) X(pairs) X(patches) X(slots) X(prefetches)                     \
     X(turn_u8) X(turn_f16) X(turn_f32) X(turn_f64)                                                 \
     X(turn_in_place) X(turn_through_layouts) X(turn_by_permute) X(halves_through_views)            \
@@ -15,6 +15,9 @@
 
 /* The float products are of square matrices, and give one result for each form of product. */
 enum { SIDE = 11, PRODUCT_FORMS = 8 };
+
+/* The K of mixed_products, which ends in a short block. */
+enum { MIXED_DEPTH = 38 };
 
 /* narrow_formats takes one tile, and has a slot of its output for each result. */
 enum { NARROW_ROWS = 5, NARROW_COLS = 70, NARROW_BLOCKS = 3, NARROW_SLOT_BYTES = 2048 };

@@ -63,7 +63,11 @@ PTO_INLINE_ pto_gemm_blocks_ pto_choose_gemm_blocks_(int method, const pto_produ
     const ptrdiff_t room =
         PTO_SCRATCH_BYTES_ - (pto_packs_by_pieces_(method, p) ? PTO_PIECE_BYTES_ : 0);
     /* A small b is likely to be in the cache already. */
-    pto_gemm_blocks_ block = {0, few ? 16 * PTO_NC_ : PTO_NC_, few ? 4 * PTO_KC_ : PTO_KC_,
+    pto_gemm_blocks_ block = {0,
+                              few                        ? 16 * PTO_NC_
+                              : PTO_SUMS_BLOCKS_(method) ? 3 * PTO_NC_
+                                                         : PTO_NC_,
+                              few ? 4 * PTO_KC_ : PTO_KC_,
                               p->b.rows * p->b.cols > PTO_SMALL_B_BYTES_ / 4};
     for (;; block.kc -= block.kc > PTO_KC_ ? PTO_KC_ : PTO_QUANT_BLOCK) {
         const ptrdiff_t left = room - pto_packed_bytes_(method, packs ? block.kc : 1),
@@ -102,27 +106,29 @@ PTO_INLINE_ pto_runs_ pto_runs_of_panel_(int method, const pto_product_ *p, ptrd
     return panel;
 }
 
-/* Multiplies a packed panel in slices of rows, and between them prefetches the next to be packed.
+/* Multiplies a packed panel in slices of rows. Before each, it prefetches the slice's sums and a
+ * share of the next panel. s is moved and put back, as a copy would wait for the last sums' stores.
  */
-PTO_INLINE_ void pto_multiply_packed_(const pto_gemm_panel_ *s, pto_runs_ next, ptrdiff_t mr,
+PTO_INLINE_ void pto_multiply_packed_(pto_gemm_panel_ *s, pto_runs_ next, ptrdiff_t mr,
                                       pto_panel_function_ *panels)
 {
-    const ptrdiff_t slice = mr * (ptrdiff_t)pto_clamp_(1, s->rows / (6 * mr), 4);
-    const ptrdiff_t share = next.runs * slice / s->rows + 1;
-    for (ptrdiff_t row = 0, run = 0; row < s->rows;) {
-        const pto_gemm_panel_ part =
-            pto_panel_rows_(s, row, s->rows - row < slice + 4 ? s->rows - row : slice);
+    const ptrdiff_t rows = s->rows,
+                    slice = mr * (ptrdiff_t)pto_clamp_(1, rows / ((mr == 4 ? 3 : 6) * mr), 4);
+    const ptrdiff_t share = next.runs * slice / rows + 1;
+    for (ptrdiff_t row = 0, run = 0; row < rows; row += s->rows) {
+        s->rows = rows - row < slice + 4 ? rows - row : slice;
         for (ptrdiff_t n = 0; n < share && run < next.runs; n++, run++)
             for (ptrdiff_t at = 0; at < next.bytes + PTO_LINE_BYTES_ - 1; at += PTO_LINE_BYTES_)
                 pto_prefetch_at_(next.data,
                                  run * next.stride_bytes + (ptrdiff_t)pto_min_(at, next.bytes - 1));
-        for (ptrdiff_t r = 0; r < part.rows; r++)
+        for (ptrdiff_t r = 0; r < s->rows; r++)
             for (ptrdiff_t at = 0; at < PTO_NR_VECTORS_ * (ptrdiff_t)PTO_VEC_BYTES_;
                  at += PTO_LINE_BYTES_)
-                pto_prefetch_at_(part.d, r * part.d_row + at);
-        panels(&part);
-        row += part.rows;
+                pto_prefetch_at_(s->d, r * s->d_row + at);
+        panels(s);
+        pto_move_down_(s, row + s->rows < rows ? s->rows : -row);
     }
+    s->rows = rows;
 }
 
 typedef void pto_in_place_function_(bool in_rows, const pto_gemm_panel_ *);

@@ -94,16 +94,12 @@ PTO_INLINE_ pto_gemm_panel_ pto_panel_columns_(int method, bool in_rows,
     return s;
 }
 
-PTO_INLINE_ pto_gemm_panel_ pto_panel_rows_(const pto_gemm_panel_ *whole, ptrdiff_t row,
-                                            ptrdiff_t rows)
+PTO_INLINE_ void pto_move_down_(pto_gemm_panel_ *s, ptrdiff_t rows)
 {
-    pto_gemm_panel_ s = *whole;
-    s.d += row * s.d_row;
-    s.c += row * s.c_row;
-    s.a += row * s.a_row;
-    s.extras = s.extras ? s.extras + row * s.a_row : s.extras;
-    s.rows = rows;
-    return s;
+    s->d += rows * s->d_row;
+    s->c += rows * s->c_row;
+    s->a += rows * s->a_row;
+    s->extras = s->extras ? s->extras + rows * s->a_row : s->extras;
 }
 
 #endif

@@ -15,10 +15,12 @@
 #define PTO_B_ROW_(method, k) (PTO_B_BITS_(method) == 4 ? (k) / 2 : (k))
 #define PTO_B_SIZE_(method) ((PTO_B_BITS_(method) + 7) / 8)
 
+/* A panel whose blocks are summed has a row for each part of a k-group, and then its scales. */
 PTO_INLINE_ ptrdiff_t pto_packed_bytes_(int method, ptrdiff_t depth)
 {
-    return (pto_pad_to_(depth, PTO_K_UNIT_(method)) / PTO_GROUP_OF_(method) +
-            (PTO_SUMS_BLOCKS_(method) ? pto_blocks_of_k_(depth) : 0)) *
+    const ptrdiff_t groups = pto_pad_to_(depth, PTO_K_UNIT_(method)) / PTO_GROUP_OF_(method);
+    return (PTO_SUMS_BLOCKS_(method) ? groups * PTO_PARTS_(method) + pto_blocks_of_k_(depth)
+                                     : groups) *
            PTO_PACKED_ROW_BYTES_(method);
 }
 
@@ -109,31 +111,48 @@ PTO_INLINE_ bool pto_packs_by_pieces_(int method, const pto_product_ *p)
     return p->b.kind & PTO_BOXED || (PTO_DEQUANTISES_(method));
 }
 
+/* Splits rows of k-groups into their parts. The rows lie at the end of the room for the parts. */
+PTO_INLINE_ void pto_split_groups_(int method, char *to, const char *from, ptrdiff_t groups)
+{
+    const ptrdiff_t row = PTO_PACKED_ROW_BYTES_(method);
+    for (ptrdiff_t group = 0; group < groups;
+         group++, from += row, to += PTO_PARTS_(method) * row) {
+        PTO_UNROLL_ALL_
+        for (ptrdiff_t v = 0; v < PTO_NR_VECTORS_; v++) {
+            const pto_reg_u32_ both = (pto_reg_u32_)pto_load_vec_(from + v * PTO_VEC_BYTES_);
+            pto_store_vec_(to + v * PTO_VEC_BYTES_,
+                           (pto_vec_)pto_integer_part_(method, false, both));
+            if (PTO_PARTS_(method) == 2)
+                pto_store_vec_(to + (row + v * PTO_VEC_BYTES_),
+                               (pto_vec_)pto_integer_part_(method, true, both));
+        }
+    }
+}
+
 /* Packs depth x cols of b from (k, col). `piece` is a buffer of PTO_PIECE_BYTES_. */
 PTO_INLINE_ void pto_pack_b_(int method, char *to, char *piece, const pto_product_ *p,
                              const pto_factor_scales_ *scales, ptrdiff_t k, ptrdiff_t col,
                              ptrdiff_t depth, ptrdiff_t cols)
 {
-    const bool scaled = PTO_SUMS_BLOCKS_(method);
-    if (depth % PTO_K_UNIT_(method) || (scaled && cols < PTO_NR_(method)))
-        for (ptrdiff_t at = 0; at < pto_packed_bytes_(method, depth); at += PTO_VEC_BYTES_) {
-            pto_vec_ zeros = {0};
-            PTO_KEEP_IN_REGISTER_(zeros); /* or the loop becomes a call to memset */
-            pto_store_vec_(to + at, zeros);
-        }
+    const bool splits = PTO_SUMS_BLOCKS_(method);
+    const ptrdiff_t row = PTO_PACKED_ROW_BYTES_(method),
+                    groups = pto_pad_to_(depth, PTO_K_UNIT_(method)) / PTO_GROUP_OF_(method);
+    char *const whole = splits ? to + (PTO_PARTS_(method) - 1) * groups * row : to;
+    if (depth % PTO_K_UNIT_(method) || (splits && cols < PTO_NR_(method)))
+        for (ptrdiff_t at = 0; at < pto_packed_bytes_(method, depth); at += PTO_VEC_BYTES_)
+            pto_store_zeros_(to + at);
     if (pto_packs_by_pieces_(method, p))
-        pto_pack_by_pieces_(method, to, piece, p, scales, k, col, depth, cols);
+        pto_pack_by_pieces_(method, whole, piece, p, scales, k, col, depth, cols);
     else if (depth > 0)
-        pto_pack_strided_(method, to, pto_address_(&p->b, PTO_B_ROW_(method, k), col),
+        pto_pack_strided_(method, whole, pto_address_(&p->b, PTO_B_ROW_(method, k), col),
                           p->b.row_stride_bytes, p->b.col_stride_bytes, depth, cols);
-    if (!scaled)
-        return;
-    pto_word_32_ *row =
-        (pto_word_32_ *)(void *)(to + pto_pad_to_(depth, PTO_QUANT_BLOCK) / PTO_GROUP_OF_(method) *
-                                          PTO_PACKED_ROW_BYTES_(method));
-    for (ptrdiff_t at = k; at < k + depth; at += PTO_QUANT_BLOCK, row += PTO_NR_(method))
-        for (ptrdiff_t c = 0; c < cols; c++)
-            row[c] = pto_bits_f32_(pto_load_scale_(&scales->b, col + c, at / PTO_QUANT_BLOCK))[0];
+    if (splits) {
+        pto_split_groups_(method, to, whole, groups);
+        pto_copy_scales_(whole + groups * row, 4, row, scales->b, col, cols, k, depth);
+        for (ptrdiff_t c = 0; c < cols; c++) /* the next panel's */
+            pto_prefetch_at_(pto_scale_address_(&scales->b, col + c, k / PTO_QUANT_BLOCK),
+                             cols * scales->b.row_stride_bytes);
+    }
 }
 
 #endif

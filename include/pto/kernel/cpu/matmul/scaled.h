@@ -1,10 +1,9 @@
 /* The microkernel of block-scaled integers. It sums each block exactly, and scales it into floats.
- * b is a packed panel of full width, and its scales follow it as f32, one row for each block. */
+ * b is a packed panel of full width, already split into parts, and its scales follow it as f32. */
 #ifndef PTO_KERNEL_CPU_MATMUL_SCALED_H_
 #define PTO_KERNEL_CPU_MATMUL_SCALED_H_
 
-#include "gemm_panel.h"
-#include "stage.h"
+#include "pack.h"
 
 enum { PTO_SCALED_ROWS_ = 4, PTO_SCALED_SUMS_ = PTO_SCALED_ROWS_ * PTO_NR_VECTORS_ };
 
@@ -24,9 +23,9 @@ PTO_INLINE_ void pto_sum_block_(int method, pto_reg_u32_ *sum, const char *a, pt
         PTO_UNROLL_ALL_
         for (int k = 0; k < PTO_SCALED_SUMS_; k++) {
             if (k < vectors)
-                b_row[k] = pto_integer_part_(
-                    method, word % parts,
-                    (pto_reg_u32_)pto_load_vec_(b + (word / parts * vectors + k) * PTO_VEC_BYTES_));
+                b_row[k] = (pto_reg_u32_)pto_load_vec_(b + (word * vectors + k) * PTO_VEC_BYTES_);
+            if (k < vectors && rows > 1)
+                PTO_PIN_(b_row[k]);
             if (k < rows * vectors)
                 sum[k] = pto_add_integer_products_(
                     method, pto_load_splat_u32_(a + (k / vectors * a_row + word * 4)),
@@ -35,19 +34,46 @@ PTO_INLINE_ void pto_sum_block_(int method, pto_reg_u32_ *sum, const char *a, pt
     }
 }
 
+PTO_INLINE_ void pto_store_scaled_(const pto_gemm_panel_ *s, const pto_reg_f32_ *total,
+                                   ptrdiff_t row, int rows, ptrdiff_t cols)
+{
+    char *const d = s->d + row * s->d_row;
+    const char *const c = s->c + row * s->c_row;
+    const ptrdiff_t d_row = s->d_row, c_row = s->c_row;
+    const bool adds = s->adds;
+    const ptrdiff_t vectors = PTO_NR_VECTORS_, lanes = pto_lanes_f32_;
+    PTO_UNROLL_ALL_
+    for (int k = 0; k < PTO_SCALED_SUMS_; k++) {
+        const ptrdiff_t count = (ptrdiff_t)pto_min_(lanes, cols - k % vectors * lanes),
+                        at = k % vectors * PTO_VEC_BYTES_;
+        if (k >= rows * vectors || count <= 0)
+            continue;
+        pto_reg_f32_ sum = total[k];
+        if (adds)
+            sum += pto_load_f32_(c + (k / vectors * c_row + at), count);
+        pto_store_f32_(d + (k / vectors * d_row + at), sum, count);
+    }
+}
+
+PTO_NOINLINE_ void pto_store_narrow_scaled_(const pto_gemm_panel_ *s, const pto_reg_f32_ *total,
+                                            ptrdiff_t row, int rows)
+{
+    pto_store_scaled_(s, total, row, rows, s->cols);
+}
+
 PTO_INLINE_ void pto_scaled_microkernel_(int method, const pto_gemm_panel_ *s, ptrdiff_t row,
                                          int rows)
 {
     const ptrdiff_t vectors = PTO_NR_VECTORS_, lanes = pto_lanes_f32_,
                     groups = PTO_QUANT_BLOCK / PTO_GROUP_OF_(method);
     const char *a = s->a + row * s->a_row, *extras = s->extras + row * s->a_row, *b = s->b;
-    const char *const b_end = b + s->groups * s->b_group, *b_scales = b_end;
+    const char *const b_end = b + s->groups * PTO_PARTS_(method) * s->b_group, *b_scales = b_end;
     pto_reg_f32_ total[PTO_SCALED_SUMS_];
     PTO_UNROLL_ALL_
     for (int k = 0; k < PTO_SCALED_SUMS_; k++)
         total[k] = pto_splat_f32_(0);
-    for (; b < b_end;
-         b += groups * vectors * PTO_VEC_BYTES_, a += groups * PTO_PARTS_(method) * 4) {
+    for (; b < b_end; b += groups * PTO_PARTS_(method) * vectors * PTO_VEC_BYTES_,
+                      a += groups * PTO_PARTS_(method) * 4) {
         pto_reg_u32_ sum[PTO_SCALED_SUMS_];
         pto_sum_block_(method, sum, a, s->a_row, b, rows);
         PTO_UNROLL_ALL_
@@ -63,26 +89,24 @@ PTO_INLINE_ void pto_scaled_microkernel_(int method, const pto_gemm_panel_ *s, p
         extras += PTO_EXTRA_BYTES_;
         b_scales += vectors * PTO_VEC_BYTES_;
     }
-    PTO_UNROLL_ALL_
-    for (int k = 0; k < PTO_SCALED_SUMS_; k++) {
-        const ptrdiff_t count = (ptrdiff_t)pto_min_(lanes, s->cols - k % vectors * lanes),
-                        at = k % vectors * PTO_VEC_BYTES_;
-        if (k >= rows * vectors || count <= 0)
-            continue;
-        if (s->adds)
-            total[k] += pto_load_f32_(s->c + ((row + k / vectors) * s->c_row + at), count);
-        pto_store_f32_(s->d + ((row + k / vectors) * s->d_row + at), total[k], count);
+    if (s->cols == vectors * lanes) {
+        pto_store_scaled_(s, total, row, rows, vectors * lanes);
+        return;
     }
+    pto_reg_f32_ copy[PTO_SCALED_SUMS_]; /* so that the totals need not be in memory */
+    PTO_UNROLL_ALL_
+    for (int k = 0; k < PTO_SCALED_SUMS_; k++)
+        copy[k] = total[k];
+    pto_store_narrow_scaled_(s, copy, row, rows);
 }
 
-PTO_INLINE_ void pto_scaled_panel_(int method, const pto_gemm_panel_ *given)
+PTO_INLINE_ void pto_scaled_panel_(int method, const pto_gemm_panel_ *s)
 {
-    const pto_gemm_panel_ s = *given;
     ptrdiff_t row = 0;
-    for (; s.rows - row >= PTO_SCALED_ROWS_; row += PTO_SCALED_ROWS_)
-        pto_scaled_microkernel_(method, &s, row, PTO_SCALED_ROWS_);
-    for (; row < s.rows; row++)
-        pto_scaled_microkernel_(method, &s, row, 1);
+    for (; s->rows - row >= PTO_SCALED_ROWS_; row += PTO_SCALED_ROWS_)
+        pto_scaled_microkernel_(method, s, row, PTO_SCALED_ROWS_);
+    for (; row < s->rows; row++)
+        pto_scaled_microkernel_(method, s, row, 1);
 }
 
 PTO_NOINLINE_ void pto_panels_q8_(const pto_gemm_panel_ *s)

@@ -88,14 +88,38 @@ PTO_INLINE_ void pto_add_starts_(int method, char *extras, pto_reg_u32_ starts, 
     }
 }
 
+PTO_INLINE_ void pto_store_zeros_(char *to)
+{
+    pto_vec_ zeros = {0};
+    PTO_KEEP_IN_REGISTER_(zeros); /* or a loop of these becomes a call to memset */
+    pto_store_vec_(to, zeros);
+}
+
+/* Copies as f32 the scales of `rows` from `first`, over `depth` of K from k. */
+PTO_INLINE_ void pto_copy_scales_(char *to, ptrdiff_t row_stride, ptrdiff_t block_stride,
+                                  pto_scales_ from, ptrdiff_t first, ptrdiff_t rows, ptrdiff_t k,
+                                  ptrdiff_t depth)
+{
+    for (ptrdiff_t block = 0; block < pto_blocks_of_k_(depth); block++, to += block_stride) {
+        const char *const column = pto_scale_address_(&from, first, k / PTO_QUANT_BLOCK + block);
+        for (ptrdiff_t r = 0; from.size == 2 && r < rows; r++)
+            *(pto_word_32_ *)(void *)(to + r * row_stride) =
+                pto_bits_f32_(pto_load_splat_f16_(column + r * from.row_stride_bytes))[0];
+        for (ptrdiff_t r = 0; from.size == 4 && r < rows; r++)
+            *(pto_word_32_ *)(void *)(to + r * row_stride) =
+                *(const pto_word_32_ *)(const void *)(column + r * from.row_stride_bytes);
+    }
+}
+
 PTO_INLINE_ void pto_stage_integers_(int method, char *to, const char *from, ptrdiff_t depth)
 {
     char *const extras = to + pto_staged_words_bytes_(method, depth);
     const ptrdiff_t step = PTO_STEP_(method);
     for (ptrdiff_t k = 0; k < depth; k += step, to += PTO_PARTS_(method) * PTO_VEC_BYTES_) {
         pto_reg_u32_ parts[2];
-        const pto_reg_u32_ starts =
-            pto_load_a_parts_(method, parts, from + k, (ptrdiff_t)pto_min_(step, depth - k));
+        const pto_reg_u32_ starts = depth - k >= step
+                                        ? pto_load_a_parts_(method, parts, from + k, step)
+                                        : pto_load_a_parts_(method, parts, from + k, depth - k);
         if (PTO_PARTS_(method) == 1) {
             pto_store_vec_(to, (pto_vec_)parts[0]);
         } else {
@@ -106,7 +130,7 @@ PTO_INLINE_ void pto_stage_integers_(int method, char *to, const char *from, ptr
             pto_add_starts_(method, extras, starts, k, depth);
     }
     for (; to < extras; to += PTO_VEC_BYTES_) /* the rest of a short block */
-        pto_store_vec_(to, (pto_vec_)pto_splat_u32_(0));
+        pto_store_zeros_(to);
 }
 
 /* Floats that a dot-product instruction takes are copied, and the others widened to f32. */
@@ -185,17 +209,18 @@ PTO_INLINE_ void pto_stage_a_(int method, pto_gemm_panel_ *s, char *buffer, cons
         from = copy.data;
         from_row = s->a_row;
     }
-    for (ptrdiff_t r = 0; r < s->rows; r++, buffer += s->a_row, from += from_row) {
-        if (PTO_B_BITS_(method) == 16 && p->a.size == 2)
-            pto_stage_row_(method, 2, buffer, from, depth);
+    const ptrdiff_t rows = s->rows, to_row = s->a_row;
+    const bool is_half = PTO_B_BITS_(method) == 16 && p->a.size == 2;
+    for (ptrdiff_t r = 0; r < rows; r++) {
+        if (is_half)
+            pto_stage_row_(method, 2, buffer + r * to_row, from + r * from_row, depth);
         else
-            pto_stage_row_(method, PTO_SUM_BYTES_(method), buffer, from, depth);
-        if (PTO_SUMS_BLOCKS_(method))
-            for (ptrdiff_t block = 0; block < pto_blocks_of_k_(depth); block++)
-                *(pto_word_32_ *)(void *)(buffer + (words + block * PTO_EXTRA_BYTES_ + 4)) =
-                    pto_bits_f32_(
-                        pto_load_scale_(&scales->a, row + r, k / PTO_QUANT_BLOCK + block))[0];
+            pto_stage_row_(method, PTO_SUM_BYTES_(method), buffer + r * to_row, from + r * from_row,
+                           depth);
     }
+    if (PTO_SUMS_BLOCKS_(method))
+        pto_copy_scales_(buffer + words + 4, to_row, PTO_EXTRA_BYTES_, scales->a, row, rows, k,
+                         depth);
 }
 
 #endif
