@@ -43,9 +43,9 @@ void read_rows(floats *dst, const llm_matrix *w, range rows)
 
 #define QUANTISE(source)                                                                           \
     if (to->format == LLM_Q8)                                                                      \
-        pto_tquant_block(&dst.q8, &dst.scales, source);                                            \
+        pto_tquant_block(&dst.q8, source, &dst.scales);                                            \
     else                                                                                           \
-        pto_tquant_block(&dst.q4, &dst.scales, source)
+        pto_tquant_block(&dst.q4, source, &dst.scales)
 
 void llm_quantise(const llm_matrix *to, const llm_matrix *from)
 {
@@ -67,7 +67,7 @@ void quantise_rows(activations x, range rows)
     const floats values = part_of(x, rows, all(x.cols));
     bytes quantised = ROWS_OF(bytes, pto_i8, x.quantised, rows, x.cols);
     floats scales = ROWS_OF(floats, float, x.scales, rows, blocks_in(x.cols));
-    pto_tquant_block(&quantised, &scales, &values);
+    pto_tquant_block(&quantised, &values, &scales);
 }
 
 /* dst = x times the transpose of some rows of w, plus their bias. */

@@ -17,7 +17,7 @@
     PTO_SUFFIX_(PTO_WITH_SCALE_, PTO_COUNT_(__VA_ARGS__))                                          \
     (TQUANT_, "pto_tquant", dst, a, __VA_ARGS__)
 
-/** pto_tquant_block(&dst, &scales, &a): quantise, with a scale for each 32 values of a row.
+/** pto_tquant_block(&dst, &a, &scales): quantise, with a scale for each 32 values of a row.
  *
  *      a[r][c] is about dst[r][c] * scales[r][c / 32]
  *
@@ -25,7 +25,7 @@
  *  value of largest magnitude, the scale is |m| / 127 for i8 and m / -8 for i4x2, as in GGUF's Q8_0
  *  and Q4_0. The last block may be short. A block with an infinity or a NaN gets a NaN scale.
  */
-#define pto_tquant_block(dst, scales, a)                                                           \
+#define pto_tquant_block(dst, a, scales)                                                           \
     PTO_QUANTISE_BLOCKS_("pto_tquant_block", dst, BLOCK_, scales, REALS_, a, PTO_MX_OCP, 0)
 
 /** pto_tquant_mx(&dst, &a, &scales[, rule]): quantise to an MX format, and write its scales.

@@ -104,7 +104,7 @@ Test(narrow, an_odd_count_is_refused)
     EXPECT_REFUSED(pairs, "pto_tcvt: a row has 7 values, but 4-bit values go in pairs; pad",
                    pto_tcvt(&pairs, &real, PTO_CAST_RINT));
     EXPECT_REFUSED(scales, "pto_tquant_block: a row has 7 values",
-                   pto_tquant_block(&pairs, &scales, &real));
+                   pto_tquant_block(&pairs, &real, &scales));
 }
 
 Test(narrow, scales_of_the_wrong_shape_are_refused)
@@ -114,7 +114,7 @@ Test(narrow, scales_of_the_wrong_shape_are_refused)
     pto_set_valid(&pairs, 2, 33);
     pto_set_valid(&scales, 2, 2);
     EXPECT_REFUSED(pairs, "pto_tquant_block: the scales are 4x2; make them 2x3",
-                   pto_tquant_block(&pairs, &few, &real));
+                   pto_tquant_block(&pairs, &real, &few));
     EXPECT_REFUSED(real,
                    "pto_tdequant_block: the scales or offsets are 2x2; give them the region 2x3",
                    pto_tdequant_block(&real, &pairs, &scales));

@@ -166,7 +166,6 @@ static void check_tquant_mx(const form *f, int run)
 #define DOWN(x, q, scales, offsets) q, x, scales
 #define DOWN_WITH_OFFSETS(x, q, scales, offsets) q, x, scales, offsets
 #define DOWN_BY_RULE(x, q, scales, offsets) q, x, scales, o->rule
-#define DOWN_SCALES_FIRST(x, q, scales, offsets) q, scales, x
 #define UP(x, q, scales, offsets) x, q, scales
 #define UP_WITH_OFFSETS(x, q, scales, offsets) x, q, scales, offsets
 
@@ -177,8 +176,8 @@ DEFINE(tquant, f16, e5m2, f32, false, DOWN)
 DEFINE(tdequant, f32, u8, f32, true, UP_WITH_OFFSETS)
 DEFINE(tdequant, bf16, i16, f16, true, UP_WITH_OFFSETS)
 DEFINE(tdequant, f16, e4m3, bf16, false, UP)
-DEFINE(tquant_block, f32, i8, f16, false, DOWN_SCALES_FIRST)
-DEFINE(tquant_block, bf16, i4x2, f32, false, DOWN_SCALES_FIRST)
+DEFINE(tquant_block, f32, i8, f16, false, DOWN)
+DEFINE(tquant_block, bf16, i4x2, f32, false, DOWN)
 DEFINE(tdequant_block, f32, i8, f32, false, UP)
 DEFINE(tdequant_block, f32, i4x2, f16, false, UP)
 DEFINE(tquant_mx, f32, e4m3, u8, false, DOWN_BY_RULE)

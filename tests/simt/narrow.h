@@ -29,7 +29,7 @@ KERNEL(narrow_formats)
     pto_textract(&y, &x, 0, 0, 1, n);
     pto_tstore_fp(NARROW_OUT(i16, RESCALED), &matrix, &x, &y, 0, 0);
 
-    pto_tquant_block(&int4, &scales, &x);
+    pto_tquant_block(&int4, &x, &scales);
     pto_tdequant_block(&y, &int4, &scales);
     STORE_NARROW(f32, BY_BLOCK, &y, n);
 

@@ -360,7 +360,7 @@ def quantising(name: str) -> Recipe:
     if name.startswith("tdequant"):
         return Recipe("dst, a, scales", (result(dtype="f32"), A, scales), QUANTISED)
     return Recipe(
-        "dst, scales, a" if name == "tquant_block" else "dst, a, scales",
+        "dst, a, scales",
         (DST, Operand("a", dtype="f32"), result(shape, dtype, "scales") if "_" in name else scales),
         QUANTISED,
     )
