@@ -11,6 +11,7 @@
 /** Memory */
 #define MEMORY_OPS(X) \
     X(tload, OWN, EVERY_DTYPE) \
+    X(tload_async, OWN, EVERY_DTYPE) \
     X(tprefetch, OWN, EVERY_DTYPE) \
     X(tstore, OWN, EVERY_DTYPE) \
     X(tstore_add, OWN, ANY) \

@@ -45,7 +45,7 @@ op != "" {
         rules[op] = rules[op] " " prose($0)
     next
 }
-FILENAME ~ /^include/ && /^#define pto_[a-z0-9_]+\(/ && $2 !~ /_with\(/ {
+FILENAME ~ /^include/ && /^#define pto_[a-z0-9_]+\(/ && $2 !~ /(_with|_grid|pto_wait_loads)\(/ {
     name = substr($2, 5, index($2, "(") - 5)
     if (!(name in call))
         complain("pto_" name " has no comment that starts with its call")

@@ -3,6 +3,7 @@
 #define PTO_CORE_H_
 
 #include "core/access.h"
+#include "core/dynamic_shared.h"
 #include "core/modes.h"
 #include "core/stack.h"
 #include "core/status.h"

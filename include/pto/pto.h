@@ -61,6 +61,7 @@
 #include "tinsert_fp.h"
 #include "tinterleave.h"
 #include "tload.h"
+#include "tload_async.h"
 #include "tlog.h"
 #include "tlrelu.h"
 #include "tmap.h"

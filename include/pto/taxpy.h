@@ -18,7 +18,7 @@
         PTO_ASSERT_POINTER_("pto_taxpy", a);                                                       \
         PTO_ASSERT_SAME_OR_WIDER_("pto_taxpy", dst, a);                                            \
         PTO_ASSERT_FLOAT_("pto_taxpy", dst, a);                                                    \
-        PTO_ASSERT_VECTOR2_("pto_taxpy", dst, a);                                                  \
+        PTO_ASSERT_VECTOR_OR_FRAGMENT2_("pto_taxpy", dst, a);                                      \
         PTO_ASSERT_SAME_SHAPE2_("pto_taxpy", dst, a);                                              \
         PTO_ASSERT_SCALAR_("pto_taxpy", a, s);                                                     \
         pto_plan_ pto_op_ = PTO_START_PLAN_("pto_taxpy", dst);                                     \

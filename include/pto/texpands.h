@@ -16,7 +16,7 @@
 #define PTO_TEXPANDS_(op, given, dst, s, rows, cols, ...)                                          \
     do {                                                                                           \
         PTO_ASSERT_WRITABLE_(op, dst);                                                             \
-        PTO_ASSERT_VECTOR1_(op, dst);                                                              \
+        PTO_ASSERT_VECTOR_OR_FRAGMENT1_(op, dst);                                                  \
         PTO_ASSERT_SCALAR_(op, dst, s);                                                            \
         PTO_ASSERT_EXTENTS_(op, dst, given, rows, cols);                                           \
         pto_plan_ pto_op_ = PTO_START_PLAN_(op, dst);                                              \

@@ -19,6 +19,7 @@
         PTO_ASSERT_WRITABLE_(op, dst);                                                             \
         PTO_ASSERT_POINTER_(op, a);                                                                \
         PTO_ASSERT_SAME_DTYPE2_(op, dst, a);                                                       \
+        PTO_ASSERT_NO_FRAGMENT_(op, #dst " and " #a, PTO_KIND_(dst) | PTO_KIND_(a));               \
         PTO_ASSERT_FITS_IN_(op, dst, a);                                                           \
         PTO_ASSERT_INTEGER_ARGUMENT_(op, "row or column", (row) + (col));                          \
         PTO_ASSERT_EXTENTS_(op, dst, given, rows, cols);                                           \

@@ -16,6 +16,7 @@
         PTO_ASSERT_WRITABLE_("pto_tinsert", dst);                                                  \
         PTO_ASSERT_POINTER_("pto_tinsert", a);                                                     \
         PTO_ASSERT_SAME_DTYPE2_("pto_tinsert", dst, a);                                            \
+        PTO_ASSERT_NO_FRAGMENT_("pto_tinsert", #dst " and " #a, PTO_KIND_(dst) | PTO_KIND_(a));    \
         PTO_ASSERT_FITS_IN_("pto_tinsert", a, dst);                                                \
         PTO_ASSERT_INTEGER_ARGUMENT_("pto_tinsert", "row or column", (row) + (col));               \
         PTO_RUN_(PTO_BY_WIDTH_(pto_tinsert_, PTO_SIZE_(dst),                                       \

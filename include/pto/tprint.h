@@ -17,6 +17,7 @@
 #define pto_tprint(src)                                                                            \
     do {                                                                                           \
         PTO_ASSERT_POINTER_("pto_tprint", src);                                                    \
+        PTO_ASSERT_NO_FRAGMENT_("pto_tprint", #src, PTO_KIND_(src));                               \
         PTO_RUN_(pto_print_(PTO_SITE_("pto_tprint"), PTO_OPERAND_(src), (int)PTO_DTYPE_(src)));    \
     } while (0)
 

@@ -16,7 +16,8 @@
 
 #define PTO_TROWEXPAND_(op, given, dst, a, cols, ...)                                              \
     do {                                                                                           \
-        PTO_ASSERT_UNARY_TYPES_(op, dst, a);                                                       \
+        PTO_ASSERT_POINTWISE1_TYPES_(op, dst, a);                                                  \
+        PTO_ASSERT_CAN_BROADCAST_(op, a, cols_, "column");                                         \
         PTO_ASSERT_SAME_ROWS_(op, dst, a);                                                         \
         PTO_ASSERT_((given) > 0 || !(PTO_KIND_(dst) & PTO_DYNAMIC),                                \
                     op ": " #dst " is dynamic, and " #a                                            \

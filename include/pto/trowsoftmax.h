@@ -15,8 +15,9 @@
     do {                                                                                           \
         PTO_ASSERT_UNARY_("pto_trowsoftmax", FLOAT_, dst, a);                                      \
         pto_plan_ pto_op_ = PTO_START_PLAN_("pto_trowsoftmax", dst);                               \
-        PTO_RUN_PLAN_(pto_op_, pto_bind_first_(&pto_op_, &pto_op_.x, PTO_OPERAND_(a)),             \
-                      PTO_BY_FLOAT_(pto_softmax_, PTO_DTYPE_(dst), (&pto_op_)));                   \
+        PTO_RUN_PLAN_WITH_BARRIERS_(pto_op_,                                                       \
+                                    pto_bind_first_(&pto_op_, &pto_op_.x, PTO_OPERAND_(a)),        \
+                                    PTO_BY_FLOAT_(pto_softmax_, PTO_DTYPE_(dst), (&pto_op_)));     \
     } while (0)
 
 #endif

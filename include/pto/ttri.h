@@ -21,7 +21,7 @@
  */
 #define pto_tmask_tri(dst, a, diagonal, upper, fill)                                               \
     do {                                                                                           \
-        PTO_ASSERT_UNARY_("pto_tmask_tri", MOVED_, dst, a);                                        \
+        PTO_ASSERT_POINTWISE1_("pto_tmask_tri", MOVED_, dst, a);                                   \
         PTO_ASSERT_NO_PAIRS_("pto_tmask_tri", a);                                                  \
         PTO_ASSERT_INTEGER_ARGUMENT_("pto_tmask_tri", "diagonal", diagonal);                       \
         PTO_ASSERT_SCALAR_("pto_tmask_tri", a, fill);                                              \
@@ -36,7 +36,7 @@
 #define PTO_TTRI_(op, given, dst, diagonal, upper, rows, cols, ...)                                \
     do {                                                                                           \
         PTO_ASSERT_WRITABLE_(op, dst);                                                             \
-        PTO_ASSERT_VECTOR1_(op, dst);                                                              \
+        PTO_ASSERT_VECTOR_OR_FRAGMENT1_(op, dst);                                                  \
         PTO_ASSERT_NO_PAIRS_(op, dst);                                                             \
         PTO_ASSERT_INTEGER_ARGUMENT_(op, "diagonal", diagonal);                                    \
         PTO_ASSERT_EXTENTS_(op, dst, given, rows, cols);                                           \

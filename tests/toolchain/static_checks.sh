@@ -25,6 +25,7 @@ static PTO_TILE_DYN(f32, 4, 8) dynamic;
 static PTO_TILE_EX(f32, 4, 8, PTO_LEFT) left;
 static PTO_TILE_EX(f32, 4, 8, PTO_COL_MAJOR) columns;
 static PTO_TILE_EX(f32, 4, 8, PTO_BOXED) boxed;
+static PTO_FRAGMENT(f32, 4, 8, 32) fragment;
 static PTO_VIEW(f32, 4, 8) view;
 static PTO_CONST_VIEW(f32, 4, 8) reader;
 static const PTO_TILE(f32, 4, 8) frozen = {0};

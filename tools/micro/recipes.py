@@ -148,6 +148,7 @@ LENGTHS = Operand("x", "column", "LENGTHS", "i32")
 BOTH = "c < COLS ? at(&g[1], r, c) : at(&g[2], r, c - COLS)"
 
 BY_NAME = {
+    "tload_async": Recipe("dst, memory, &layout, 0, 0", (DST, FROM), SAME),
     "tload": Recipe("dst, memory, &layout, 0, 0", (DST, FROM), SAME),
     "tstore": Recipe("memory, &layout, a, 0, 0", (TO, A), SAME),
     "tstore_add": Recipe("memory, &layout, a, 0, 0", (TO, A), f"1 + {SAME}"),

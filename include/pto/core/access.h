@@ -11,6 +11,9 @@
        PTO_ASSERT_IN_ARGUMENT_(!(PTO_KIND_(t) & PTO_BOXED),                                        \
                                "PTO_AT: " #t                                                       \
                                " is boxed, which is opaque; pto_tmov it to a plain tile"),         \
+       PTO_ASSERT_IN_ARGUMENT_(!(PTO_KIND_(t) & PTO_FRAGMENT_KIND_),                               \
+                               "PTO_AT: " #t                                                       \
+                               " is a fragment, which is opaque; pto_tmov it to a shared tile"),   \
        PTO_ASSERT_IN_ARGUMENT_(PTO_IS_INTEGER_(r) & PTO_IS_INTEGER_(c),                            \
                                "PTO_AT: (" #r ", " #c ") are no coordinates; pass two integers"),  \
        (__typeof__(PTO_ELEMENT_(t)) *)pto_element_(PTO_SITE_("PTO_AT"), PTO_OPERAND_(t),           \

@@ -85,6 +85,7 @@ static inline __attribute__((always_inline, unused)) bool pto_inlines_loops_(voi
 /* PTO_UNROLL_ALL_ is for loops whose count is a constant once inlined, PTO_UNROLL_SOME_ for any. */
 #if PTO_SIMT_
 #define PTO_UNROLL_ALL_ PTO_PRAGMA_(unroll)
+#define PTO_NO_UNROLL_ PTO_PRAGMA_(unroll 1)
 #elif !defined(__OPTIMIZE__) || defined(PTO_SANITIZED_)
 #define PTO_UNROLL_ALL_
 #elif defined(__clang__)
@@ -149,8 +150,10 @@ PTO_WARNINGS_ON_
  * crashes on a statement expression there, so it gets one message for all. */
 #ifdef __NVCC__
 template <bool holds> struct pto_assertion_ {
-    static_assert(holds, "PTO_AT, pto_valid_rows or pto_valid_cols: bad arguments; pass a tile by "
-                         "address, and for PTO_AT one that is not boxed and two integers");
+    static_assert(
+        holds,
+        "PTO_AT, pto_valid_rows or pto_valid_cols: bad arguments; pass a tile by "
+        "address, and for PTO_AT one that is neither boxed nor a fragment, and two integers");
 };
 #define PTO_ASSERT_IN_ARGUMENT_(condition, message) ((void)sizeof(pto_assertion_<!!(condition)>))
 #else

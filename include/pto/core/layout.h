@@ -18,7 +18,7 @@ typedef struct pto_layout {
 #define pto_dense(...)                                                                             \
     (PTO_ASSERT_EXPR_(PTO_ARE_INDICES_(__VA_ARGS__),                                               \
                       "pto_dense: (" #__VA_ARGS__ ") is no shape; pass 1 to 8 integers"),          \
-     pto_dense_(PTO_SITE_("pto_dense"), PTO_COUNT_(__VA_ARGS__), PTO_INDICES_(__VA_ARGS__)))
+     PTO_DENSE_(PTO_SITE_("pto_dense"), PTO_COUNT_(__VA_ARGS__), PTO_INDICES_(__VA_ARGS__)))
 
 /** pto_strided(rank, shape, stride): any layout, from two int64_t arrays. */
 #define pto_strided(...) pto_strided_(PTO_SITE_("pto_strided"), __VA_ARGS__)
@@ -47,6 +47,8 @@ PTO_INLINE_ uint64_t pto_span_product_(uint64_t a, uint64_t b)
     uint64_t product = a * b;
 #ifdef __CUDA_ARCH__
     const bool overflows = __umul64hi(a, b) != 0;
+#elif defined(__OPENCL_C_VERSION__)
+    const bool overflows = mul_hi(a, b) != 0;
 #else
     const bool overflows = __builtin_mul_overflow(a, b, &product);
 #endif
@@ -116,6 +118,30 @@ PTO_INLINE_ pto_layout pto_dense_(pto_site_ site, int rank, int64_t d0, int64_t 
         layout.rank = 0;
     PTO_RETURN_LAYOUT_(layout);
 }
+
+#if PTO_CUDA_
+/* Every worker makes its own layouts, so extents too small to overflow skip the tests for that. */
+PTO_INLINE_ pto_layout pto_quick_dense_(pto_site_ site, int rank, int64_t d0, int64_t d1,
+                                        int64_t d2, int64_t d3, int64_t d4, int64_t d5, int64_t d6,
+                                        int64_t d7)
+{
+    pto_layout layout = {rank, {d0, d1, d2, d3, d4, d5, d6, d7}, {0}, 0};
+    uint64_t stride = 1, all_extents = 0;
+    PTO_UNROLL_ALL_
+    for (int k = PTO_MAX_RANK - 1; k >= 0; k--)
+        if (k < rank) {
+            layout.stride[k] = (int64_t)stride;
+            stride *= layout.shape[k] > 1 ? (uint64_t)layout.shape[k] : 1;
+            all_extents |= (uint64_t)layout.shape[k];
+        }
+    if (PTO_UNLIKELY_(all_extents >> 56 / rank))
+        layout.rank = pto_dense_(site, rank, d0, d1, d2, d3, d4, d5, d6, d7).rank;
+    return layout;
+}
+#define PTO_DENSE_ pto_quick_dense_
+#else
+#define PTO_DENSE_ pto_dense_
+#endif
 
 PTO_INLINE_ bool pto_check_arrays_(pto_site_ site, int rank, const int64_t *a, const int64_t *b)
 {

@@ -3,7 +3,7 @@
 #define PTO_CORE_OPERAND_H_
 
 #include "check/fail.h"
-#include "tile.h"
+#include "fragment.h"
 
 typedef struct {
     PTO_LOCAL char *data;
@@ -40,6 +40,10 @@ PTO_INLINE_ pto_operand_ pto_make_operand_(PTO_LOCAL void *tile, int max_rows, i
     t.data = (PTO_LOCAL char *)tile;
     t.row_stride_bytes = kind & PTO_COL_MAJOR ? t.size : t.size * max_cols;
     t.col_stride_bytes = kind & PTO_COL_MAJOR ? t.size * max_rows : t.size;
+#if PTO_CUDA_
+    if (PTO_IN_REGISTERS_(kind))
+        t.row_stride_bytes = t.size * PTO_HELD_COLS_(max_cols);
+#endif
     t.region = 0;
     if (kind & PTO_DYNAMIC)
         t.region = (PTO_LOCAL int32_t *)tile + PTO_DATA_WORDS_((size_t)size, max_rows, max_cols);
@@ -55,6 +59,20 @@ PTO_INLINE_ bool pto_is_empty_(const pto_operand_ *t)
 {
     return t->rows == 0 || t->cols == 0;
 }
+
+/* Whether two operands start at one address. A fragment's is never compared with one in memory, as
+ * that could keep it out of registers. */
+#if PTO_CUDA_
+PTO_INLINE_ bool pto_same_data_(const pto_operand_ *a, const pto_operand_ *b)
+{
+    if (!((a->kind | b->kind) & (PTO_VIEW_KIND_ | PTO_FRAGMENT_KIND_)))
+        return (uint32_t)__cvta_generic_to_shared(a->data) ==
+               (uint32_t)__cvta_generic_to_shared(b->data);
+    return PTO_IN_REGISTERS_(a->kind) == PTO_IN_REGISTERS_(b->kind) && a->data == b->data;
+}
+#else
+#define pto_same_data_(a, b) ((a)->data == (b)->data)
+#endif
 
 /* Kernels branch on this, so that on a CPU a full dynamic tile runs the code of a fixed one. With
  * ==, clang would put the run-time extents back in place of the constants. */
@@ -78,8 +96,25 @@ PTO_INLINE_ bool pto_check_shared_(pto_site_ site, PTO_LOCAL void *tile)
     return true;
 }
 
+#if PTO_SIMT_
+/* From here on the compiler knows the number of workers, which shortens other ops' loops too. */
+PTO_INLINE_ bool pto_check_workers_(pto_site_ site, const pto_operand_ *fragment)
+{
+    const int wanted = PTO_WARPS_OF_(fragment->kind) * PTO_WARP_;
+    PTO_REQUIRE_(site, pto_workers() == wanted,
+                 "a fragment is declared for %ld workers, but the work-group has %ld",
+                 (int64_t)wanted, (int64_t)pto_workers());
+    PTO_IF_CUDA_(PTO_ASSUME_(pto_workers() == wanted);)
+    return true;
+}
+#endif
+
 PTO_INLINE_ bool pto_read_region_(pto_site_ site, pto_operand_ *t)
 {
+#if PTO_SIMT_
+    if (t->kind & PTO_FRAGMENT_KIND_)
+        return pto_check_workers_(site, t);
+#endif
     if (!pto_check_shared_(site, t->kind & PTO_VIEW_KIND_ ? (PTO_LOCAL char *)t->region : t->data))
         return false;
     if (!(t->kind & (PTO_DYNAMIC | PTO_VIEW_KIND_)))
@@ -156,6 +191,30 @@ PTO_INLINE_ PTO_LOCAL char *pto_address_(const pto_operand_ *t, ptrdiff_t row, p
     return t->data + (row * t->row_stride_bytes + col * t->col_stride_bytes);
 }
 
+#if PTO_CUDA_
+
+/* Ends an op. No other worker sees a fragment's elements, so one needs no barrier. A new region is
+ * written after a barrier, as slower workers may still be reading the old one; in a loop it seldom
+ * changes. */
+PTO_INLINE_ bool pto_finish_(const pto_operand_ *dst, bool ok)
+{
+    if (PTO_IN_REGISTERS_(dst->kind))
+        return ok;
+    const bool records = dst->kind & PTO_DYNAMIC && ok;
+    const int32_t rows = (int32_t)dst->rows, cols = (int32_t)dst->cols;
+    if (records && PTO_UNLIKELY_((dst->region[0] != rows) | (dst->region[1] != cols))) {
+        pto_sync();
+        if (pto_worker() == 0) {
+            dst->region[0] = rows;
+            dst->region[1] = cols;
+        }
+    }
+    pto_sync();
+    return ok;
+}
+
+#else
+
 /* Ends an op, whether or not its checks passed: barriers under conditions defeat some OpenCL
  * compilers. The region is written after the data, so that the next op finds it in registers, and
  * after a barrier, as slower workers may still be reading the old one. */
@@ -171,6 +230,8 @@ PTO_INLINE_ bool pto_finish_(const pto_operand_ *dst, bool ok)
     }
     return ok;
 }
+
+#endif
 
 PTO_WARNINGS_ON_
 

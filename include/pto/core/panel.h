@@ -11,6 +11,10 @@
 
 #include "operand.h"
 
+#if PTO_CUDA_ /* which has a layout of its own, and uses only pto_part_of_ of what is here */
+#include "swizzle.h"
+#endif
+
 #define PTO_PANEL_BYTES_ 64
 
 /* How many rows are interleaved. */
@@ -52,6 +56,14 @@ PTO_INLINE_ pto_operand_ pto_panel_(pto_operand_ t, int kinds, int64_t col)
 PTO_INLINE_ pto_operand_ pto_part_of_(pto_operand_ t, int64_t row, int64_t col, int64_t rows,
                                       int64_t cols)
 {
+#if PTO_CUDA_
+    if (t.kind & PTO_BOXED) { /* strides hold only within one chunk */
+        t.data = pto_swizzled_address_(&t, (uint32_t)row, (uint32_t)col);
+        t.rows = pto_min_(rows, 1);
+        t.cols = pto_min_(cols, PTO_CHUNK_BYTES_ / t.size - col % (PTO_CHUNK_BYTES_ / t.size));
+        return t;
+    }
+#endif
     const ptrdiff_t in_group = (ptrdiff_t)row & (pto_k_group_(&t) - 1);
     if (t.kind & PTO_BOXED) {
         const int64_t within = col % pto_panel_width_(&t);

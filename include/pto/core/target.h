@@ -26,6 +26,20 @@
 #define PTO_FUNCTION static inline PTO_CALLABLE_
 #endif
 
+#if PTO_CUDA_
+#define PTO_IF_CUDA_(...) __VA_ARGS__
+#else
+#define PTO_IF_CUDA_(...)
+#endif
+
+/** Before a kernel's name: the most workers that it is launched with. nvcc then keeps its registers
+ * within what a block of that size may have. */
+#ifdef __CUDACC__
+#define PTO_LAUNCH_BOUNDS(workers) __launch_bounds__(workers)
+#else
+#define PTO_LAUNCH_BOUNDS(workers)
+#endif
+
 /** The alignment of a tile. No op depends on it for its result, so a small device may lower it. */
 #ifndef PTO_ALIGN
 #define PTO_ALIGN 64

@@ -23,12 +23,13 @@
 #define PTO_LOCATIONS_ (PTO_VEC | PTO_MAT | PTO_LEFT | PTO_RIGHT | PTO_ACC)
 #define PTO_LAYOUTS_ (PTO_ROW_MAJOR | PTO_COL_MAJOR | PTO_BOXED)
 #define PTO_VIEW_KIND_ 0x200
+#define PTO_FRAGMENT_KIND_ 0x3f0000 /* see fragment.h */
 
 /* A boxed tile that can be a right factor of bf16 or i8 is in k-groups (see panel.h), if its rows
  * fill them. */
 #define PTO_IN_K_GROUPS_ 0x8000
 #define PTO_K_GROUP_KIND_(id, R, flags)                                                            \
-    (((flags) & (PTO_BOXED | PTO_LEFT)) == PTO_BOXED &&                                            \
+    (((flags)&PTO_BOXED) != 0 && ((flags)&PTO_LEFT) == 0 &&                                        \
              (((id) == pto_id_bf16_ && (int64_t)(R) % 2 == 0) ||                                   \
               ((id) == pto_id_i8_ && (int64_t)(R) % 4 == 0))                                       \
          ? PTO_IN_K_GROUPS_                                                                        \
@@ -119,7 +120,7 @@ typedef struct {
     char(*rows_)[PTO_EXTENT_(R)];                                                                  \
     char(*cols_)[PTO_EXTENT_(C)];                                                                  \
     char(*dtype_)[id];                                                                             \
-    char(*kind_)[((kind)&0x3ff) + PTO_K_GROUP_KIND_(id, R, kind) + 1];
+    char(*kind_)[((kind) & (0x3ff | PTO_FRAGMENT_KIND_)) + PTO_K_GROUP_KIND_(id, R, kind) + 1];
 #define PTO_ASSERT_CAPACITY_(name, R, C)                                                           \
     PTO_ASSERT_(PTO_IS_EXTENT_(R) && PTO_IS_EXTENT_(C),                                            \
                 name ": " #R " x " #C " is no capacity; use constants from 1 to 2^31 - 1")

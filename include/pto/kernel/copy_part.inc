@@ -45,6 +45,11 @@ PTO_INLINE_ void pto_width_(copy_part)(const pto_operand_ *dst, pto_position_ to
                          src->row_stride_bytes, src->col_stride_bytes, piece);
         return;
     }
+#if PTO_CUDA_
+    pto_width_(copy_region)(pto_origin_in_(dst, to.row, to.col),
+                            pto_origin_in_(src, from.row, from.col), (uint32_t)piece->rows,
+                            (uint32_t)piece->cols, false);
+#else
     for (int64_t col = 0; col < piece->cols;) {
         const pto_operand_ a =
             pto_part_of_(*src, from.row, from.col + col, piece->rows, piece->cols - col);
@@ -58,4 +63,5 @@ PTO_INLINE_ void pto_width_(copy_part)(const pto_operand_ *dst, pto_position_ to
                                      (ptrdiff_t)b.cols);
         col += b.cols;
     }
+#endif
 }

@@ -14,6 +14,7 @@ typedef struct {
     ptrdiff_t c_stride_bytes;
     bool adds;
     int form;
+    PTO_IF_CUDA_(int c_kind;)
 } pto_product_;
 
 /* In a block-scaled product, each row of b has a scale for each block of K, and so has an i8 a. */

@@ -11,7 +11,8 @@
 /* `count` is the number of arguments from src on. `fill` is one of the two macros below. */
 #define PTO_TCOLEXPAND_(op, fill, variant, count, dst, src, rows, ...)                             \
     do {                                                                                           \
-        PTO_ASSERT_UNARY_TYPES_(op, dst, src);                                                     \
+        PTO_ASSERT_POINTWISE1_TYPES_(op, dst, src);                                                \
+        PTO_ASSERT_CAN_BROADCAST_(op, src, rows_, "row");                                          \
         PTO_ASSERT_SAME_COLS_(op, dst, src);                                                       \
         PTO_ASSERT_((count) > 1 || !(PTO_KIND_(dst) & PTO_DYNAMIC),                                \
                     op ": " #dst " is dynamic, and " #src " does not imply its rows; "             \

@@ -9,7 +9,12 @@
     do {                                                                                           \
         PTO_ASSERT_WRITABLE_(op, dst);                                                             \
         PTO_ASSERT_POINTER_(op, src);                                                              \
-        PTO_ASSERT_VECTOR2_(op, dst, src);                                                         \
+        PTO_ASSERT_VECTOR_OR_FRAGMENT2_(op, dst, src);                                             \
+        PTO_ASSERT_NO_FRAGMENT_(op, #dst " and " #src,                                             \
+                                PTO_IS_PAIR_ID_(PTO_DTYPE_(dst)) |                                 \
+                                        PTO_IS_PAIR_ID_(PTO_DTYPE_(src))                           \
+                                    ? PTO_KIND_(dst) | PTO_KIND_(src)                              \
+                                    : 0);                                                          \
         PTO_ASSERT_(PTO_IS_CONVERTED_ID_(PTO_DTYPE_(dst)) &&                                       \
                         PTO_IS_CONVERTED_ID_(PTO_DTYPE_(src)),                                     \
                     op ": " #dst " or " #src                                                       \

@@ -13,7 +13,7 @@
 
 #define PTO_UNARY_(name, types, family, op, result, a)                                             \
     do {                                                                                           \
-        PTO_ASSERT_UNARY_(name, types, result, a);                                                 \
+        PTO_ASSERT_POINTWISE1_(name, types, result, a);                                            \
         pto_plan_ pto_op_ = PTO_START_PLAN_(name, result);                                         \
         PTO_RUN_PLAN_(pto_op_, pto_bind_first_(&pto_op_, &pto_op_.x, PTO_OPERAND_(a)),             \
                       PTO_BY_##types(family, PTO_DTYPE_(result), (op, &pto_op_)));                 \
@@ -21,7 +21,7 @@
 
 #define PTO_BINARY_(name, types, family, op, result, a, b)                                         \
     do {                                                                                           \
-        PTO_ASSERT_BINARY_(name, types, result, a, b);                                             \
+        PTO_ASSERT_POINTWISE2_(name, types, result, a, b);                                         \
         pto_plan_ pto_op_ = PTO_START_PLAN_(name, result);                                         \
         PTO_RUN_PLAN_(pto_op_,                                                                     \
                       pto_bind_first_(&pto_op_, &pto_op_.x, PTO_OPERAND_(a)) &&                    \
@@ -31,12 +31,12 @@
 
 #define PTO_TERNARY_(name, types, family, op, result, a, b, c)                                     \
     do {                                                                                           \
-        PTO_ASSERT_BINARY_(name, types, result, a, b);                                             \
+        PTO_ASSERT_POINTWISE2_(name, types, result, a, b);                                         \
         PTO_ASSERT_POINTER_(name, c);                                                              \
         PTO_ASSERT_SAME_DTYPE_(name, #result " and " #c,                                           \
                                PTO_DTYPE_(result) == PTO_DTYPE_(c) ||                              \
                                    PTO_DTYPE_(a) == PTO_DTYPE_(c));                                \
-        PTO_ASSERT_VECTOR1_(name, c);                                                              \
+        PTO_ASSERT_VECTOR_OR_FRAGMENT1_(name, c);                                                  \
         PTO_ASSERT_SAME_SHAPE_(name, #result " and " #c,                                           \
                                PTO_SHAPES_MATCH_(result, c) || !PTO_SHAPES_MATCH_(result, a));     \
         pto_plan_ pto_op_ = PTO_START_PLAN_(name, result);                                         \
@@ -49,7 +49,7 @@
 
 #define PTO_WITH_SCALAR_(name, types, family, op, result, a, s)                                    \
     do {                                                                                           \
-        PTO_ASSERT_UNARY_(name, types, result, a);                                                 \
+        PTO_ASSERT_POINTWISE1_(name, types, result, a);                                            \
         PTO_ASSERT_SCALAR_(name, a, s);                                                            \
         pto_plan_ pto_op_ = PTO_START_PLAN_(name, result);                                         \
         PTO_RUN_PLAN_(pto_op_,                                                                     \
@@ -60,7 +60,7 @@
 
 #define PTO_SCALAR_FIRST_(name, types, family, op, result, a, s)                                   \
     do {                                                                                           \
-        PTO_ASSERT_UNARY_(name, types, result, a);                                                 \
+        PTO_ASSERT_POINTWISE1_(name, types, result, a);                                            \
         PTO_ASSERT_SCALAR_(name, a, s);                                                            \
         pto_plan_ pto_op_ = PTO_START_PLAN_(name, result);                                         \
         PTO_RUN_PLAN_(pto_op_,                                                                     \
@@ -71,7 +71,7 @@
 
 #define PTO_SCALAR_BETWEEN_(name, types, family, op, result, a, s, b)                              \
     do {                                                                                           \
-        PTO_ASSERT_BINARY_(name, types, result, a, b);                                             \
+        PTO_ASSERT_POINTWISE2_(name, types, result, a, b);                                         \
         PTO_ASSERT_SCALAR_(name, a, s);                                                            \
         pto_plan_ pto_op_ = PTO_START_PLAN_(name, result);                                         \
         PTO_RUN_PLAN_(pto_op_,                                                                     \
@@ -84,7 +84,7 @@
 /* The result is a source too. The slots say which of y and z it and b are. */
 #define PTO_UPDATE_(name, types, family, op, result_slot, b_slot, result, a, b)                    \
     do {                                                                                           \
-        PTO_ASSERT_BINARY_(name, types, result, a, b);                                             \
+        PTO_ASSERT_POINTWISE2_(name, types, result, a, b);                                         \
         pto_plan_ pto_op_ = PTO_START_PLAN_(name, result);                                         \
         PTO_RUN_PLAN_(pto_op_,                                                                     \
                       pto_bind_first_(&pto_op_, &pto_op_.x, PTO_OPERAND_(a)) &&                    \

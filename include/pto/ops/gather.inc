@@ -15,8 +15,8 @@ PTO_INLINE_ bool pto_width_(tscatter)(pto_site_ site, pto_operand_ dst, pto_oper
 {
     const bool ok = pto_check_scatter_(site, &dst, &src, &x);
     if (ok)
-        PTO_SWEEP_ROWS_(SOME_, true, src.rows, src.cols, 1, PTO_NO_START_, pto_width_(scatter_one),
-                        &dst, &src, &x);
+        PTO_SCATTER_(SOME_, &x, dst.max_rows * dst.max_cols, pto_width_(scatter_one), &dst, &src,
+                     &x);
     pto_sync();
     return ok;
 }

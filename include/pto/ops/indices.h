@@ -30,7 +30,7 @@ PTO_INLINE_ bool pto_read_indices_(pto_site_ site, pto_index_tile_ *x, int lenie
     return pto_read_region_(site, &x->tile);
 }
 
-/* Each worker checks every index, so that all reach one verdict. */
+/* Unless the quick test passes, each worker checks every index, so that all reach one verdict. */
 PTO_INLINE_ bool pto_check_indices_(pto_site_ site, const pto_index_tile_ *x, int64_t limit)
 {
     if (!PTO_CHECKED_ || pto_may_miss_(x) || (x->range != PTO_RANGE_CHECK && limit > 0) ||

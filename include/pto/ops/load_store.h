@@ -27,7 +27,21 @@ PTO_INLINE_ bool pto_loads_in_bands_(const pto_operand_ *dst)
 }
 #endif
 
+#if PTO_CUDA_
+#include "load_store_cuda.h"
+#define PTO_START_LOAD_BY_WIDTH_(...) PTO_BY_WIDTH_(pto_tload_async_, __VA_ARGS__)
+#else
 #define PTO_BODY_ "../../ops/load_store.inc"
 #include "../core/instantiate/each_width.h"
+#define PTO_START_LOAD_BY_WIDTH_(...) PTO_BY_WIDTH_(pto_tload_, __VA_ARGS__)
+#endif
+
+PTO_INLINE_ bool pto_wait_loads_(pto_site_ site, int64_t unfinished)
+{
+    PTO_IF_CUDA_(pto_wait_for_copies_(unfinished);)
+    pto_sync();
+    PTO_REQUIRE_(site, unfinished >= 0, "the count is %ld; it may not be negative", unfinished);
+    return true;
+}
 
 #endif

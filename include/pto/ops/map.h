@@ -62,7 +62,10 @@
             PTO_IS_MAP_FLOAT_(PTO_DTYPE_(result)),                                                 \
             op ": " #result                                                                        \
                " is not f32, f16 or bf16; map into one of those, and convert it with pto_tcvt");   \
-        PTO_ASSERT_VECTOR1_(op, result);                                                           \
+        PTO_ASSERT_VECTOR_OR_FRAGMENT1_(op, result);                                               \
+        PTO_ASSERT_NO_FRAGMENT_(                                                                   \
+            op, #result " and the sources",                                                        \
+            (keeps_rows) ? 0 : PTO_KIND_(result) PTO_EACH_SOURCE_(PTO_OR_KIND_, ~, sources));      \
         PTO_EACH_SOURCE_(PTO_ASSERT_MAP_SOURCE_, op, sources)                                      \
         PTO_ASSERT_MAP_AXIS_(op, rows_, "rows", keeps_rows, result, sources, pto_fixed_rows_);     \
         PTO_ASSERT_MAP_AXIS_(op, cols_, "columns", keeps_cols, result, sources, pto_fixed_cols_);  \
@@ -72,7 +75,7 @@
         const bool pto_ok_ = true PTO_EACH_SOURCE_(PTO_AND_READ_SOURCE_, pto_op_, sources) &&      \
                              pto_check_map_region_(&pto_op_)                                       \
                                  PTO_EACH_SOURCE_(PTO_AND_BIND_SOURCE_, pto_op_, sources);         \
-        if (pto_ok_) {                                                                             \
+        if (pto_map_runs_(&pto_op_, pto_ok_)) {                                                    \
             loop(pto_op_, sources, expression)                                                     \
         }                                                                                          \
         PTO_RUN_(pto_finish_(&pto_op_.dst, pto_ok_));                                              \
@@ -85,7 +88,7 @@
     PTO_ASSERT_(!PTO_IS_FLOAT_ID_(PTO_DTYPE_(t)) || PTO_IS_MAP_FLOAT_(PTO_DTYPE_(t)), op           \
                 ": " #t                                                                            \
                 " is f64, but a map computes in f32; convert it with pto_tcvt, or use tile ops");  \
-    PTO_ASSERT_VECTOR1_(op, t);
+    PTO_ASSERT_VECTOR_OR_FRAGMENT1_(op, t);
 
 /* `fixed` is the bitwise or of the fixed extents along the axis, apart from repeated sources. If
  * they differ, it is larger than one of them. */
@@ -183,6 +186,19 @@ PTO_INLINE_ bool pto_check_map_region_(pto_map_ *map)
                  "the sources are empty (%ldx%ld), and only a sum of nothing has a value",
                  map->extent[0], map->extent[1]);
     return true;
+}
+
+/* A loop may have barriers, so in OpenCL it runs even if a check failed, but over nothing. */
+PTO_INLINE_ bool pto_map_runs_(pto_map_ *map, bool ok)
+{
+#if PTO_SIMT_ && !PTO_CUDA_
+    if (!ok)
+        map->extent[0] = map->extent[1] = 0;
+    return true;
+#else
+    (void)map;
+    return ok;
+#endif
 }
 
 PTO_INLINE_ bool pto_check_map_source_(const pto_map_ *map, const pto_operand_ *t)

@@ -19,7 +19,10 @@
                     (int)PTO_DTYPE_(dst) == PTO_PRODUCT_ID_(PTO_DTYPE_(b)),                        \
                 op ": " #dst " and " #a " are no pair of dtypes for a product; i8 gives i32, "     \
                    "f16, bf16 and f32 give f32, and f64 gives f64");                               \
-    PTO_ASSERT_VECTOR1_(op, dst);                                                                  \
+    PTO_ASSERT_VECTOR_OR_FRAGMENT1_(op, dst);                                                      \
+    PTO_ASSERT_(!(PTO_KIND_(b) & PTO_FRAGMENT_KIND_),                                              \
+                op ": the right factor " #b " is a fragment; pto_tmov it to a shared tile");       \
+    PTO_ASSERT_FRAGMENT_RESULT_(op, dst, a);                                                       \
     PTO_ASSERT_FACTOR_LOCATIONS_(op, a, b);                                                        \
     PTO_ASSERT_(PTO_CAN_MATCH_(a, cols_, b, b_depth) && PTO_CAN_MATCH_(dst, rows_, a, rows_) &&    \
                     PTO_CAN_MATCH_(dst, cols_, b, b_width),                                        \
@@ -32,6 +35,9 @@
 #define PTO_ARE_FACTORS_(a_id, b_id)                                                               \
     ((a_id) == (b_id) || ((int)(a_id) == pto_id_f32_ && PTO_IS_HALF_ID_(b_id)) ||                  \
      ((int)(a_id) == pto_id_u8_ && (int)(b_id) == pto_id_i8_))
+#define PTO_ASSERT_FRAGMENT_RESULT_(op, dst, t)                                                    \
+    PTO_ASSERT_(!(PTO_KIND_(t) & PTO_FRAGMENT_KIND_) || PTO_KIND_(dst) & PTO_FRAGMENT_KIND_, op    \
+                ": " #t " is a fragment, but " #dst " is not; declare it with PTO_FRAGMENT too")
 #define PTO_SHAPE_OF_rows_ "KxN"
 #define PTO_SHAPE_OF_cols_ "NxK"
 #define PTO_PRODUCT_ID_(id)                                                                        \
@@ -43,12 +49,16 @@
 #define PTO_ASSERT_ADDEND_(op, dst, c)                                                             \
     PTO_ASSERT_POINTER_(op, c);                                                                    \
     PTO_ASSERT_SAME_DTYPE2_(op, dst, c);                                                           \
-    PTO_ASSERT_VECTOR1_(op, c);                                                                    \
+    PTO_ASSERT_VECTOR_OR_FRAGMENT1_(op, c);                                                        \
+    PTO_ASSERT_FRAGMENT_RESULT_(op, dst, c);                                                       \
     PTO_ASSERT_SAME_SHAPE2_(op, dst, c)
 #define PTO_ASSERT_BIAS_ROW_(op, dst, bias)                                                        \
     PTO_ASSERT_POINTER_(op, bias);                                                                 \
     PTO_ASSERT_SAME_DTYPE2_(op, dst, bias);                                                        \
-    PTO_ASSERT_ROW_MAJOR_(op, bias);                                                               \
+    PTO_ASSERT_(!(PTO_KIND_(bias) & (PTO_COL_MAJOR | PTO_BOXED)),                                  \
+                op ": " #bias " is not row-major; pto_tmov it to a PTO_ROW_MAJOR tile");           \
+    PTO_ASSERT_CAN_BROADCAST_(op, bias, rows_, "row");                                             \
+    PTO_ASSERT_FRAGMENT_RESULT_(op, dst, bias);                                                    \
     PTO_ASSERT_SAME_COLS_(op, dst, bias)
 #define PTO_ASSERT_ONE_ROW_IF_(one_row, op, a)                                                     \
     PTO_ASSERT_(!(one_row) || PTO_CAN_HAVE_(a, rows_, 1),                                          \
@@ -117,6 +127,7 @@ PTO_INLINE_ bool pto_bind_addend_(pto_site_ site, pto_product_ *p, pto_operand_ 
                  "the product is %ldx%ld, but the tile to add is %ldx%ld", p->d.rows, p->d.cols,
                  c.rows, c.cols);
     p->c = c.data;
+    PTO_IF_CUDA_(p->c_kind = c.kind;)
     p->c_stride_bytes = c.row_stride_bytes;
     p->adds = true;
     return pto_check_same_or_disjoint_(site, &p->d, &c);
@@ -130,6 +141,7 @@ PTO_INLINE_ bool pto_bind_bias_(pto_site_ site, pto_product_ *p, pto_operand_ bi
                  "the product is %ldx%ld, but the bias is %ldx%ld", p->d.rows, p->d.cols, bias.rows,
                  bias.cols);
     p->c = bias.data;
+    PTO_IF_CUDA_(p->c_kind = bias.kind;)
     p->adds = true;
     return pto_check_disjoint_(site, &p->d, &bias);
 }

@@ -18,6 +18,7 @@
                 ": " #a " has the wrong dtype; pass an f32 tile, or an i8 tile and its scales");   \
     PTO_ASSERT_ONE_OF_(op, BLOCK_, b);                                                             \
     PTO_ASSERT_VECTOR1_(op, dst);                                                                  \
+    PTO_ASSERT_NO_FRAGMENT_(op, #a " and " #b, PTO_KIND_(a) | PTO_KIND_(b));                       \
     PTO_ASSERT_FACTOR_LOCATIONS_(op, a, b);                                                        \
     PTO_ASSERT_(PTO_CAN_EQUAL_(a, PTO_TAG_(a, cols_), b, PTO_VALUES_(b)) &&                        \
                     PTO_CAN_MATCH_(dst, rows_, a, rows_) && PTO_CAN_MATCH_(dst, cols_, b, rows_),  \

@@ -21,7 +21,7 @@ PTO_INLINE_ bool pto_dtype_(tstore_add)(pto_site_ site, PTO_GLOBAL void *memory,
     const bool ok = pto_check_store_(site, &src, memory, layout, &point, &to);
     for (ptrdiff_t row = 0; ok && src.cols > 0 && row < src.rows; row++)
         pto_dtype_(scatter_reduce_row)(
-            PTO_ADD, (PTO_GLOBAL char *)memory + (to.offset + row * to.row_stride_bytes),
+            PTO_ADD, row, (PTO_GLOBAL char *)memory + (to.offset + row * to.row_stride_bytes),
             to.col_stride_bytes, pto_address_(&src, row, 0), (ptrdiff_t)src.cols);
     pto_sync();
     return ok;

@@ -36,6 +36,7 @@
 
 #define PTO_ASSERT_PUSHED_(op, t, slot)                                                            \
     PTO_ASSERT_POINTER_(op, t);                                                                    \
+    PTO_ASSERT_NO_FRAGMENT_(op, #t, PTO_KIND_(t));                                                 \
     PTO_ASSERT_(!PTO_IS_FIXED_(t) ||                                                               \
                     (PTO_ROWS(t) <= PTO_ROWS(slot) && PTO_COLS(t) <= PTO_COLS(slot)),              \
                 op ": " #t " is larger than a slot; give the pipe room for it")

@@ -12,25 +12,38 @@
 
 /* `binds` is the calls of pto_bind_*, joined by &&. If they all pass, `loop` runs. */
 #define PTO_RUN_PLAN_(plan, binds, loop) PTO_RUN_(pto_finish_(&(plan).dst, (binds) && (loop)))
+#define PTO_RUN_PLAN_WITH_BARRIERS_(plan, binds, loop)                                             \
+    PTO_RUN_(pto_finish_(&(plan).dst, PTO_CHECK_THEN_(binds, (plan).dst, loop)))
 
-/* `types` is ANY_, FLOAT_ or INTEGER_. */
+/* `types` is ANY_, FLOAT_ or INTEGER_. The POINTWISE forms also take fragments. */
 #define PTO_ASSERT_UNARY_(op, types, dst, a)                                                       \
+    PTO_ASSERT_POINTWISE1_(op, types, dst, a);                                                     \
+    PTO_ASSERT_NO_FRAGMENT_(op, #dst " and " #a, PTO_KIND_(dst) | PTO_KIND_(a))
+#define PTO_ASSERT_BINARY_TYPES_(op, types, dst, a, b)                                             \
+    PTO_ASSERT_POINTWISE2_TYPES_(op, types, dst, a, b);                                            \
+    PTO_ASSERT_NO_FRAGMENT_(op, #dst ", " #a " and " #b,                                           \
+                            PTO_KIND_(dst) | PTO_KIND_(a) | PTO_KIND_(b))
+#define PTO_ASSERT_BINARY_(op, types, dst, a, b)                                                   \
+    PTO_ASSERT_BINARY_TYPES_(op, types, dst, a, b);                                                \
+    PTO_ASSERT_SAME_SHAPE3_(op, dst, a, b)
+#define PTO_ASSERT_POINTWISE1_(op, types, dst, a)                                                  \
     PTO_ASSERT_WRITABLE_(op, dst);                                                                 \
     PTO_ASSERT_POINTER_(op, a);                                                                    \
     PTO_ASSERT_SAME_DTYPE2_(op, dst, a);                                                           \
     PTO_ASSERT_##types(op, dst, a);                                                                \
-    PTO_ASSERT_VECTOR2_(op, dst, a);                                                               \
+    PTO_ASSERT_VECTOR_OR_FRAGMENT2_(op, dst, a);                                                   \
     PTO_ASSERT_SAME_SHAPE2_(op, dst, a)
-#define PTO_ASSERT_BINARY_TYPES_(op, types, dst, a, b)                                             \
+#define PTO_ASSERT_POINTWISE2_TYPES_(op, types, dst, a, b)                                         \
     PTO_ASSERT_WRITABLE_(op, dst);                                                                 \
     PTO_ASSERT_POINTER_(op, a);                                                                    \
     PTO_ASSERT_(PTO_IS_POINTER_(b),                                                                \
                 PTO_POINTER_MESSAGE_(op, b) ", and numbers to a scalar form such as pto_tadds");   \
     PTO_ASSERT_SAME_DTYPE3_(op, dst, a, b);                                                        \
     PTO_ASSERT_##types(op, dst, a);                                                                \
-    PTO_ASSERT_VECTOR3_(op, dst, a, b)
-#define PTO_ASSERT_BINARY_(op, types, dst, a, b)                                                   \
-    PTO_ASSERT_BINARY_TYPES_(op, types, dst, a, b);                                                \
+    PTO_ASSERT_VECTOR_OR_FRAGMENT_(op, #dst ", " #a " and " #b,                                    \
+                                   PTO_KIND_(dst) | PTO_KIND_(a) | PTO_KIND_(b))
+#define PTO_ASSERT_POINTWISE2_(op, types, dst, a, b)                                               \
+    PTO_ASSERT_POINTWISE2_TYPES_(op, types, dst, a, b);                                            \
     PTO_ASSERT_SAME_SHAPE3_(op, dst, a, b)
 
 PTO_INLINE_ pto_source_ pto_no_source_(void)
@@ -41,13 +54,14 @@ PTO_INLINE_ pto_source_ pto_no_source_(void)
     none.bits = 0;
     none.form = PTO_ONE_VALUE_;
     none.dtype = 0;
+    PTO_IF_CUDA_(none.kind = 0; none.spread = {};)
     return none;
 }
 
 PTO_INLINE_ pto_plan_ pto_start_plan_(pto_site_ site, pto_operand_ dst)
 {
-    const pto_plan_ plan = {site,  dst,  pto_no_source_(), pto_no_source_(), pto_no_source_(),
-                            false, false};
+    const pto_plan_ plan = {
+        site, dst, pto_no_source_(), pto_no_source_(), pto_no_source_(), PTO_ANY_ORDER_, false};
     return plan;
 }
 
@@ -57,6 +71,7 @@ PTO_INLINE_ bool pto_bind_source_(const pto_plan_ *plan, pto_source_ *slot, cons
     slot->data = t->data;
     slot->row_stride_bytes = t->row_stride_bytes;
     slot->form = form;
+    PTO_IF_CUDA_(slot->kind = t->kind; slot->spread = pto_spread_of_(t);)
     return pto_check_same_or_disjoint_(plan->site, &plan->dst, t);
 }
 

@@ -25,6 +25,7 @@
                 op ": " #fp " has the wrong shape; give it one row, and the columns of " #moved)
 
 #define PTO_ASSERT_RESCALE_TILE_(op, dst, src, fp, moved)                                          \
+    PTO_ASSERT_NO_FRAGMENT_(op, #dst, PTO_KIND_(dst));                                             \
     PTO_ASSERT_WRITABLE_(op, dst);                                                                 \
     PTO_ASSERT_(!(PTO_KIND_(dst) & PTO_BOXED),                                                     \
                 op ": " #dst " is boxed; write to another layout, and then use pto_tmov");         \

@@ -65,7 +65,8 @@ PTO_INLINE_ bool pto_plan_row_copies_(pto_plan_ *plan, pto_operand_ src, bool ha
     PTO_REQUIRE_(plan->site, src.cols > 0 || pto_is_empty_(dst),
                  "the source is empty (%ldx%ld), so it has no column to fill %ldx%ld with",
                  src.rows, src.cols, dst->rows, dst->cols);
-    plan->in_order = PTO_SIMT_ && dst->data == src.data;
+    if (PTO_SIMT_ && pto_same_data_(dst, &src) && dst->cols > 1)
+        plan->order = PTO_FIRST_COL_LAST_;
     return pto_bind_source_(plan, &plan->y, &src, PTO_PER_ROW_);
 }
 

@@ -30,6 +30,10 @@ PTO_INLINE_ void pto_width_(transpose_tile)(const pto_operand_ *dst, const pto_o
 
 PTO_INLINE_ bool pto_width_(ttrans)(pto_site_ site, pto_operand_ dst, pto_operand_ src)
 {
+#if PTO_CUDA_
+    if (pto_try_whole_transpose_(&dst, &src))
+        return pto_finish_(&dst, true);
+#endif
     const bool ok = pto_check_transpose_(site, &dst, &src);
     if (ok)
         pto_width_(transpose_tile)(&dst, &src);

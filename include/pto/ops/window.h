@@ -142,7 +142,7 @@ PTO_INLINE_ bool pto_check_transfer_(pto_site_ site, const pto_operand_ *t,
         return false;
     PTO_REQUIRE_(
         site,
-        !pto_same_space_(memory, t->data) ||
+        PTO_IN_REGISTERS_(t->kind) || !pto_same_space_(memory, t->data) ||
             !pto_footprints_overlap_(pto_footprint_of_(t), pto_footprint_at_(memory, corner, t)),
         "the %ldx%ld tile overlaps its part of the tensor", t->rows, t->cols);
     return true;

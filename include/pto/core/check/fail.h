@@ -121,6 +121,14 @@ pto_report_(PTO_CONSTANT_ const char *file, int line, PTO_CONSTANT_ const char *
 
 #elif defined(__CUDA_ARCH__)
 
+/* Follows a call that never returns. PTX cannot say that of a call, and ptxas would keep every
+ * register alive across it for whatever code comes next. */
+static __device__ __forceinline__ void pto_end_thread_(void)
+{
+    asm volatile("exit;");
+    __builtin_unreachable();
+}
+
 /* One thread of each failing warp prints, and its warp waits for it before the trap. */
 static __device__ __attribute__((noinline, unused)) void
 pto_report_(const char *file, int line, const char *op, const char *format, int64_t a, int64_t b,
@@ -136,7 +144,7 @@ pto_report_(const char *file, int line, const char *op, const char *format, int6
 #define PTO_REPORT_SIX_(site, format, a, b, c, d, e, f, ...)                                       \
     (pto_report_((site).file, (site).line, (site).op, "%s:%d: %s: " format "\n", a, b, c, d, e,    \
                  f),                                                                               \
-     __builtin_unreachable())
+     pto_end_thread_())
 
 #else
 #define PTO_REPORT_SIX_(site, format, a, b, c, d, e, f, ...)                                       \

@@ -77,7 +77,7 @@ PTO_INLINE_ bool pto_coincide_(const pto_operand_ *a, const pto_operand_ *b)
 PTO_INLINE_ bool pto_check_same_or_disjoint_(pto_site_ site, const pto_operand_ *dst,
                                              const pto_operand_ *src)
 {
-    if (!((dst->kind | src->kind) & PTO_VIEW_KIND_))
+    if (!((dst->kind | src->kind) & PTO_VIEW_KIND_) || PTO_IN_REGISTERS_(dst->kind | src->kind))
         return true; /* two tiles are one object or two */
     PTO_REQUIRE_(site,
                  pto_coincide_(dst, src) ||
@@ -89,9 +89,9 @@ PTO_INLINE_ bool pto_check_same_or_disjoint_(pto_site_ site, const pto_operand_ 
 
 PTO_INLINE_ bool pto_operands_overlap_(const pto_operand_ *a, const pto_operand_ *b)
 {
-    if ((a->kind | b->kind) & PTO_VIEW_KIND_)
+    if (!PTO_IN_REGISTERS_(a->kind | b->kind) && (a->kind | b->kind) & PTO_VIEW_KIND_)
         return pto_footprints_overlap_(pto_footprint_of_(a), pto_footprint_of_(b));
-    return a->data == b->data && !pto_is_empty_(a) && !pto_is_empty_(b);
+    return pto_same_data_(a, b) && !pto_is_empty_(a) && !pto_is_empty_(b);
 }
 
 /* The rule for all other ops: no shared element. */
@@ -104,15 +104,27 @@ PTO_INLINE_ bool pto_check_disjoint_(pto_site_ site, const pto_operand_ *dst,
     return true;
 }
 
+/* Whether some steps down go as far as some steps across. It needs no division, which would take
+ * registers from every CUDA kernel that stores. */
 PTO_NOINLINE_ bool pto_grid_repeats_(ptrdiff_t row_stride_bytes, int64_t rows,
                                      ptrdiff_t col_stride_bytes, int64_t cols)
 {
-    const uint64_t divisor =
-        pto_gcd_(pto_magnitude_(row_stride_bytes), pto_magnitude_(col_stride_bytes));
-    if (divisor == 0)
-        return rows > 1 || cols > 1;
-    return pto_magnitude_(col_stride_bytes) / divisor < (uint64_t)rows &&
-           pto_magnitude_(row_stride_bytes) / divisor < (uint64_t)cols;
+    const uint64_t down = pto_magnitude_(row_stride_bytes),
+                   across = pto_magnitude_(col_stride_bytes);
+    if (down == 0 || across == 0)
+        return (down == 0 && rows > 1) || (across == 0 && cols > 1);
+    for (uint64_t gone_down = down, gone_across = across; rows > 1 && cols > 1;) {
+        if (gone_down == gone_across)
+            return true;
+        if (gone_down < gone_across) {
+            gone_down += down;
+            rows--;
+        } else {
+            gone_across += across;
+            cols--;
+        }
+    }
+    return false;
 }
 
 /* Whether two positions of a non-empty footprint are one element. */

@@ -3,8 +3,8 @@
 #ifndef PTO_CORE_CHECK_STATIC_H_
 #define PTO_CORE_CHECK_STATIC_H_
 
+#include "../fragment.h"
 #include "../layout.h"
-#include "../tile.h"
 
 #define PTO_POINTER_MESSAGE_(op, t) op ": " #t " is not a pointer; pass tiles by address, as &" #t
 #define PTO_ASSERT_POINTER_(op, t) PTO_ASSERT_(PTO_IS_POINTER_(t), PTO_POINTER_MESSAGE_(op, t))
@@ -54,8 +54,16 @@
                 op ": " #b " holds floats, but this op takes integers; "                           \
                    "convert it with pto_tcvt, or take its bits with pto_treshape")
 
-/* `kinds` is the union of the operands' kinds. */
+/* `kinds` is the union of the operands' kinds. A VECTOR check refuses fragments, and an op that has
+ * code for them uses a VECTOR_OR_FRAGMENT one. */
+#define PTO_ASSERT_NO_FRAGMENT_(op, names, kinds)                                                  \
+    PTO_ASSERT_(!((kinds)&PTO_FRAGMENT_KIND_),                                                     \
+                op ": one of " names                                                               \
+                   " is a fragment, which this op does not take; pto_tmov it to a shared tile")
 #define PTO_ASSERT_VECTOR_KINDS_(op, names, kinds)                                                 \
+    PTO_ASSERT_NO_FRAGMENT_(op, names, kinds);                                                     \
+    PTO_ASSERT_VECTOR_OR_FRAGMENT_(op, names, kinds)
+#define PTO_ASSERT_VECTOR_OR_FRAGMENT_(op, names, kinds)                                           \
     PTO_ASSERT_(!((kinds) & (PTO_MAT | PTO_LEFT | PTO_RIGHT)),                                     \
                 op ": one of " names " is not in a vector location; "                              \
                    "pto_tmov it to a PTO_VEC or PTO_ACC tile");                                    \
@@ -63,6 +71,7 @@
                 op ": one of " names " is not row-major; pto_tmov it to a PTO_ROW_MAJOR tile")
 #define PTO_ASSERT_ROW_MAJOR_(op, t) PTO_ASSERT_ROW_MAJOR_AS_(op, #t, t)
 #define PTO_ASSERT_ROW_MAJOR_AS_(op, text, t)                                                      \
+    PTO_ASSERT_NO_FRAGMENT_(op, text, PTO_KIND_(t));                                               \
     PTO_ASSERT_(!(PTO_KIND_(t) & (PTO_COL_MAJOR | PTO_BOXED)),                                     \
                 op ": " text " is not row-major; pto_tmov it to a PTO_ROW_MAJOR tile")
 #define PTO_ASSERT_VECTOR1_(op, a) PTO_ASSERT_VECTOR_KINDS_(op, #a, PTO_KIND_(a))
@@ -70,13 +79,24 @@
     PTO_ASSERT_VECTOR_KINDS_(op, #a " and " #b, PTO_KIND_(a) | PTO_KIND_(b))
 #define PTO_ASSERT_VECTOR3_(op, a, b, c)                                                           \
     PTO_ASSERT_VECTOR_KINDS_(op, #a ", " #b " and " #c, PTO_KIND_(a) | PTO_KIND_(b) | PTO_KIND_(c))
+#define PTO_ASSERT_VECTOR_OR_FRAGMENT1_(op, a) PTO_ASSERT_VECTOR_OR_FRAGMENT_(op, #a, PTO_KIND_(a))
+#define PTO_ASSERT_VECTOR_OR_FRAGMENT2_(op, a, b)                                                  \
+    PTO_ASSERT_VECTOR_OR_FRAGMENT_(op, #a " and " #b, PTO_KIND_(a) | PTO_KIND_(b))
+
+/* Only one warp has a fragment's first row, and only some lanes its first column. */
+#define PTO_ASSERT_CAN_BROADCAST_(op, t, extent, line)                                             \
+    PTO_ASSERT_(!(PTO_KIND_(t) & PTO_FRAGMENT_KIND_) || PTO_TAG_(t, extent) == 1,                  \
+                op ": " #t " is a fragment that is broadcast; declare it with one " line)
 
 /* The checks that most ops start with: the dtypes, locations and layouts of their tiles. */
 #define PTO_ASSERT_UNARY_TYPES_(op, dst, a)                                                        \
+    PTO_ASSERT_POINTWISE1_TYPES_(op, dst, a);                                                      \
+    PTO_ASSERT_NO_FRAGMENT_(op, #dst " and " #a, PTO_KIND_(dst) | PTO_KIND_(a))
+#define PTO_ASSERT_POINTWISE1_TYPES_(op, dst, a)                                                   \
     PTO_ASSERT_WRITABLE_(op, dst);                                                                 \
     PTO_ASSERT_POINTER_(op, a);                                                                    \
     PTO_ASSERT_SAME_DTYPE2_(op, dst, a);                                                           \
-    PTO_ASSERT_VECTOR2_(op, dst, a)
+    PTO_ASSERT_VECTOR_OR_FRAGMENT2_(op, dst, a)
 
 /* Whether two valid extents can be equal: each that is fixed must fit the other's capacity. */
 #define PTO_CAN_MATCH_(a, a_extent, b, b_extent)                                                   \

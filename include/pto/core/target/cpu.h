@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #define PTO_SIMT_ 0
+#define PTO_CUDA_ 0
 #define PTO_PRINTS_ __STDC_HOSTED__
 #define PTO_HAS_F64_ 1
 #define PTO_ONE_SPACE_ 1

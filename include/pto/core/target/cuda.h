@@ -8,6 +8,7 @@
 
 #define PTO_BACKEND_NAME "cuda"
 #define PTO_SIMT_ 1
+#define PTO_CUDA_ 1
 #define PTO_PRINTS_ 1
 #define PTO_HAS_F64_ 1
 #define PTO_ONE_SPACE_ 1

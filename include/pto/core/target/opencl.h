@@ -13,6 +13,7 @@ typedef ulong uint64_t;
 
 #define PTO_BACKEND_NAME "opencl"
 #define PTO_SIMT_ 1
+#define PTO_CUDA_ 0
 #define PTO_PRINTS_ 1
 #define PTO_ONE_SPACE_ 0
 

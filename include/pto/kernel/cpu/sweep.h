@@ -24,8 +24,8 @@
             PTO_SWEEP_ROW_(SOME_, row_, 0, cols, lanes, body, __VA_ARGS__);                        \
     } while (0)
 
-/* The same with start(..., row) before each row. `in_order` matters only on a GPU. */
-#define PTO_SWEEP_ROWS_(unroll, in_order, rows, cols, lanes, start, body, ...)                     \
+/* The same with start(..., row) before each row. `order` matters only on a GPU. */
+#define PTO_SWEEP_ROWS_(unroll, order, rows, cols, lanes, start, body, ...)                        \
     do {                                                                                           \
         for (ptrdiff_t row_ = 0; row_ < (rows) && (cols) > 0; row_++) {                            \
             start(__VA_ARGS__, row_);                                                              \
@@ -33,18 +33,25 @@
         }                                                                                          \
     } while (0)
 
+/* Calls body(..., row, col, 1) for each element of the index tile `x`, in order. */
+#define PTO_SCATTER_(unroll, x, limit, ...)                                                        \
+    PTO_SWEEP_ROWS_(unroll, true, (x)->tile.rows, (x)->tile.cols, 1, PTO_NO_START_, __VA_ARGS__)
+
+/* The one worker takes every column of a scattered row. */
+#define pto_first_col_for_(place, cols) ((void)(place), 0)
+
 /* A batch reads several vectors before it writes any. A load can wait for an earlier store whose
  * address ends in the same 12 bits. Where a result lies just past its source, modulo 4096, as
  * neighbouring dynamic tiles do, each vector would otherwise wait for the one before. */
 #define PTO_BATCH_ ((ptrdiff_t)4)
 
 #if defined(PTO_NO_VECTOR_UNIT_) || !PTO_FOR_SPEED_
-#define PTO_SWEEP_BATCHES_(unroll, in_order, rows, cols, lanes, start, batch, ...)                 \
-    PTO_SWEEP_ROWS_(unroll, in_order, rows, cols, lanes, start, __VA_ARGS__)
+#define PTO_SWEEP_BATCHES_(unroll, order, rows, cols, lanes, start, batch, ...)                    \
+    PTO_SWEEP_ROWS_(unroll, order, rows, cols, lanes, start, __VA_ARGS__)
 #else
 /* As PTO_SWEEP_ROWS_, but batch(..., row, col, lanes) does PTO_BATCH_ whole vectors where it can.
  */
-#define PTO_SWEEP_BATCHES_(unroll, in_order, rows, cols, lanes, start, batch, body, ...)           \
+#define PTO_SWEEP_BATCHES_(unroll, order, rows, cols, lanes, start, batch, body, ...)              \
     do {                                                                                           \
         const ptrdiff_t span_ = PTO_BATCH_ * (lanes);                                              \
         const ptrdiff_t batched_ = (ptrdiff_t)((size_t)(cols) / (size_t)span_) * span_;            \

@@ -31,9 +31,25 @@ PTO_NOINLINE_ON_CPU_ void pto_cast_kind_(convert_any)(const pto_cast_ *cast, PTO
     pto_cast_kind_(convert_rows)(*cast, dst, dst_stride_bytes, src, src_stride_bytes, rows, cols);
 }
 
+#if PTO_CUDA_
+PTO_INLINE_ void pto_cast_kind_(convert_slot)(pto_cast_ cast, const pto_operand_ *dst,
+                                              const pto_operand_ *src, pto_slot_ at)
+{
+    pto_cast_kind_(convert_step)(cast, pto_slot_address_(dst, at), pto_slot_address_(src, at), 1);
+}
+#endif
+
 PTO_INLINE_ bool pto_cast_kind_(convert)(pto_cast_ cast, const pto_operand_ *dst,
                                          const pto_operand_ *src)
 {
+#if PTO_CUDA_
+    if (PTO_IN_REGISTERS_(dst->kind | src->kind)) {
+        PTO_SWEEP_SLOTS_(pto_common_spread_(dst, src), dst, 1, pto_cast_kind_(convert_slot), cast,
+                         dst, src);
+        pto_finish_reading_(dst, !PTO_IN_REGISTERS_(src->kind));
+        return true;
+    }
+#endif
     const int64_t cols = pto_values_in_(cast.to, dst->cols);
     if (!PTO_KNOWN_(cast.mode)) {
         const pto_cast_ copy = {cast.to, cast.from, cast.mode, cast.saturate};

@@ -15,6 +15,7 @@ typedef struct {
     uint64_t bits; /* of a scalar */
     int form;
     int dtype; /* if it is a half and the destination is f32; otherwise 0 */
+    PTO_IF_CUDA_(int kind; pto_spread_ spread;)
 } pto_source_;
 
 /* What a loop needs, and no more, as a shared loop takes it through memory. */
@@ -22,7 +23,7 @@ typedef struct {
     PTO_LOCAL char *data;
     ptrdiff_t row_stride_bytes, rows, cols;
     pto_source_ x, y, z;
-    bool in_order; /* the destination holds a row or column that is being broadcast */
+    int order; /* not any, if the destination holds a row or column that is being broadcast */
 } pto_job_;
 
 /* A call while its operands are being checked. */
@@ -30,7 +31,7 @@ typedef struct {
     pto_site_ site;
     pto_operand_ dst;
     pto_source_ x, y, z;
-    bool in_order;
+    int order;
     bool upwards; /* go from the last row to the first */
 } pto_plan_;
 
@@ -57,7 +58,7 @@ PTO_INLINE_ pto_job_ pto_make_job_(const pto_plan_ *plan, int64_t rows, int64_t 
                     plan->x,
                     plan->y,
                     plan->z,
-                    plan->in_order};
+                    plan->order};
     if (plan->upwards) {
         job.data += (rows - 1) * job.row_stride_bytes;
         job.x.data += (rows - 1) * job.x.row_stride_bytes;

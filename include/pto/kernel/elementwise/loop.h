@@ -10,6 +10,10 @@
 
 #include "job.h"
 
+#if PTO_CUDA_
+#include "../simt/elementwise.h"
+#endif
+
 #define pto_family_(part) PTO_PASTE_(PTO_PASTE_(PTO_FAMILY_, part), PTO_DT_)
 
 #define PTO_EVALUATE_(fetch, op, job, held, row, col, count)                                       \

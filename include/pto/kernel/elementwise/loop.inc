@@ -46,7 +46,32 @@ PTO_INLINE_ void pto_family_(batch_)(int op, const pto_job_ *job, const PTO_REG_
         pto_dtype_(store_result)(job, results[k], row, col + k * count, count);
 }
 
-#if PTO_LONG_FORMULA_
+#if PTO_CUDA_ /* which inlines every loop, and has fragments */
+
+PTO_INLINE_ void pto_family_(slot_)(int op, pto_job_ job, pto_slot_ at)
+{
+    PTO_REG_ held[3];
+    (void)at;
+    pto_dtype_(hold_scalars)(&job, held);
+    pto_dtype_(hold_row)(op, &job, held, 0);
+    pto_family_(step_)(op, &job, held, 0, 0, 1);
+}
+
+PTO_INLINE_ bool pto_family_()(int op, const pto_plan_ *plan)
+{
+    if (pto_spread_of_plan_(plan).warps) {
+        PTO_SWEEP_PLAN_SLOTS_(plan, pto_family_(slot_), op);
+        return true;
+    }
+    const pto_job_ job = pto_make_job_(plan, plan->dst.rows, plan->dst.cols, false);
+    PTO_REG_ held[3];
+    pto_dtype_(hold_scalars)(&job, held);
+    PTO_SWEEP_ROWS_(NONE_, job.order, job.rows, job.cols, 1, pto_dtype_(hold_row),
+                    pto_family_(step_), op, &job, held);
+    return true;
+}
+
+#elif PTO_LONG_FORMULA_
 
 PTO_NOINLINE_ON_CPU_ void pto_family_(loop_)(int op, const pto_job_ *given)
 {
@@ -54,9 +79,8 @@ PTO_NOINLINE_ON_CPU_ void pto_family_(loop_)(int op, const pto_job_ *given)
     PTO_REG_ held[3];
     job.x.dtype = job.y.dtype = 0; /* They are 0 already; a constant removes the branch on them. */
     pto_dtype_(hold_scalars)(&job, held);
-    PTO_SWEEP_BATCHES_(NONE_, job.in_order, job.rows, job.cols, PTO_RUN_LENGTH_,
-                       pto_dtype_(hold_row), pto_family_(batch_), pto_family_(step_), op, &job,
-                       held);
+    PTO_SWEEP_BATCHES_(NONE_, job.order, job.rows, job.cols, PTO_RUN_LENGTH_, pto_dtype_(hold_row),
+                       pto_family_(batch_), pto_family_(step_), op, &job, held);
 }
 
 PTO_INLINE_ bool pto_family_()(int op, const pto_plan_ *plan)
@@ -81,8 +105,8 @@ PTO_INLINE_ bool pto_family_()(int op, const pto_plan_ *plan)
     } else {
         const pto_job_ job = pto_inline_job_(plan, dst->rows, dst->cols);
         pto_dtype_(hold_scalars)(&job, held);
-        PTO_SWEEP_ROWS_(NONE_, job.in_order, job.rows, job.cols, PTO_RUN_LENGTH_,
-                        pto_dtype_(hold_row), pto_family_(step_), op, &job, held);
+        PTO_SWEEP_ROWS_(NONE_, job.order, job.rows, job.cols, PTO_RUN_LENGTH_, pto_dtype_(hold_row),
+                        pto_family_(step_), op, &job, held);
     }
     return true;
 }

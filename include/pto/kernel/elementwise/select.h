@@ -6,6 +6,10 @@
 #include "job.h"
 #include "mask.h"
 
+#if PTO_CUDA_
+#include "../simt/elementwise.h"
+#endif
+
 enum {
     PTO_TAKE_Y_,         /* texpands, trowexpand */
     PTO_BY_MASK_,        /* tsel: x where the mask z is set */

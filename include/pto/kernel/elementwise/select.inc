@@ -55,8 +55,28 @@ PTO_INLINE_ void pto_width_(select_step)(const pto_select_rule_ *rule, const pto
                         count);
 }
 
+#if PTO_CUDA_
+/* Fragments have only fills and triangles. The job is at (0, 0), so the diagonal moves with it. */
+PTO_INLINE_ void pto_width_(select_slot)(pto_select_rule_ rule, pto_job_ job, pto_slot_ at)
+{
+    PTO_REG_ held = PTO_SPLAT_(job.y.bits);
+    rule.cols += (int32_t)(at.row - at.col);
+    pto_width_(select_row)(&rule, &job, &held, 0);
+    pto_width_(select_step)(&rule, &job, &held, 0, 0, 1);
+}
+#endif
+
 PTO_INLINE_ bool pto_width_(select_by_rule)(const pto_select_rule_ *rule, const pto_plan_ *plan)
 {
+#if PTO_CUDA_
+    if (pto_spread_of_plan_(plan).warps) {
+        PTO_SWEEP_PLAN_SLOTS_(plan, pto_width_(select_slot), *rule);
+        return true;
+    }
+    if (rule->op == PTO_TAKE_Y_ && plan->y.form == PTO_ONE_VALUE_ &&
+        pto_try_whole_fill_(&plan->dst, plan->y.bits))
+        return true;
+#endif
     const pto_operand_ *dst = &plan->dst;
     PTO_REG_ held = PTO_SPLAT_(plan->y.bits);
     if (rule->op == PTO_TAKE_Y_ && pto_is_full_(dst)) {
@@ -65,7 +85,7 @@ PTO_INLINE_ bool pto_width_(select_by_rule)(const pto_select_rule_ *rule, const 
                         pto_width_(select_row), pto_width_(select_step), rule, &job, &held);
     } else {
         const pto_job_ job = pto_make_job_(plan, dst->rows, dst->cols, false);
-        PTO_SWEEP_ROWS_(NONE_, job.in_order, job.rows, job.cols, pto_compute_(lanes),
+        PTO_SWEEP_ROWS_(NONE_, job.order, job.rows, job.cols, pto_compute_(lanes),
                         pto_width_(select_row), pto_width_(select_step), rule, &job, &held);
     }
     return true;

@@ -15,7 +15,7 @@ PTO_NOINLINE_ON_CPU_ bool pto_dtype_(argreduce_rows)(int fold, pto_results_ to, 
                                                      pto_operand_ src)
 {
     const ptrdiff_t lanes = pto_dtype_(lanes), cols = (ptrdiff_t)src.cols;
-    for (ptrdiff_t row = pto_worker(); row < src.rows; row += pto_workers()) {
+    for (ptrdiff_t row = 0; row < src.rows; row++) {
         PTO_LOCAL const char *p = pto_address_(&src, row, 0);
         const PTO_REG_ extreme = fold == PTO_MAX_OF_ ? pto_dtype_(fold_row)(PTO_MAX_OF_, p, cols)
                                                      : pto_dtype_(fold_row)(PTO_MIN_OF_, p, cols);
@@ -35,7 +35,7 @@ PTO_NOINLINE_ON_CPU_ bool pto_dtype_(argreduce_cols)(int fold, pto_results_ to, 
                                                      pto_operand_ src)
 {
     const ptrdiff_t lanes = pto_dtype_(lanes), rows = (ptrdiff_t)src.rows;
-    for (ptrdiff_t col = pto_worker() * lanes; col < src.cols; col += pto_workers() * lanes) {
+    for (ptrdiff_t col = 0; col < src.cols; col += lanes) {
         PTO_LOCAL const char *p = src.data + col * PTO_ELEM_BYTES_;
         const ptrdiff_t count = (ptrdiff_t)pto_min_(lanes, src.cols - col);
         const PTO_REG_ extreme =

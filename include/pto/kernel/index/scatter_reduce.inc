@@ -19,13 +19,13 @@ PTO_INLINE_ void pto_dtype_(scatter_reduce)(int combine, PTO_GLOBAL char *to,
                       count);
 }
 
-/* Each worker has the same columns in every row, so rows that go to one place keep their order. */
-PTO_INLINE_ void pto_dtype_(scatter_reduce_row)(int combine, PTO_GLOBAL char *to,
+/* A worker has the same columns of all rows that go to one `place`, so those keep their order. */
+PTO_INLINE_ void pto_dtype_(scatter_reduce_row)(int combine, int64_t place, PTO_GLOBAL char *to,
                                                 ptrdiff_t stride_bytes, PTO_LOCAL const char *from,
                                                 ptrdiff_t cols)
 {
     const ptrdiff_t lanes = pto_dtype_(lanes);
-    ptrdiff_t col = pto_worker();
+    ptrdiff_t col = pto_first_col_for_(place, cols);
     if (!PTO_ONE_LANE_ && stride_bytes == PTO_ELEM_BYTES_) {
         for (; cols - col >= lanes; col += lanes)
             pto_dtype_(scatter_reduce)(combine, to + col * stride_bytes, from + col * stride_bytes,
@@ -56,10 +56,11 @@ PTO_INLINE_ void pto_dtype_(scatter_to_table)(bool by_rows, int combine, const p
     for (ptrdiff_t row = 0; by_rows && src->cols > 0 && row < src->rows; row++) {
         PTO_GLOBAL char *to = pto_table_address_(table, x, row, 0);
         if (to)
-            pto_dtype_(scatter_reduce_row)(combine, to, table->col_stride_bytes,
-                                           pto_address_(src, row, 0), (ptrdiff_t)src->cols);
+            pto_dtype_(scatter_reduce_row)(combine, pto_ranged_index_(x, row, 0, table->count), to,
+                                           table->col_stride_bytes, pto_address_(src, row, 0),
+                                           (ptrdiff_t)src->cols);
     }
     if (!by_rows)
-        PTO_SWEEP_ROWS_(NONE_, true, src->rows, src->cols, 1, PTO_NO_START_,
-                        pto_dtype_(scatter_reduce_one), combine, table, src, x);
+        PTO_SCATTER_(NONE_, x, table->count, pto_dtype_(scatter_reduce_one), combine, table, src,
+                     x);
 }

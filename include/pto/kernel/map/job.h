@@ -26,6 +26,7 @@ typedef struct {
  * has a pto_map_source_ variable, which PTO_SOURCE_ names. */
 #define PTO_EACH_SOURCE_(X, arg, sources) PTO_EACH_LISTED_(X, arg, PTO_UNPACK_ sources)
 #define PTO_SOURCE_(name) pto_source_##name##_
+#define PTO_OR_KIND_(unused, name, t) | PTO_KIND_(t)
 
 #define PTO_UNPACK_(...) __VA_ARGS__
 #define PTO_EACH_LISTED_(...) PTO_EACH_COUNTED_(__VA_ARGS__)

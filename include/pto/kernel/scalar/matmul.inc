@@ -1,4 +1,4 @@
-/* Once per dtype of b. Each worker sums whole elements of the result. */
+/* Once per dtype of b. */
 
 PTO_INLINE_ PTO_REG_ pto_dtype_(factor_at)(const pto_operand_ *t, ptrdiff_t row, ptrdiff_t col)
 {

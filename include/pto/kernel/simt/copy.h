@@ -6,8 +6,11 @@
 #include "../../core/operand.h"
 #include "sweep.h"
 #include "transpose/banks.h"
+#include "transpose/fours.h"
 
+/* A strided load needs more registers for its address, and a block of 1024 has only 64 a worker. */
 #define PTO_LOADS_IN_FLIGHT_ 4
+#define PTO_STRIDED_LOADS_IN_FLIGHT_ 2
 
 #if PTO_ONE_SPACE_
 #define pto_in_tile_space_(pointer) pto_is_shared_(pointer)
@@ -39,6 +42,10 @@
 #define PTO_FROM_ PTO_GLOBAL
 #define PTO_BOTH_LOCAL_ 0
 #include "copy/spaces.inc"
+#endif
+
+#if PTO_CUDA_
+#include "copy/cuda.h"
 #endif
 
 #endif

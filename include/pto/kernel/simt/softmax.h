@@ -3,8 +3,8 @@
 #define PTO_KERNEL_SIMT_SOFTMAX_H_
 
 #include "../elementwise/job.h"
-#include "../math/exp.h"
-#include "../math/fold.h"
+#include "../math/softmax.h"
+#include "reduce/team.h"
 
 #define PTO_BODY_ "../../kernel/simt/reduce/softmax.inc"
 #include "../../core/instantiate/each_float.h"

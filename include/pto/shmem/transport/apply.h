@@ -60,7 +60,7 @@ PTO_NOINLINE_ void pto_add_row_(int dtype, char *to, ptrdiff_t stride_bytes, con
                                 ptrdiff_t count)
 {
     switch (dtype) {
-        PTO_ARITHMETIC_TABLE_(PTO_ADD_ROW_CASE_, (PTO_ADD, to, stride_bytes, from, count))
+        PTO_ARITHMETIC_TABLE_(PTO_ADD_ROW_CASE_, (PTO_ADD, 0, to, stride_bytes, from, count))
     default: break;
     }
 }

@@ -11,14 +11,14 @@ PTO_INLINE_ PTO_OVERLOAD_ void PTO_COPY_UNITS_(PTO_TO_ char *dst, ptrdiff_t dst_
     pto_cursor_ write = pto_first_cursor_(cols);
     while (write.row < rows) {
         pto_cursor_ read = write;
-        PTO_UNIT_ held[PTO_LOADS_IN_FLIGHT_];
+        PTO_UNIT_ held[PTO_STRIDED_LOADS_IN_FLIGHT_];
         PTO_UNROLL_ALL_
-        for (int k = 0; k < PTO_LOADS_IN_FLIGHT_; k++, read = pto_next_cursor_(read))
+        for (int k = 0; k < PTO_STRIDED_LOADS_IN_FLIGHT_; k++, read = pto_next_cursor_(read))
             if (read.row < rows)
                 held[k] = *(PTO_FROM_ const PTO_UNIT_ *)(src + ((ptrdiff_t)read.row * src_row +
                                                                 (ptrdiff_t)read.col * src_col));
         PTO_UNROLL_ALL_
-        for (int k = 0; k < PTO_LOADS_IN_FLIGHT_; k++, write = pto_next_cursor_(write))
+        for (int k = 0; k < PTO_STRIDED_LOADS_IN_FLIGHT_; k++, write = pto_next_cursor_(write))
             if (write.row < rows)
                 *(PTO_TO_ PTO_UNIT_ *)(dst + ((ptrdiff_t)write.row * dst_row +
                                               (ptrdiff_t)write.col * dst_col)) = held[k];

@@ -26,7 +26,17 @@ PTO_INLINE_ void pto_width_(transpose_shared)(PTO_LOCAL char *dst, int dst_strid
                                               PTO_LOCAL const char *src, int src_stride_bytes,
                                               int rows, int cols)
 {
+#if PTO_LANE_BITS_ == 32
+    const uint32_t misfit = (uint32_t)((uintptr_t)dst | (uintptr_t)src) |
+                            (uint32_t)(dst_stride_bytes | src_stride_bytes | 4 * (rows | cols));
+    if (dst != src && misfit % 16 == 0) {
+        pto_transpose_by_fours_(dst, dst_stride_bytes, src, src_stride_bytes, (uint32_t)rows,
+                                (uint32_t)cols);
+        return;
+    }
+#endif
     const int side = (int)pto_cell_side_(PTO_ELEM_BYTES_), patch = side * (int)PTO_BANKS_;
+    PTO_NO_UNROLL_
     for (int top = 0; top < rows; top += patch)
         for (int left = 0; left < cols; left += patch)
             for (int slot = pto_worker(); slot < (int)(PTO_BANKS_ * PTO_BANKS_);
