@@ -158,7 +158,12 @@ endif
 subdir('simt')
 
 # The slowest start first.
-foreach script : ['opencl', 'cuda', 'bare_metal', 'vendoring']
+foreach part : [['opencl', 'suite'], ['opencl', 'parity'], ['opencl', 'races'], ['cuda', 'suite'],
+                ['cuda', 'parity'], ['cuda', 'examples']]
+  test('-'.join(part), find_program('toolchain' / part[0] + '.sh'), args: part[1],
+    env: script_env, suite: 'devices', timeout: 900, priority: 2)
+endforeach
+foreach script : ['bare_metal', 'vendoring']
   test(script, find_program('toolchain' / script + '.sh'),
     env: script_env, suite: 'devices', timeout: 900, priority: 2)
 endforeach

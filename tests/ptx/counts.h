@@ -14,7 +14,8 @@ struct Counts {
     uint64_t async_copies; /* and the cp.async */
     uint64_t passes;       /* over the banks of shared memory */
     uint64_t least_passes; /* what those would be with no bank conflicts */
-    int storing_threads;   /* how many of the last block's threads wrote shared or global memory */
+    int shared_readers;    /* how many of the last block's threads read shared memory */
+    int global_writers;    /* and how many wrote global memory */
 };
 
 /* Those of the last launch. */

@@ -302,9 +302,11 @@ void run_block(const Launch &l, u64 block)
     do
         std::for_each(warps.begin(), warps.end(), run);
     while (release_barrier(warps, threads));
-    counts.storing_threads = 0;
-    for (const Warp &w : warps)
-        counts.storing_threads += __builtin_popcount(w.stored);
+    counts.shared_readers = counts.global_writers = 0;
+    for (const Warp &w : warps) {
+        counts.shared_readers += __builtin_popcount(w.read_shared);
+        counts.global_writers += __builtin_popcount(w.wrote_global);
+    }
 }
 
 } // namespace

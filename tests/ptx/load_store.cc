@@ -13,8 +13,8 @@ char *access_as(Warp &w, int lane, Space space, u64 address, size_t bytes, Acces
 {
     current_thread = w.first_thread + lane;
     const Space actual = space == Space::generic ? space_of(address) : space;
-    if (how != Access::read && actual != Space::local)
-        w.stored |= 1U << lane;
+    w.read_shared |= u32{how == Access::read && actual == Space::shared} << lane;
+    w.wrote_global |= u32{how != Access::read && actual == Space::global} << lane;
     return access(space, address, bytes, bytes, current_thread, how);
 }
 

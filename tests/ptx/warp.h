@@ -32,7 +32,7 @@ struct Warp {
     int first_thread = 0;
     u32 live = 0;
     u32 at_barrier = 0;
-    u32 stored = 0;
+    u32 read_shared = 0, wrote_global = 0;
     int pc[32] = {};
     u64 (*registers)[32] = nullptr;
     std::deque<Copy> copies[32];

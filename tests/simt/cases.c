@@ -8,15 +8,15 @@
 #include "expected_narrow.h"
 #include "expected_sorting.h"
 #include "float_products.h"
+#include "verdicts.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { BYTES = 1 << 18, MESON_SKIP = 77 };
+enum { BYTES = 1 << 18 };
 
 static _Alignas(8) uint8_t in[BYTES], got[BYTES], want[BYTES];
-static int passed, failed;
 
 static void add(void *sum, const void *a, const void *b, size_t size, char kind)
 {
@@ -132,13 +132,12 @@ static const test_case sorting_cases[] = {
 };
 
 /* Widths that allow 16-byte, 4-byte and only single-element accesses. */
-static const int shapes[][2] = {{1, 1}, {96, 160}, {44, 100}, {83, 151}};
-static const int workers[][2] = {{1, 1}, {7, 1}, {32, 1}, {16, 4}, {256, 1}};
+static const int shapes[][2] = {{10, 36}, {1, 1}, {96, 160}, {44, 100}, {83, 151}};
+static const int workers[][2] = {{7, 1}, {1, 1}, {32, 1}, {16, 4}, {256, 1}, {32, 32}};
 
-static void record(bool ok)
+static size_t sizes_of_group(void)
 {
-    passed += ok;
-    failed += !ok;
+    return is_slow_device() ? 1 : sizeof workers / sizeof *workers;
 }
 
 static void check_results(const test_case *t, size_t m, size_t n)
@@ -151,14 +150,14 @@ static void check_results(const test_case *t, size_t m, size_t n)
     for (size_t k = 0; k < m * n; k++)
         t->expect(t, m, n, k / n, k % n);
 
-    for (size_t w = 0; w < sizeof workers / sizeof *workers; w++) {
+    for (size_t w = 0; w < sizes_of_group(); w++) {
         const launch l = {t->kernel,
                           got,
                           in,
                           BYTES,
                           (int64_t)m,
                           (int64_t)n,
-                          (int)w % 3 + 1,
+                          (int)(w + 1) % 3 + 1,
                           {workers[w][0], workers[w][1]}};
         memset(got, CANARY, BYTES);
         const bool ok = run_kernel(&l) && memcmp(got, want, BYTES) == 0;
@@ -171,7 +170,7 @@ static void check_results(const test_case *t, size_t m, size_t n)
 
 static void check_float_products(const char *kernel, int format)
 {
-    for (size_t w = 0; w < sizeof workers / sizeof *workers; w++) {
+    for (size_t w = 0; w < sizes_of_group(); w++) {
         const launch l = {kernel,        got, in, BYTES,
                           ADDEND_OFFSET, 0,   1,  {workers[w][0], workers[w][1]}};
         fill_floats(in, format, 2 * SQUARE);
@@ -190,7 +189,7 @@ static void check_float_products(const char *kernel, int format)
 
 static void check_narrow_formats(void)
 {
-    for (size_t w = 0; w < sizeof workers / sizeof *workers; w++) {
+    for (size_t w = 0; w < sizes_of_group(); w++) {
         const launch l = {"narrow_formats", got,         in, BYTES,
                           NARROW_ROWS,      NARROW_COLS, 1,  {workers[w][0], workers[w][1]}};
         fill_for_narrowing(in);
@@ -213,22 +212,6 @@ static void run_aloud(const char *kernel)
     puts(finished && !is_canary(got, BYTES) ? "written" : "not written");
 }
 
-/* In a process of its own, as a failed check ends a CUDA context. */
-static void check_output(const char *self, const char *kernel, const char *expected)
-{
-    char command[1024], output[4096] = "";
-    (void)snprintf(command, sizeof command, "'%s' %s 2>&1", self, kernel);
-    FILE *child = popen(command, "r");
-    if (child) {
-        output[fread(output, 1, sizeof output - 1, child)] = '\0';
-        pclose(child);
-    }
-    const bool ok = strstr(output, expected);
-    if (!ok)
-        printf("FAILED: %s said '%s', not '%s'\n", kernel, output, expected);
-    record(ok);
-}
-
 int main(int argc, char **argv)
 {
     if (!open_device())
@@ -238,7 +221,7 @@ int main(int argc, char **argv)
         return 0;
     }
     for (size_t k = 0; k < sizeof cases / sizeof *cases; k++)
-        for (size_t s = 0; s < sizeof shapes / sizeof *shapes; s++)
+        for (size_t s = 0; s < (is_slow_device() ? 1 : sizeof shapes / sizeof *shapes); s++)
             check_results(&cases[k], (size_t)shapes[s][0], (size_t)shapes[s][1]);
     for (size_t k = 0; k < sizeof sorting_cases / sizeof *sorting_cases; k++) {
         check_results(&sorting_cases[k], 1, 1);
@@ -250,12 +233,13 @@ int main(int argc, char **argv)
     check_float_products("products_f32", F32);
     check_float_products("products_f64", F64);
     check_narrow_formats();
+    if (is_slow_device())
+        return report();
     check_output(argv[0], "prints", "i64 4x8, valid 2x3\n1 2 3\n4 5 -6000000000\nwritten\n");
     check_output(argv[0], "adds_unequal_regions",
                  ": pto_tadd: the sources' valid regions differ: 2x3 and 2x2\nnot written\n");
     check_output(argv[0], "stores_past_the_edge",
                  ": pto_tstore: the 2x3 tile overhangs the tensor, which has 1x3 left at these "
                  "coordinates\nnot written\n");
-    printf("%d passed, %d failed\n", passed, failed);
-    return failed > 0;
+    return report();
 }

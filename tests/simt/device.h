@@ -6,6 +6,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The kernels to build. Each such file lists its own in KERNELS(X). */
+#ifndef KERNEL_FILE
+#define KERNEL_FILE "kernels.h"
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif

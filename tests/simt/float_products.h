@@ -55,7 +55,7 @@ static bool product_is_precise(const uint8_t *output, const uint8_t *input, int 
     const int sum_format = format == F64 ? F64 : F32;
     const double epsilon = format == F64 ? DBL_EPSILON : (double)FLT_EPSILON;
     for (int at = 0; at < product_forms[form].rows * SIDE; at++) {
-        const int r = at / SIDE, c = at % SIDE, addend = product_forms[form].addend;
+        const int r = at / SIDE, c = at % SIDE, addend = (int)product_forms[form].addend;
         double sum = addend == NO_ADDEND
                          ? 0
                          : float_at(input + ADDEND_OFFSET, sum_format, addend == ADDS_ROW ? c : at);

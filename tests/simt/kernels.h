@@ -1,13 +1,6 @@
 /* Kernels that build unchanged as OpenCL C, CUDA and C. cases.c says what each must give. */
-#include <pto/pto.h>
-
+#include "kernel.h"
 #include "names.h"
-
-#define KERNEL(name)                                                                               \
-    PTO_KERNEL void name(PTO_GLOBAL uint8_t *out, PTO_GLOBAL const uint8_t *in, int64_t m,         \
-                         int64_t n)
-#define OUT(dt) ((PTO_GLOBAL pto_##dt *)(PTO_GLOBAL void *)out)
-#define IN(dt) ((PTO_GLOBAL const pto_##dt *)(PTO_GLOBAL const void *)in)
 
 /* Shares the R x C tiles of the m x n input among the work-groups. */
 #define EACH_TILE(R, C)                                                                            \

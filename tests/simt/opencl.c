@@ -36,7 +36,7 @@ bool open_device(void)
     queue = clCreateCommandQueue(context, device, 0, &status);
     CHECK(status);
     const char *prelude = getenv("PRELUDE");
-    const char *sources[] = {prelude ? prelude : "", "\n#include <tests/simt/kernels.h>\n"};
+    const char *sources[] = {prelude ? prelude : "", "\n#include <tests/simt/" KERNEL_FILE ">\n"};
     program = clCreateProgramWithSource(context, 2, sources, NULL, &status);
     CHECK(status);
     status = clBuildProgram(program, 1, &device,
