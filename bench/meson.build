@@ -68,11 +68,14 @@ endforeach
 
 if yaml.found()
   graphs = []
-  foreach name : ['five_passes', 'fused_chain', 'made_add_bias', 'made_attention', 'made_gemm', 'made_nhwc',
+  foreach name : ['five_passes', 'fused_chain', 'made_add_bias', 'made_attention',  'made_nhwc',
       'made_rmsnorm', 'made_softmax']
     graphs += 'graphs' / name + '.yaml'
   endforeach
-  executable('ptogen', 'ptogen.c', to_header.process(graphs), dependencies: [pto_dep, shim, checks])
+  foreach dtypes : ['f32_f32', 'f32_bf16', 'f32_f16', 'bf16_bf16', 'f16_f16']
+    graphs += ['graphs/made_' + dtypes + '_kn.yaml', 'graphs/made_' + dtypes + '_nk.yaml']
+  endforeach
+  executable('ptogen', 'ptogen.c', to_header.process(graphs), dependencies: [pto_dep, shim, checks, peers])
 endif
 
 # It loads the cases that tools/micro compiles.

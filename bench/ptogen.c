@@ -1,16 +1,16 @@
-/* Generated kernels beside the examples that they match, and a fused chain beside separate passes.
- */
+/* Generated kernels beside the examples that they match, a fused chain beside separate passes, and
+ * matmuls beside OpenBLAS. */
 #include "../examples/flash_attention_kernel.h"
 #include "../examples/gemm_kernel.h"
 #include "../examples/rmsnorm_kernel.h"
 #include "../examples/softmax_kernel.h"
+#include "graphs/products.h"
 #include "shim.h"
 
 #include "five_passes.h"
 #include "fused_chain.h"
 #include "made_add_bias.h"
 #include "made_attention.h"
-#include "made_gemm.h"
 #include "made_nhwc.h"
 #include "made_rmsnorm.h"
 #include "made_softmax.h"
@@ -70,17 +70,16 @@ static void plain_chain(float *restrict y, const float *x, const float *z, int64
 }
 
 static gemm_block packed;
-static float *causal_mask;
 
 PAIR(add_bias, made_add_bias(p->a, p->b, p->y, p->m, p->n, NULL),
      add_bias(p->y, p->a, p->b, p->m, p->n))
 PAIR(softmax, made_softmax(p->a, p->y, p->m, p->n, NULL), softmax(p->y, p->a, p->m, p->n))
 PAIR(rmsnorm, made_rmsnorm(p->a, p->b, p->y, p->m, p->n, p->workspace),
      rmsnorm(p->y, p->a, p->b, p->m, p->n, 1e-5F))
-PAIR(gemm, made_gemm(p->a, p->b, p->y, p->m, p->n, p->n, p->workspace),
+PAIR(gemm, made_f32_f32_kn(p->a, p->b, p->y, p->m, p->n, p->n, p->workspace),
      gemm(p->y, p->a, p->b, p->m, p->n, p->n, &packed))
 PAIR(nhwc, made_nhwc(p->a, p->y, p->m, 64, 56, 56, NULL), to_nhwc(p->y, p->a, p->m))
-PAIR(attention, made_attention(p->a, p->b, p->c, causal_mask, p->y, p->m, p->workspace),
+PAIR(attention, made_attention(p->a, p->b, p->c, p->y, p->m, p->workspace),
      attention(p->y, p->a, p->b, p->c, p->m, p->n))
 PAIR(chain, fused_chain(p->a, p->b, p->y, p->m, p->n, NULL),
      plain_chain(p->y, p->a, p->b, p->m * p->n))
@@ -153,11 +152,6 @@ static problem *add_case(const char *name, int64_t m, int64_t n, void (*made)(vo
 
 int main(int argc, char **argv)
 {
-    enum { LENGTH = 512 };
-    causal_mask = bench_alloc(sizeof(float[LENGTH][LENGTH]));
-    for (int k = 0; k < LENGTH * LENGTH; k++)
-        causal_mask[k] = k % LENGTH > k / LENGTH ? -INFINITY : 0;
-
     bench_group("generated kernels, " PTO_BACKEND_NAME);
     CASE(add_bias, f32, 32, 128, 0);
     CASE(add_bias, f32, 1000, 777, 0);
@@ -165,14 +159,16 @@ int main(int argc, char **argv)
     CASE(softmax, f32, 4096, 1024, 0);
     CASE(rmsnorm, bf16, 21, 1003, made_rmsnorm_workspace(21, 1003));
     CASE(rmsnorm, bf16, 1024, 4096, made_rmsnorm_workspace(1024, 4096));
-    CASE(gemm, f32, 1024, 1024, made_gemm_workspace(1024, 1024, 1024));
+    CASE(gemm, f32, 1024, 1024, made_f32_f32_kn_workspace(1024, 1024, 1024));
     CASE(nhwc, f32, 32, 200704, 0);
-    CASE(attention, f32, 512, 64, made_attention_workspace(LENGTH));
+    CASE(attention, f32, 512, 64, made_attention_workspace(512));
     bench_compare("generated", "by hand", 1 / 1.1, 1 / 1.1);
 
     bench_group("a chain of five ops, with no workspace, " PTO_BACKEND_NAME);
     bench_contender("five passes", BENCH_PLAIN, in_five_passes,
                     CASE(chain, f32, 4096, 4096, five_passes_workspace(4096, 4096)));
     bench_compare("generated", "five passes", 2.5, 0);
+
+    add_all_products();
     return bench_main(argc, argv);
 }

@@ -3,12 +3,11 @@ inputs:
   - {name: q, dtype: f32, shape: [L, 64]}
   - {name: k, dtype: f32, shape: [L, 64]}
   - {name: v, dtype: f32, shape: [L, 64]}
-  - {name: mask, dtype: f32, shape: [L, L]}
 ops:
-  - {op: mul, in: [q, 0.125], out: scaled}
   - {op: transpose, in: k, out: keys}
-  - {op: matmul, in: [scaled, keys], out: scores}
-  - {op: add, in: [scores, mask], out: masked}
+  - {op: matmul, in: [q, keys], out: scores}
+  - {op: mul, in: [scores, 0.125], out: scaled}
+  - {op: causal_mask, in: scaled, out: masked}
   - {op: softmax, in: masked, out: weights}
   - {op: matmul, in: [weights, v], out: y}
 outputs: [y]

@@ -32,7 +32,7 @@ reports "copies: 0" "$pair"
 reports "line 1: 4x32 does not divide .M, 100." "{op: abs, in: x, out: y, tile: [4, 32]}, {op: neg, in: y, out: z}"
 turns="{op: transpose, in: x, out: t0}"
 for k in 1 2 3 4 5; do turns+=", {op: transpose, in: t$((k - 1)), out: t$k}"; done
-reports "workspace bytes: 400 . M + 400 . M" "$turns, {op: abs, in: t5, out: y}, {op: neg, in: y, out: z}"
+reports "workspace bytes: 800 . M" "$turns, {op: abs, in: t5, out: y}, {op: neg, in: y, out: z}"
 idle="{op: abs, in: x, out: y}, {op: neg, in: y, out: z}, {op: exp, in: x, out: dead}, {op: print, in: y}"
 reports "ops: 2" "$idle"
 reports "print: 1" "$idle" --keep-prints
@@ -88,6 +88,22 @@ calls() {
 echo '{inputs: [{name: x, dtype: bf16, shape: [M, 512]}, {name: w, dtype: bf16, shape: [512]}],
        ops: {op: rmsnorm, in: [x, w], out: y}, outputs: y}' >norm.yaml
 [[ $(calls norm.yaml) == "pto_trowsum_map pto_tmap pto_tmap" ]] || fail "a norm is $(calls norm.yaml)"
+
+# What is folded into a product takes no step and no slot of its own.
+planned() {
+    "$ptogen" "$1" --report | sed -n '/^tile graph/,$p' >report
+    for line in "${@:2}"; do grep -qx " *$line" report || fail "no '$line' for $1: $(<report)"; done
+}
+planned "$root/tests/ptogen/graphs/folds.yaml" "loop nests: 4" "workspace slots: 0"
+planned "$root/tests/ptogen/graphs/quantised.yaml" "loop nests: 4" "copies: 0" "workspace bytes: 0"
+planned "$root/tests/ptogen/graphs/causal.yaml" "attention: 2" "softmax: 1"
+[[ $(calls "$root/tests/ptogen/graphs/quantised.yaml") == *pto_tmatmul_block* ]] || fail "blocks of 32"
+echo '{inputs: [{name: x, dtype: f32, shape: [1, 576]}, {name: w, dtype: bf16, shape: [4096, 576]}], outputs: y,
+       ops: [{op: transpose, in: w, out: t}, {op: cast, in: t, out: f, dtype: f32}, {op: matmul, in: [x, f], out: y}]}' >row.yaml
+planned row.yaml "ops: 1" "copies: 0" "workspace bytes: 0"
+# Weights that can change are read where the graph reads them.
+sed -i 's/576]}]/576], inout: true}]/' row.yaml
+planned row.yaml "transpose: 1"
 
 # Layers of many widths share a few functions.
 layers="{op: nop, in: x, out: t0}, {op: abs, in: x, out: z}"

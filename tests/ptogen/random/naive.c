@@ -148,6 +148,16 @@ array naive_where(array condition, array a, array b)
                         naive_binary("unless", condition, b));
 }
 
+array naive_causal_mask(array a, double value)
+{
+    const array result = naive_unary("add", a);
+    const int last = a.rank - 1;
+    EACH_INDEX (k, index, result)
+        if (a.shape[last] - index[last] < a.shape[last - 1] - index[last - 1])
+            result.data[k] = value;
+    return result;
+}
+
 array naive_cumsum(array a, int axis)
 {
     const array result = naive_unary("add", a);

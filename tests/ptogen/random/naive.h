@@ -24,6 +24,7 @@ array naive_normalise(const char *op, array a, unsigned axes);
 array naive_number(double value);
 array naive_where(array condition, array a, array b);
 array naive_cumsum(array a, int axis);
+array naive_causal_mask(array a, double value);
 array naive_transpose(array a, const int *perm);
 array naive_matmul(array a, array b);
 array naive_view(array a, const int64_t *offset, const int64_t *shape);

@@ -239,6 +239,16 @@ static void add_chain(tensor t)
         (below(2) ? add_with_number : below(2) ? add_binary : add_where)(g.made[g.count - 1]);
 }
 
+static void add_causal_mask(tensor t)
+{
+    if (t.value.rank < 2)
+        return;
+    t = widened(t, *t.dtype == 'i' ? INFINITY : 0);
+    t.most = fmax(t.most, 3);
+    t.value = naive_causal_mask(t.value, 3);
+    from(t, "causal_mask", "value: 3");
+}
+
 static void add_cumsum(tensor t)
 {
     const int axis = below(t.value.rank);
@@ -355,7 +365,10 @@ static void add_matmul(tensor a)
     a.value = naive_matmul(a.value, b.value);
     a.dtype = same(a.dtype, "i8") ? "i32" : a.dtype;
     a.most = most;
-    define(a, "matmul", say("t%d, t%d", a.id, b.id), "");
+    a = define(a, "matmul", say("t%d, t%d", a.id, b.id), "");
+    a.value = naive_unary("relu", a.value);
+    if (below(2))
+        from(a, "relu", "");
 }
 
 /* An offset that is read from a tensor must lie inside, so it is bounded. */
@@ -433,9 +446,10 @@ static tensor after_many_sizes(tensor t)
 example random_graph(int seed, int64_t m, int64_t n, FILE *text)
 {
     static void (*const steps[])(tensor) = {
-        add_unary,     add_with_number, add_cast,          add_move,      add_reshape, add_binary,
-        add_binary,    add_binary,      add_where,         add_chain,     add_chain,   add_cumsum,
-        add_reduction, add_reduction,   add_normalisation, add_transpose, add_matmul,  add_view};
+        add_unary,     add_with_number, add_cast,      add_move,       add_reshape,
+        add_binary,    add_binary,      add_binary,    add_where,      add_chain,
+        add_chain,     add_cumsum,      add_reduction, add_reduction,  add_normalisation,
+        add_transpose, add_matmul,      add_view,      add_causal_mask};
     enum { FOR_ANY_RANK = 11 };
     const extent rows = {"M", LARGEST_SYMBOL}, cols = {"N", LARGEST_SYMBOL}, five = {"5", 5},
                  wide = {"37", 37};

@@ -52,6 +52,19 @@ static const char more_helpers[] =
     "(double)PTRDIFF_MAX; }\n"
     "#endif\n";
 
+static const char gather_helpers[] = "#ifndef PTOGEN_HELPERS_3\n"
+                                     "#define PTOGEN_HELPERS_3\n"
+                                     "PTOGEN_HELPER int ptogen_is_index(int64_t index, int64_t "
+                                     "count) { return index >= 0 && index < count; }\n"
+                                     "PTOGEN_HELPER void ptogen_copy_row(void *to, int64_t i, "
+                                     "const void *from, int64_t j, int64_t bytes)\n"
+                                     "{\n"
+                                     "    if (bytes > 0)\n"
+                                     "        __builtin_memcpy((char *)to + i * bytes, (const char "
+                                     "*)from + j * bytes, (size_t)bytes);\n"
+                                     "}\n"
+                                     "#endif\n";
+
 void name_in_c(graph *g)
 {
     const char *name = function_name_for(g);
@@ -253,7 +266,7 @@ const char *emit_header(const graph *g)
     appendf(&out, "%s#include <pto/pto.h>\n%s\n#include <math.h>\n\n%s\n",
             g->moe_plans.count ? "#include <pto/moe.h>\n" : "",
             g->communicates ? "#include <pto/shmem.h>\n" : "", helpers);
-    appendf(&out, "%s\n%s", more_helpers, string_of(&code.definitions));
+    appendf(&out, "%s%s\n%s", more_helpers, gather_helpers, string_of(&code.definitions));
     emit_accepts(&out, g, &code);
     emit_run(&out, g, &code);
     emit_workspace(&out, g, &code);

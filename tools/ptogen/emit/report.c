@@ -65,6 +65,21 @@ static void describe_ragged_tile(text *out, const step *s)
                 ragged ? "does not divide" : "may not divide", shape_text(&domain));
 }
 
+/* Slots whose sizes are multiples of one expression are added up. */
+static void append_slot_bytes(text *out, const graph *g)
+{
+    map by_unit = {0};
+    list totals = {0};
+    EACH (slot, s, g->slots) {
+        slot **total = (slot **)map_entry_for(&by_unit, s->unit);
+        if (!*total)
+            append(&totals, *total = NEW(slot));
+        **total = (slot){s->unit, (*total)->factor + s->factor, 0};
+    }
+    EACH (slot, s, totals)
+        appendf(out, "%s%s", s_index ? " + " : "", expr_text(times(constant(s->factor), s->unit)));
+}
+
 static void describe_cost(text *out, const graph *g)
 {
     text edges = {0}, workspace = {0};
@@ -77,12 +92,12 @@ static void describe_cost(text *out, const graph *g)
         copies += cost.copies;
         tile_bytes = cost.tile_bytes > tile_bytes ? cost.tile_bytes : tile_bytes;
         stack_bytes = s->schedule.stack_bytes > stack_bytes ? s->schedule.stack_bytes : stack_bytes;
+        if (s->for_few_rows && s->for_few_rows->stack_bytes > stack_bytes)
+            stack_bytes = s->for_few_rows->stack_bytes;
         if (loops)
             describe_ragged_tile(&edges, s);
     }
-    EACH (slot, s, g->slots)
-        appendf(&workspace, "%s%s", s_index ? " + " : "",
-                expr_text(times(constant(s->factor), s->unit)));
+    append_slot_bytes(&workspace, g);
     if (g->spill_bytes)
         appendf(&workspace, "%s%lld for each thread", workspace.length ? " + " : "",
                 (long long)g->spill_bytes);

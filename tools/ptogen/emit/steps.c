@@ -86,14 +86,18 @@ static void emit_call_of_step(emitter *e, const step *s)
         other = NULL;
     }
     e->code.needs_workspace_in_wasm |= is_over;
-    if (!other) {
-        line(run, "%s", call_of_step(e, s, &s->schedule));
-        return;
+    if (s->for_few_rows) {
+        line(run, "if (%s < %d)", expr_code(extent_from_end(&s->domain, 1)), PACKING_ROWS);
+        line(run, "    %s", call_of_step(e, s, s->for_few_rows));
     }
-    line(run, "if (spill)");
-    line(run, "    %s", call_of_step(e, s, &s->schedule));
-    line(run, "else");
-    line(run, "    %s", call_of_step(e, s, other));
+    if (other) {
+        line(run, "%sif (spill)", s->for_few_rows ? "else " : "");
+        line(run, "    %s", call_of_step(e, s, &s->schedule));
+    }
+    if (other || s->for_few_rows)
+        line(run, "else");
+    line(run, "%s%s", other || s->for_few_rows ? "    " : "",
+         call_of_step(e, s, other ? other : &s->schedule));
 }
 
 static const char *element_code(const tensor *t, int64_t index)

@@ -12,7 +12,7 @@ enum { FORMAT_VERSION = 1 };
 static const char *our_word_for(const char *name)
 {
     static const char *const pairs[][2] = {{"sum", "reduce_sum"},      {"mean", "reduce_mean"},
-                                           {"concat", "assemble"},     {"pad", "assemble"},
+                                           {"cat", "concat"},          {"pad", "assemble"},
                                            {"permute", "transpose"},   {"slice", "view"},
                                            {"broadcast_to", "expand"}, {"broadcast", "expand"},
                                            {"gemm", "matmul"},         {"dot", "matmul"}};
@@ -22,12 +22,12 @@ static const char *our_word_for(const char *name)
     return name;
 }
 
-/* A collective's short name, such as gather, means something else in other libraries. So it is
+/* A collective's short name, such as gather, may mean something else too. So it is
  * taken for the collective only if the op has that one's keys. */
-static bool is_named(const op_def *def, const char *name, const node *mapping)
+static bool is_short_for(const op_def *def, const char *name, const node *mapping)
 {
     if (!def->short_name || !equal_ignoring_case(name, def->short_name))
-        return equal_ignoring_case(name, def->name);
+        return false;
     for (const attribute_def *a = def->attributes; a && a->name; a++)
         if (a->required && !member(mapping, a->name))
             return false;
@@ -47,9 +47,11 @@ static const op_def *find_op(const node *n)
     if (!name)
         return NULL;
     for (const op_def *const *def = all_ops; *def; def++)
-        if (is_named(*def, name, n))
+        if (is_short_for(*def, name, n))
             return *def;
     for (const op_def *const *def = all_ops; *def; def++) {
+        if (equal_ignoring_case(name, (*def)->name))
+            return *def;
         append(&names, (*def)->name);
         if ((*def)->short_name && equal_ignoring_case(name, (*def)->short_name))
             hint = format("; %s is for communication between ranks, and needs the key 'rank'",

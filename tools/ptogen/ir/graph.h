@@ -6,6 +6,7 @@
 #include "shape.h"
 
 enum { MAX_OPS = 200000, MAX_TILE_ELEMENTS = 1 << 16 };
+enum { PACKING_ROWS = 12 }; /* fewer rows of a product do not repay packing b */
 
 typedef struct op op;
 
@@ -105,7 +106,8 @@ typedef struct {
     int loop_count;
     int independent_loops; /* so many outer loops sum nothing, and could run on threads */
     int64_t parallel_from; /* they do if the domain has so many elements; 0 means never */
-    bool packs;            /* a matmul copies each block of b into a boxed tile */
+    bool has_few_rows;     /* an op with its own loops has fewer than PACKING_ROWS */
+    bool packs;            /* it copies each block of b into a tile */
     bool is_generic; /* even constant extents are parameters, so that more steps share its code */
     bool spills;     /* its tiles are in the workspace, and not on the stack */
     int64_t tile_bytes, stack_bytes; /* for each thread; the second counts the library's own */
@@ -129,13 +131,15 @@ typedef struct step {
     scope *scope;
     op *scope_root; /* stands for the connected ops of its scope */
     bool reduces_rows;
-    int column_axis;  /* another axis that it reduces, counted from the last, or 0 */
-    bool has_row_op;  /* such as a softmax */
-    bool has_product; /* a matmul, whose tiles span the last two axes */
-    bool whole_rows;  /* a tile must be as wide as the domain */
-    bool is_serial;   /* it prints or communicates, so threads may not share it */
+    int column_axis;   /* another axis that it reduces, counted from the last, or 0 */
+    bool has_row_op;   /* such as a softmax */
+    bool has_product;  /* a matmul */
+    bool spans_matrix; /* its tiles must span the last two axes */
+    bool whole_rows;   /* a tile must be as wide as the domain */
+    bool is_serial;    /* it prints or communicates, so threads may not share it */
 
     schedule schedule;
+    schedule *for_few_rows;      /* if it packs, and only run time tells the rows: another */
     schedule *without_workspace; /* if it spills: another, for a caller that passes NULL */
 } step;
 

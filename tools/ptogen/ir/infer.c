@@ -157,6 +157,17 @@ bool check_rank(const op *o, const shape *s, int rank, const char *what)
            error_at(o->where, "%s has %d entries, but the tensor has %d axes", what, s->rank, rank);
 }
 
+bool check_one_axis(op *o, int *axis)
+{
+    const int rank = input_of(o, 0)->shape.rank;
+    if (!attr(o, "axis")->is_set && rank)
+        set_attr(o, "axis")->axes = 1U << (rank - 1);
+    if (__builtin_popcount(attr(o, "axis")->axes) != 1)
+        return error_at(o->where, "%s runs along one axis, of a tensor that has one", o->def->name);
+    *axis = __builtin_ctz(attr(o, "axis")->axes);
+    return true;
+}
+
 bool check_window(op *o, const shape *offset, const shape *part, const shape *whole)
 {
     if (part->rank != whole->rank)

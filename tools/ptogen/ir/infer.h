@@ -27,6 +27,8 @@ bool check_scalar(op *o, operand *scalar, dtype dt);
 /* That no extent is negative or unbounded, and that there are not too many elements. */
 bool check_extents(op *o, const shape *s, const char *what);
 bool check_rank(const op *o, const shape *s, int rank, const char *what);
+/* That the attribute "axis", by default the last, names just one, which it gives. */
+bool check_one_axis(op *o, int *axis);
 /* That `part`, placed at `offset`, lies inside `whole`. */
 bool check_window(op *o, const shape *offset, const shape *part, const shape *whole);
 

@@ -1,5 +1,6 @@
 /* An op's descriptor, which holds all that ptogen knows about that kind of op. The passes and the
- * emitters read descriptors, and never ask which op they have. The descriptors are in ops/. */
+ * emitters read descriptors, and never ask which op they have, but for passes/fold.c. The
+ * descriptors are in ops/. */
 #ifndef PTOGEN_OP_H
 #define PTOGEN_OP_H
 
@@ -73,6 +74,7 @@ typedef enum {
 typedef enum {
     OTHER_PATTERN,
     ELEMENTWISE, /* the same one, after broadcasting */
+    POSITIONAL,  /* the same one, and its place along the last two axes */
     REDUCTION,   /* all along the axis in its attribute "axis" */
     ROW_WISE,    /* its whole row, which must be in one tile */
     PRODUCT      /* a row and a column, which it reads from memory and never from tiles */

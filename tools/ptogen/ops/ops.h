@@ -13,13 +13,15 @@
     X(abs) X(neg) X(relu) X(exp) X(log) X(sqrt) X(rsqrt) X(recip) X(cast)                          \
     X(tanh) X(sigmoid) X(erf) X(sin) X(cos) X(gelu) X(gelu_tanh) X(silu)                           \
     /* where.c */                                                                                  \
-    X(where)                                                                                       \
+    X(where) X(causal_mask)                                                                        \
     /* copy.c */                                                                                   \
     X(copy) X(convert) X(expand) X(transpose)                                                      \
     /* view.c */                                                                                   \
     X(reshape) X(view)                                                                             \
     /* update.c */                                                                                 \
-    X(assemble) X(atomic_rmw)                                                                      \
+    X(assemble) X(concat) X(atomic_rmw)                                                            \
+    /* index.c */                                                                                  \
+    X(gather) X(argmax)                                                                            \
     /* basic.c */                                                                                  \
     X(nop) X(print) X(constant)                                                                    \
     /* reduce.c */                                                                                 \
@@ -30,6 +32,8 @@
     X(softmax) X(rmsnorm) X(layernorm)                                                             \
     /* matmul.c */                                                                                 \
     X(matmul)                                                                                      \
+    /* attention.c */                                                                              \
+    X(attention)                                                                                   \
     /* basic.c */                                                                                  \
     X(call)                                                                                        \
     /* transfer.c */                                                                               \

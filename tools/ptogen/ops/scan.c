@@ -6,12 +6,9 @@
 static bool infer_cumsum(graph *g, op *o)
 {
     const tensor *x = input_of(o, 0);
+    int axis = 0;
     (void)g;
-    if (!attr(o, "axis")->is_set && x->shape.rank)
-        set_attr(o, "axis")->axes = 1U << (x->shape.rank - 1);
-    if (__builtin_popcount(attr(o, "axis")->axes) != 1)
-        return error_at(o->where, "cumsum runs along one axis, of a tensor that has one");
-    return check_float(o, x) && set_result(o, 0, x->dtype, x->shape);
+    return check_one_axis(o, &axis) && check_float(o, x) && set_result(o, 0, x->dtype, x->shape);
 }
 
 static tensor *swapped_with_last(const lowering *l, tensor *x, int axis)

@@ -1,7 +1,7 @@
 /* Ops that write their inputs into windows of a larger tensor. */
 #include "../emit/nest.h"
 #include "../ir/infer.h"
-#include "ops.h"
+#include "lowering.h"
 #include "window.h"
 
 static bool infer_assemble(graph *g, op *o)
@@ -61,6 +61,57 @@ const op_def op_assemble = {
                              {"offsets", SHAPES_ATTR, .required = true}),
     .infer = infer_assemble,
     .emit_calls = emit_assemble,
+};
+
+static bool infer_concat(graph *g, op *o)
+{
+    const tensor *first = input_of(o, 0);
+    shape whole = first->shape;
+    int axis = 0;
+    (void)g;
+    if (!check_one_axis(o, &axis))
+        return false;
+    for (int k = 1; k < o->in.count; k++) {
+        const tensor *part = input_of(o, k);
+        bool fits = part->shape.rank == whole.rank;
+        for (int other = 0; fits && other < whole.rank; other++)
+            fits = other == axis || unify(o, whole.at[other], part->shape.at[other]);
+        if (!check_same_dtype(o, first, part))
+            return false;
+        if (!fits)
+            return error_at(o->where, "the shapes may differ only along axis %d, but %s and %s",
+                            axis, describe_tensor(first), describe_tensor(part));
+        whole.at[axis] = plus(whole.at[axis], part->shape.at[axis]);
+    }
+    return set_result(o, 0, first->dtype, whole);
+}
+
+static tensor *lower_concat(const lowering *l, const op *o)
+{
+    const int axis = __builtin_ctz(attr(o, "axis")->axes);
+    op *whole = derive(l, &op_assemble, input_of(o, 0));
+    shape next = set_attr(whole, "shape")->shape = result_of(o)->shape;
+    for (int k = 0; k < next.rank; k++)
+        next.at[k] = constant(0);
+    EACH (operand, in, o->in) {
+        shape *offset = NEW(shape);
+        *offset = next;
+        append(&set_attr(whole, "offsets")->items, offset);
+        next.at[axis] = plus(next.at[axis], in->tensor->shape.at[axis]);
+        if (in_index)
+            add_input(whole, in->tensor);
+    }
+    return finish(l, whole);
+}
+
+const op_def op_concat = {
+    .name = "concat",
+    .min_inputs = 1,
+    .max_inputs = MAX_OPS,
+    .results = 1,
+    .attributes = ATTRIBUTES({"axis", AXES_ATTR, .required = true}),
+    .infer = infer_concat,
+    .lower = lower_concat,
 };
 
 static bool infer_atomic_rmw(graph *g, op *o)

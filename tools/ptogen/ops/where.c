@@ -1,4 +1,4 @@
-/* Chooses between two values by a condition, as numpy.where does. */
+/* Ops that choose between two values: by a condition, as numpy.where does, or by position. */
 #include "../emit/nest.h"
 #include "../ir/infer.h"
 #include "ops.h"
@@ -51,4 +51,40 @@ const op_def op_where = {
     .prefers_map = true,
     .infer = infer_where,
     .emit_tile = emit_where,
+};
+
+/* By default the last row sees every column, as new queries do the keys of a cache. */
+static bool infer_causal_mask(graph *g, op *o)
+{
+    const tensor *x = input_of(o, 0);
+    (void)g;
+    if (x->shape.rank < 2)
+        return error_at(o->where, "causal_mask needs two axes, but %s", describe_tensor(x));
+    if (!attr(o, "diagonal")->is_set)
+        set_attr(o, "diagonal")->expr =
+            minus(extent_from_end(&x->shape, 0), extent_from_end(&x->shape, 1));
+    if (!attr(o, "value")->is_set)
+        set_attr(o, "value")->scalar.number = "-inf";
+    return check_float(o, x) && check_scalar(o, &set_attr(o, "value")->scalar, x->dtype) &&
+           set_result(o, 0, x->dtype, x->shape);
+}
+
+static void emit_causal_mask(nest *n, const op *o)
+{
+    value *a = input_value(n, o, 0);
+    const char *diagonal = number_parameter(n->f, attr(o, "diagonal")->expr);
+    release(n, a);
+    line(n->f, "pto_tmask_tri(%s, %s, i - j + %s, false, %s);", result_value(n, o)->ref, a->ref,
+         diagonal, scalar_code(&attr(o, "value")->scalar, a->dtype));
+}
+
+const op_def op_causal_mask = {
+    .name = "causal_mask",
+    .min_inputs = 1,
+    .max_inputs = 1,
+    .results = 1,
+    .attributes = ATTRIBUTES({"diagonal", .kind = EXPR_ATTR}, {"value", .kind = NUMBER_ATTR}),
+    .pattern = POSITIONAL,
+    .infer = infer_causal_mask,
+    .emit_tile = emit_causal_mask,
 };

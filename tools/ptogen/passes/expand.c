@@ -164,10 +164,12 @@ void expand(graph *g)
 {
     expander x = {.g = g};
     drop_dead_ops(g);
-    const list ops = g->ops;
     check_conditions(&g->prologue);
-    EACH (op, o, ops)
+    EACH (op, o, g->ops)
         check_conditions(o);
+    fold_products(g);
+    drop_dead_ops(g);
+    const list ops = g->ops;
     g->ops = (list){0};
     EACH (op, o, ops)
         lower(&x, o);

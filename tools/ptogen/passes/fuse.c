@@ -115,10 +115,11 @@ static bool admit(step *s, const op *o, bool feeds_nest)
     s->column_axis = axis > 0 ? axis : s->column_axis;
     s->has_row_op |= o->def->pattern == ROW_WISE;
     s->has_product |= o->def->pattern == PRODUCT;
+    s->spans_matrix |= s->has_product || o->def->pattern == POSITIONAL;
     s->is_serial |= o->def->effect != NO_EFFECT;
     s->whole_rows |= is_column || (axis == 0 && feeds_nest) || (s->has_row_op && s->ops.count);
     return (is_column ? feeds_nest : same_shape(&domain, &s->domain)) &&
-           !(s->reduces_rows && s->column_axis) && !(s->has_product && s->column_axis > 1) &&
+           !(s->reduces_rows && s->column_axis) && !(s->spans_matrix && s->column_axis > 1) &&
            (!s->whole_rows || can_hold_rows(&s->domain, s->tile));
 }
 
@@ -213,6 +214,8 @@ void fuse(graph *g)
     EACH (step, s, g->steps) {
         s->index = s_index;
         reverse(&s->ops);
+        if (s->ops.count == 1 && ((const op *)s->ops.items[0])->def->emit_loops)
+            s->kind = OWN_LOOPS; /* nothing in its scope has joined it */
         EACH (op, o, s->ops)
             mark_stored(o);
         if (s->kind == LOOP_NEST)

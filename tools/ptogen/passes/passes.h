@@ -4,8 +4,10 @@
 
 #include "../ir/op.h"
 
-/* Leaves only live ops that tile ops or a few library calls can do. */
+/* Leaves only live ops that tile ops or a few library calls can do. It starts with fold_products.
+ */
 void expand(graph *g);
+void fold_products(graph *g);
 /* Puts each op in a step, and has form_maps group the ops of each nest. */
 void fuse(graph *g);
 void form_maps(step *s);

@@ -59,7 +59,7 @@ static int choose_row_axis(const step *s, const shape *domain)
 {
     if (s->column_axis)
         return domain->rank - 1 - s->column_axis;
-    for (int axis = domain->rank - 2; axis >= 0 && !s->has_product && !s->tile[0]; axis--)
+    for (int axis = domain->rank - 2; axis >= 0 && !s->spans_matrix && !s->tile[0]; axis--)
         if (!equals(domain->at[axis], 1))
             return axis;
     return domain->rank - 2;
@@ -208,18 +208,45 @@ static void schedule_nest(const step *s, schedule *plan)
                             format("%s takes rows of fewer than 2^31 elements", first->def->name));
 }
 
-static void schedule_step(const graph *g, step *s)
+/* If only run time tells whether there are enough rows to pack for, the step gets both schedules.
+ */
+static void schedule_own_loops(const graph *g, step *s)
 {
     const op *first = s->ops.items[0];
+    const expr *rows = extent_from_end(&s->domain, 1);
+    s->schedule.has_few_rows = cap_extent(PACKING_ROWS, rows) < PACKING_ROWS;
+    first->def->schedule(first, &s->schedule, INT64_MAX);
+    if (is_constant(rows) || !s->schedule.packs)
+        return;
+    step few = *s;
+    measure(s, &few.schedule);
+    few.schedule.has_few_rows = true;
+    const schedule plan = on_stack(&few, stack_budget(g));
+    if (plan.stack_bytes <= stack_budget(g))
+        *(s->for_few_rows = NEW(schedule)) = plan;
+}
+
+/* Each element of a deep product is much work, so even one row of those is worth threads. */
+static int64_t parallel_threshold(const step *s)
+{
+    enum { DEEP = 256, PARALLEL_SUMS = 4096 };
+    const expr *depth =
+        s->kind == OWN_LOOPS ? extent_from_end(&input_of(s->ops.items[0], 0)->shape, 0) : NULL;
+    return depth && is_constant(depth) && constant_value(depth) >= DEEP ? PARALLEL_SUMS
+                                                                        : PARALLEL_ELEMENTS;
+}
+
+static void schedule_step(const graph *g, step *s)
+{
     const expr *work = element_count(&s->domain);
+    const int64_t enough = parallel_threshold(s);
     schedule *plan = &s->schedule;
     plan->domain = with_two_axes(s->domain);
     plan->row_axis = plan->domain.rank - 2;
-    if (!s->is_serial &&
-        (plan->is_generic || cap_extent(PARALLEL_ELEMENTS, work) == PARALLEL_ELEMENTS))
-        plan->parallel_from = PARALLEL_ELEMENTS;
+    if (!s->is_serial && (plan->is_generic || cap_extent(enough, work) == enough))
+        plan->parallel_from = enough;
     if (s->kind == OWN_LOOPS)
-        first->def->schedule(first, plan, INT64_MAX);
+        schedule_own_loops(g, s);
     else
         schedule_nest(s, plan);
     fit_stack(g, s);

@@ -1,7 +1,0 @@
-name: made_gemm
-inputs:
-  - {name: a, dtype: f32, shape: [M, K]}
-  - {name: b, dtype: f32, shape: [K, N]}
-ops:
-  - {op: matmul, in: [a, b], out: y}
-outputs: [y]

@@ -1,0 +1,129 @@
+/* Ops that take or give indices. */
+#include "../emit/code.h"
+#include "../ir/constant.h"
+#include "../ir/infer.h"
+#include "ops.h"
+
+#include <stdlib.h>
+
+/* The number of elements along the axes from `first` up to `end`. */
+static const expr *count_between(const shape *s, int first, int end)
+{
+    const expr *count = constant(1);
+    for (int k = first; k < end; k++)
+        count = times(count, s->at[k]);
+    return count;
+}
+
+static bool check_constant_indices(const op *o, const tensor *table, const tensor *indices)
+{
+    const expr *rows = table->shape.at[0];
+    for (int64_t k = 0; k < constant_value(element_count(&indices->shape)); k++) {
+        const char *index = element_number(indices, k);
+        if (*index == '-' ||
+            (is_constant(rows) && strtoll(index, NULL, 10) >= constant_value(rows)))
+            return error_at(o->where, "%s, which has no row %s", describe_tensor(table), index);
+    }
+    return true;
+}
+
+static bool infer_gather(graph *g, op *o)
+{
+    const tensor *table = input_of(o, 0), *indices = input_of(o, 1);
+    shape result = indices->shape;
+    (void)g;
+    if (!is_integer(indices->dtype))
+        return error_at(o->where, "gather takes a table and then integer indices, but %s",
+                        describe_tensor(indices));
+    if (!table->shape.rank)
+        return error_at(o->where, "%s, which has no rows to gather", describe_tensor(table));
+    if (result.rank + table->shape.rank - 1 > MAX_RANK)
+        return error_at(o->where, "the result would have more than %d axes", MAX_RANK);
+    for (int k = 1; k < table->shape.rank; k++)
+        result.at[result.rank++] = table->shape.at[k];
+    return (!indices->data || check_constant_indices(o, table, indices)) &&
+           set_result(o, 0, table->dtype, result);
+}
+
+/* All the indices are checked before any row is written.  */
+static void emit_gather(function *f, const op *o)
+{
+    const tensor *table = input_of(o, 0), *indices = input_of(o, 1);
+    const expr *width = count_between(&table->shape, 1, table->shape.rank);
+    const char *count = expr_code(element_count(&indices->shape)), *row = expr_code(width);
+    const char *index = format("(int64_t)(%s)[ptogen_k]", address_code(indices, NULL));
+
+    line(f, "for (int64_t ptogen_k = 0; ptogen_k < %s; ptogen_k++)", count);
+    line(f, "    PTOGEN_REQUIRE(ptogen_is_index(%s, %s));", index, expr_code(table->shape.at[0]));
+    line(f, "for (int64_t ptogen_k = 0; ptogen_k < %s; ptogen_k++)", count);
+    line(f, "    ptogen_copy_row(%s, ptogen_k, %s, %s, %d * (int64_t)(%s));",
+         address_code(result_of(o), NULL), address_code(table, NULL), index,
+         dtype_bytes(table->dtype), row);
+    f->copies++;
+}
+
+const op_def op_gather = {
+    .name = "gather",
+    .min_inputs = 2,
+    .max_inputs = 2,
+    .results = 1,
+    .needs_dense = true,
+    .only_moves = true,
+    .infer = infer_gather,
+    .emit_calls = emit_gather,
+};
+
+static bool infer_argmax(graph *g, op *o)
+{
+    const tensor *x = input_of(o, 0);
+    shape left = {0};
+    int axis = 0;
+    (void)g;
+    if (!check_one_axis(o, &axis))
+        return false;
+    for (int k = 0; k < x->shape.rank; k++)
+        if (k != axis || attr(o, "keepdims")->flag)
+            left.at[left.rank++] = k == axis ? constant(1) : x->shape.at[k];
+    const char *problem = "argmax needs an axis of at least 1 element, and fewer than 2^31";
+    return require_nonnegative(o, minus(x->shape.at[axis], constant(1)), problem) &&
+           require_nonnegative(o, minus(constant(INT32_MAX), x->shape.at[axis]), problem) &&
+           set_result(o, 0, DT_i32, left);
+}
+
+/* The axes before and after the chosen one are each joined into one. */
+static void emit_argmax(function *f, const op *o)
+{
+    enum { AT_ONCE = 256 };
+    const tensor *x = input_of(o, 0);
+    const int axis = __builtin_ctz(attr(o, "axis")->axes);
+    const expr *before = count_between(&x->shape, 0, axis),
+               *after = count_between(&x->shape, axis + 1, x->shape.rank);
+    const bool by_rows = equals(after, 1);
+    const shape from = {3 - by_rows, {before, x->shape.at[axis], after}},
+                to = {3 - by_rows, {before, constant(1), after}};
+    const shape from_strides = dense_strides(&from), to_strides = dense_strides(&to);
+    const char *dst = pointer_parameter(f, result_of(o), NULL, true),
+               *src = pointer_parameter(f, x, NULL, false), *at = by_rows ? "i, 0" : "i, 0, j";
+    open_loop(f, (loop){.name = "i", .extent = before, .step = by_rows ? AT_ONCE : 1});
+    if (!by_rows)
+        open_loop(f, (loop){.name = "j", .extent = after, .step = AT_ONCE});
+    line(f, "PTO_CONST_VIEW(%s, %d, %d) values;", dtype_name(x->dtype),
+         by_rows ? AT_ONCE : INT32_MAX, by_rows ? INT32_MAX : AT_ONCE);
+    line(f, "PTO_VIEW(i32, %d, %d) indices;", by_rows ? AT_ONCE : 1, by_rows ? 1 : AT_ONCE);
+    line(f, "pto_tview(&values, %s, &%s, %s);", src, layout_parameter(f, &from, &from_strides), at);
+    line(f, "pto_tview(&indices, %s, &%s, %s);", dst, layout_parameter(f, &to, &to_strides), at);
+    line(f, "pto_t%sargmax(&indices, &values);", by_rows ? "row" : "col");
+    close_loops(f, 1);
+}
+
+const op_def op_argmax = {
+    .name = "argmax",
+    .min_inputs = 1,
+    .max_inputs = 1,
+    .results = 1,
+    .attributes = ATTRIBUTES({"axis", .kind = AXES_ATTR}, {"keepdims", .kind = FLAG_ATTR}),
+    .needs_dense = true,
+    .infer = infer_argmax,
+    .emit_calls = emit_argmax,
+    .is_outlined = true,
+};
