@@ -119,7 +119,8 @@ KERNEL(slots)
     pto_pipe_init(&ring);
     EACH_TILE(6, 16)
     {
-        pto_talloc(&ring, &slot);
+        if (!pto_talloc(&ring, &slot))
+            return;
         pto_set_valid(&slot, TILE_ROWS, TILE_COLS);
         pto_tload(&slot, IN(i32), &matrix, i, j);
         pto_tpush(&ring, &slot);
