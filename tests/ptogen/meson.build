@@ -4,7 +4,7 @@ generated_tests = {
     'odd_names', 'ring', 'slices', 'sums', 'tail',
   ],
   'maps': ['chain', 'functions'],
-  'products': ['causal', 'folds', 'indices', 'narrow_products', 'quantised'],
+  'products': ['causal', 'folds', 'heads',  'indices', 'narrow_products', 'quantised'],
   'accuracy': ['counted_sums', 'layernorms', 'long_sums'],
 }
 foreach program, names : generated_tests

@@ -1,6 +1,7 @@
 /* Products with what is folded into them, attention, and the ops on indices, beside plain loops. */
 #include "causal.h"
 #include "folds.h"
+#include "heads.h"
 #include "indices.h"
 #include "narrow_products.h"
 #include "quantised.h"
@@ -194,6 +195,21 @@ Test(attention, each_query_sees_the_keys_up_to_its_diagonal, .init = fill)
     check_causal(0, 5, 0);
     check_causal(130, 70, -9); /* the first queries see nothing */
     check_causal(397, 410, 5);
+}
+
+Test(attention, takes_heads_of_any_size_and_no_workspace, .init = fill)
+{
+    enum { M = 61, N = 230 };
+    for (int has_workspace = 0; has_workspace < 2; has_workspace++) {
+        spoil();
+        cr_assert_eq(
+            heads(x, w, v, out[0], out[1], M, HEAD, N, WIDTH, has_workspace ? workspace : NULL),
+            PTO_OK);
+        for (int row = 0; row < M; row++) {
+            check_attends("any", out[0], row, row + 8, 0.25);
+            check_near("first", row, out[1][row], out[0][(ptrdiff_t)row * WIDTH], 1e-5);
+        }
+    }
 }
 
 enum { V = 150, T = 90, ROW = 15 };
