@@ -1,4 +1,4 @@
-/* Matrix products with one lane, for CPUs without vectors. */
+/* Matrix products with one lane, for OpenCL and for CPUs without vectors. */
 #ifndef PTO_KERNEL_SCALAR_MATMUL_H_
 #define PTO_KERNEL_SCALAR_MATMUL_H_
 
