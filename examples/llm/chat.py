@@ -19,7 +19,7 @@ from tokenizers.decoders import DecodeStream
 
 def read_tokenizer(folder: Path) -> Tokenizer:
     try:
-        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        tokenizer = Tokenizer.from_str((folder / "tokenizer.json").read_text("utf-8-sig"))
     except Exception as error:  # it raises nothing more specific
         raise ModelError(f"cannot read {folder / 'tokenizer.json'}: {error}") from None
     tokenizer.no_truncation()
@@ -38,7 +38,7 @@ def refuse(message: str) -> NoReturn:
 def as_chat(folder: Path, prompt: str) -> str | None:
     """The prompt as a user's turn in the model's chat template, if it has one."""
     settings, file = optional_json(folder / "tokenizer_config.json"), folder / "chat_template.jinja"
-    template = file.read_text("utf-8") if file.exists() else settings.get("chat_template")
+    template = file.read_text("utf-8-sig") if file.exists() else settings.get("chat_template")
     if isinstance(template, list):
         template = next((t["template"] for t in template if t["name"] == "default"), None)
     if not template:
@@ -112,9 +112,11 @@ def answer(options: argparse.Namespace) -> None:
     if not prompt:
         raise ModelError("the prompt is empty")
     if len(prompt) >= model.context:
+        most = model.config.context
         raise ModelError(
             f"the prompt is {len(prompt)} tokens, which leaves no room for an answer in a context "
-            f"of {model.context}; the model allows a --context of up to {model.config.context}"
+            f"of {model.context}; "
+            + (f"pass a --context of up to {most}" if len(prompt) < most else "shorten it")
         )
 
     started = time.perf_counter()

@@ -25,6 +25,8 @@ def find_folder(name: str) -> Path:
     """A folder of the user's, or else a model on the Hugging Face hub."""
     if Path(name).is_dir():
         return Path(name)
+    if name.startswith((".", "/")) or name.count("/") != 1:
+        raise ModelError(f"{name} is not a folder, nor a name on the hub, which is OWNER/MODEL")
     try:
         patterns = ["*.json", "*.jinja", "model*.safetensors"]
         return Path(snapshot_download(name, allow_patterns=patterns, ignore_patterns="*/*"))

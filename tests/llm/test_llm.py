@@ -238,6 +238,19 @@ class Tiny(Case):
         self.assertEqual((done.returncode, len(done.stdout.split())), (0, 3))
         self.assertIn("cut off by --context", done.stderr)
 
+    def test_a_byte_order_mark_changes_nothing(self):
+        write_model(self.folder)
+        arguments = ("--model", self.folder, "--greedy", "--max-tokens", "3", "w5 w17")
+        clean = chat(*arguments)
+        for path in self.folder.glob("*.json"):
+            path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes())
+        self.assertEqual(len(clean.stdout.split()), 3, clean.stderr)
+        self.assertEqual(chat(*arguments).stdout, clean.stdout)
+
+    def test_a_missing_folder_is_not_sought_on_the_hub(self):
+        done = chat("--model", self.folder / "missing", "w1")
+        self.assertRegex(done.stderr, "missing is not a folder, nor a name on the hub")
+
     def test_a_model_that_cannot_run_is_refused(self):
         for changes, message in (
             ({"model_type": "gpt2"}, "model_type is gpt2"),

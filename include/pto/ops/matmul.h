@@ -12,10 +12,16 @@
     PTO_ASSERT_WRITABLE_(op, dst);                                                                 \
     PTO_ASSERT_POINTER_(op, a);                                                                    \
     PTO_ASSERT_POINTER_(op, b);                                                                    \
-    PTO_ASSERT_(PTO_ARE_FACTORS_(PTO_DTYPE_(a), PTO_DTYPE_(b)), op                                 \
-                ": " #a " and " #b " differ in dtype; declare them with one dtype, or the first "  \
-                "as f32 with f16 or bf16, or as u8 with i8");                                      \
-    PTO_ASSERT_(!PTO_ARE_FACTORS_(PTO_DTYPE_(a), PTO_DTYPE_(b)) ||                                 \
+    PTO_ASSERT_(                                                                                   \
+        !PTO_IS_STORAGE_ID_(PTO_DTYPE_(b)),                                                        \
+        op ": " #b                                                                                 \
+           " has a dtype that needs scales; use pto_tmatmul_block for i4x2, or pto_tmatmul_mx");   \
+    PTO_ASSERT_(                                                                                   \
+        PTO_IS_STORAGE_ID_(PTO_DTYPE_(b)) || PTO_ARE_FACTORS_(PTO_DTYPE_(a), PTO_DTYPE_(b)),       \
+        op ": " #a " and " #b " differ in dtype; declare them with one dtype, or the first "       \
+           "as f32 with f16 or bf16, or as u8 with i8");                                           \
+    PTO_ASSERT_(PTO_IS_STORAGE_ID_(PTO_DTYPE_(b)) ||                                               \
+                    !PTO_ARE_FACTORS_(PTO_DTYPE_(a), PTO_DTYPE_(b)) ||                             \
                     (int)PTO_DTYPE_(dst) == PTO_PRODUCT_ID_(PTO_DTYPE_(b)),                        \
                 op ": " #dst " and " #a " are no pair of dtypes for a product; i8 gives i32, "     \
                    "f16, bf16 and f32 give f32, and f64 gives f64");                               \
@@ -112,8 +118,9 @@ PTO_INLINE_ bool pto_check_product_(pto_site_ site, pto_product_ *p, int b_value
         return false;
     const int64_t depth = (transposed ? p->b.cols : p->b.rows) * b_values;
     PTO_REQUIRE_(site, p->a.cols == depth,
-                 "the sources are %ldx%ld and %ldx%ld, so K is both %ld and %ld", p->a.rows,
-                 p->a.cols, p->b.rows, p->b.cols, p->a.cols, depth);
+                 "the sources are %ldx%ld and %ldx%ld, so K is both %ld and %ld; b is KxN, but NxK "
+                 "in the _nt and _block forms",
+                 p->a.rows, p->a.cols, p->b.rows, p->b.cols, p->a.cols, depth);
     PTO_REQUIRE_(site, !one_row || p->a.rows <= 1, "the vector has %ld rows, not one", p->a.rows);
     return pto_prepare_dst_(site, &p->d, p->a.rows, transposed ? p->b.rows : p->b.cols) &&
            pto_check_disjoint_(site, &p->d, &p->a) && pto_check_disjoint_(site, &p->d, &p->b);
