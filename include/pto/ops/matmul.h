@@ -30,8 +30,9 @@
                 op ": the right factor " #b " is a fragment; pto_tmov it to a shared tile");       \
     PTO_ASSERT_FRAGMENT_RESULT_(op, dst, a);                                                       \
     PTO_ASSERT_FACTOR_LOCATIONS_(op, a, b);                                                        \
-    PTO_ASSERT_(PTO_CAN_MATCH_(a, cols_, b, b_depth) && PTO_CAN_MATCH_(dst, rows_, a, rows_) &&    \
-                    PTO_CAN_MATCH_(dst, cols_, b, b_width),                                        \
+    PTO_ASSERT_(PTO_IS_STORAGE_ID_(PTO_DTYPE_(b)) || (PTO_CAN_MATCH_(a, cols_, b, b_depth) &&      \
+                                                      PTO_CAN_MATCH_(dst, rows_, a, rows_) &&      \
+                                                      PTO_CAN_MATCH_(dst, cols_, b, b_width)),     \
                 op ": the shapes of " #dst ", " #a " and " #b                                      \
                    " do not fit; make them MxN, MxK and " PTO_SHAPE_OF_##b_depth)
 #define PTO_ASSERT_FACTOR_LOCATIONS_(op, a, b)                                                     \
