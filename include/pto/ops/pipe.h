@@ -20,18 +20,18 @@
                                PTO_DTYPE_(t) == PTO_DTYPE_(&PTO_AS_POINTER_(pipe)->slots_[0]));    \
         PTO_LOCAL void *const pto_tile_ = PTO_IN_LOCAL_(PTO_AS_POINTER_(t));                       \
         __typeof__(&*PTO_AS_POINTER_(pipe)) pto_pipe_ = PTO_AS_POINTER_(pipe);                     \
-        pto_pipe_call_ pto_call_ = {PTO_SITE_(op),                                                 \
-                                    pto_pipe_->ends_,                                              \
-                                    end,                                                           \
-                                    sizeof pto_pipe_->slots_ / sizeof pto_pipe_->slots_[0],        \
-                                    sizeof pto_pipe_->slots_[0],                                   \
-                                    PTO_OPERAND_(&pto_pipe_->slots_[0]),                           \
-                                    pto_tile_,                                                     \
-                                    pto_make_operand_(pto_tile_, PTO_ROWS(t), PTO_COLS(t),         \
-                                                      (int)PTO_SIZE_(t), PTO_KIND_(t)),            \
-                                    false};                                                        \
-        PTO_RUN_(function(&pto_call_));                                                            \
-        pto_call_.has_slot;                                                                        \
+        pto_pipe_call_ pto_op_ = {PTO_SITE_(op),                                                   \
+                                  pto_pipe_->ends_,                                                \
+                                  end,                                                             \
+                                  sizeof pto_pipe_->slots_ / sizeof pto_pipe_->slots_[0],          \
+                                  sizeof pto_pipe_->slots_[0],                                     \
+                                  PTO_OPERAND_(&pto_pipe_->slots_[0]),                             \
+                                  pto_tile_,                                                       \
+                                  pto_make_operand_(pto_tile_, PTO_ROWS(t), PTO_COLS(t),           \
+                                                    (int)PTO_SIZE_(t), PTO_KIND_(t)),              \
+                                  false};                                                          \
+        PTO_RUN_(function(&pto_op_));                                                              \
+        pto_op_.has_slot;                                                                          \
     }))
 
 #define PTO_ASSERT_PUSHED_(op, t, slot)                                                            \
