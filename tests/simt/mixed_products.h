@@ -6,7 +6,7 @@ KERNEL(mixed_products)
     PTO_SHARED PTO_TILE_DYN(i4x2, 8, MIXED_DEPTH / 2) pairs;
     PTO_SHARED PTO_TILE_DYN(f32, 8, MIXED_DEPTH) wide_a;
     PTO_SHARED PTO_TILE_DYN(f16, 8, MIXED_DEPTH) half_b;
-    PTO_SHARED PTO_TILE_DYN(i8, 8, 2) small;
+    PTO_SHARED PTO_TILE_DYN(i8, 8, 2) narrowed;
     PTO_SHARED PTO_TILE_DYN(f32, 8, 2) a_scales;
     PTO_SHARED PTO_TILE_DYN(f16, 8, 2) b_scales;
     PTO_SHARED PTO_TILE_DYN(f32, 8, 8) sums;
@@ -19,11 +19,11 @@ KERNEL(mixed_products)
     pto_tload(&unsigned_a, IN(u8), &of_a, 0, 0);
     pto_tload(&b, IN(i8) + m * MIXED_DEPTH, &of_b, 0, 0);
     pto_tload(&pairs, IN(i4x2) + m * MIXED_DEPTH, &of_pairs, 0, 0);
-    pto_textract(&small, &a, 0, 0, m, 2);
-    pto_tcvt(&a_scales, &small, PTO_CAST_NONE);
-    pto_textract(&small, &b, 0, 0, n, 2);
-    pto_tands(&small, &small, 3);
-    pto_tcvt(&b_scales, &small, PTO_CAST_NONE);
+    pto_textract(&narrowed, &a, 0, 0, m, 2);
+    pto_tcvt(&a_scales, &narrowed, PTO_CAST_NONE);
+    pto_textract(&narrowed, &b, 0, 0, n, 2);
+    pto_tands(&narrowed, &narrowed, 3);
+    pto_tcvt(&b_scales, &narrowed, PTO_CAST_NONE);
     pto_tcvt(&wide_a, &a, PTO_CAST_NONE);
     pto_tcvt(&half_b, &b, PTO_CAST_NONE);
     pto_tmatmul_block(&sums, &a, &a_scales, &pairs, &b_scales);
