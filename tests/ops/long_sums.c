@@ -53,28 +53,32 @@ static void check_sums(double want, int cols)
     expect_all(of_cols.data[0], cols, want);
 }
 
-Test(long_sums, stay_accurate_along_both_axes, .init = start)
+Test(long_sums, stay_accurate_along_both_axes)
 {
+    start();
     check_sums((double)line[0] * LENGTH, COLS);
 }
 
-Test(long_sums, keep_an_infinity, .init = start)
+Test(long_sums, keep_an_infinity)
 {
+    start();
     line[0] = -INFINITY;
     check_sums(-INFINITY, 1);
     pto_trowcumsum(&out, &in);
     expect_all(result, LENGTH, -INFINITY);
 }
 
-Test(long_sums, stay_accurate_as_they_run, .init = start)
+Test(long_sums, stay_accurate_as_they_run)
 {
+    start();
     pto_trowcumsum(&out, &in);
     for (int k = 0; k < LENGTH; k++)
         expect_all(&result[k], 1, (double)line[0] * (k + 1));
 }
 
-Test(long_sums, stay_accurate_in_softmax, .init = start)
+Test(long_sums, stay_accurate_in_softmax)
 {
+    start();
     line[0] += 0.75F;
     pto_trowsoftmax(&out, &in);
     expect_all(result + 1, LENGTH - 1, 1 / (exp(0.75) + LENGTH - 1));

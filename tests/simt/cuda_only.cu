@@ -106,6 +106,14 @@ __global__ void reads_load(float *x, int which)
     pto_wait_loads(0);
 }
 
+__global__ void shares_a_fragment(float *x)
+{
+    PTO_SHARED PTO_FRAGMENT(f32, 128, 8, WORKERS) f;
+    const pto_layout layout = pto_dense(128, 8);
+    pto_texpands(&f, 0);
+    pto_tstore(x, &layout, &f, 0, 0);
+}
+
 static float *x;
 static int failed;
 
@@ -148,6 +156,7 @@ int main()
     EXPECT(!RUNS(loads_large_tile, 1, bytes - 16, x) && ptx::counts.async_copies == 0);
     EXPECT(RUNS(reads_load, 1, 0, x, 0) && x[512] == 1);
     EXPECT(!RUNS(reads_load, 1, 0, x, 1));
+    EXPECT(!RUNS(shares_a_fragment, 1, 0, x) && x[0] == 1);
 
     std::printf("CUDA only: %d failed\n", failed);
     return failed > 0;

@@ -37,6 +37,9 @@ suite() {
         compile_cuda "$root/tests/toolchain/$program.c" $program 75 -Xcompiler -march=native
     done
 
+    # With no -O, other code is unreachable.
+    nvcc -std=c++17 -Werror all-warnings "-I$root/include" -x cu -cuda "$root/tests/toolchain/every_op.c"
+
     build_cases cases.c -O2
     compile_cuda "$root/tests/simt/cuda.cu" suite
     interpret suite cases.o "${support[@]}"

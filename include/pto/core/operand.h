@@ -104,7 +104,11 @@ PTO_INLINE_ bool pto_check_workers_(pto_site_ site, const pto_operand_ *fragment
     PTO_REQUIRE_(site, pto_workers() == wanted,
                  "a fragment is declared for %ld workers, but the work-group has %ld",
                  (int64_t)wanted, (int64_t)pto_workers());
-    PTO_IF_CUDA_(PTO_ASSUME_(pto_workers() == wanted);)
+#if PTO_CUDA_
+    PTO_REQUIRE_(site, !pto_is_shared_(fragment->data),
+                 "a fragment is in shared memory; declare it without PTO_SHARED");
+    PTO_ASSUME_(pto_workers() == wanted);
+#endif
     return true;
 }
 #endif

@@ -133,8 +133,10 @@ static bool infer_matmul(graph *g, op *o)
     if (!a->shape.rank || !b->shape.rank ||
         !unify(o, depth_of(o), extent_from_end(&b->shape, depth_axis(o))) ||
         !broadcast(o, &left, &right, &result))
-        return error_at(o->where, "the shapes do not multiply: %s and %s", describe_tensor(a),
-                        describe_tensor(b));
+        return error_at(
+            o->where,
+            "the shapes do not multiply: %s and %s; b is [K, N], or with transpose_b [N, K]",
+            describe_tensor(a), describe_tensor(b));
     if (a->shape.rank > 1)
         result.at[result.rank++] = extent_from_end(&a->shape, 1);
     if (b->shape.rank > 1)

@@ -61,7 +61,9 @@ PTO_NOINLINE_ void pto_copy_any_width_(char *dst, ptrdiff_t dst_stride_bytes, co
                                        ptrdiff_t row_bytes)
 {
     const ptrdiff_t stretch = PTO_COPY_BATCH_BYTES_;
-    if (!PTO_FOR_SPEED_ || row_bytes < stretch) {
+    /* A variable, so that nvcc does not warn of an unreachable loop in a debug build. */
+    const bool by_vectors = row_bytes < stretch || !PTO_FOR_SPEED_;
+    if (by_vectors) {
         pto_sweep_copy_(dst, dst_stride_bytes, src, src_stride_bytes, rows, row_bytes);
         return;
     }
