@@ -21,4 +21,5 @@ EOF
 "$CC" "${strict[@]}" -O2 -march=native -fstack-usage -c calls.c
 grep -q pto_run_collective_ calls.su || fail "no frames were listed"
 awk -F '\t' '{ limit = $1 ~ /pto_moe_sum_rows_/ ? 17408 : $1 ~ /pto_run_collective_/ ? 9216 : 2560 }
+    $1 ~ /pto_transpose_8_/ { limit = 3584 } # it ends a chain, and spills registers with AVX-512
     $2 > limit { print; bad = 1 } END { exit bad }' calls.su || fail "those frames are too large"
