@@ -2,12 +2,7 @@
 #ifndef PTO_CORE_H_
 #define PTO_CORE_H_
 
-#include "core/access.h"
-#include "core/dynamic_shared.h"
-#include "core/modes.h"
-#include "core/stack.h"
-#include "core/status.h"
-#include "core/version.h"
+#include "core/api.h"
 #include "simd/select.h"
 
 #endif

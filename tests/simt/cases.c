@@ -227,7 +227,7 @@ int main(int argc, char **argv)
         check_results(&sorting_cases[k], 1, 1);
         check_results(&sorting_cases[k], 17, 39);
     }
-    check_results(&(test_case){"mixed_products", mixed, 4, 'i'}, 5, 7);
+    check_results(&(test_case){"mixed_products", mixed, 4, 'i'}, MIXED_ROWS, MIXED_COLS);
     check_float_products("products_f16", F16);
     check_float_products("products_bf16", BF16);
     check_float_products("products_f32", F32);

@@ -16,8 +16,8 @@
 /* The float products are of square matrices, and give one result for each form of product. */
 enum { SIDE = 11, PRODUCT_FORMS = 8 };
 
-/* The K of mixed_products, which ends in a short block. */
-enum { MIXED_DEPTH = 38 };
+/* The shapes of mixed_products, whose K ends in a short block. */
+enum { MIXED_ROWS = 5, MIXED_COLS = 7, MIXED_DEPTH = 38 };
 
 /* narrow_formats takes one tile, and has a slot of its output for each result. */
 enum { NARROW_ROWS = 5, NARROW_COLS = 70, NARROW_BLOCKS = 3, NARROW_SLOT_BYTES = 2048 };

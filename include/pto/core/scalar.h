@@ -27,7 +27,7 @@ template <class T, class = decltype(&T::bits)> PTO_INLINE_ int pto_number_(const
 {
     return 0;
 }
-template <class T, class = char[__is_class(T) ? -1 : 1]> PTO_INLINE_ T pto_number_(T number, int)
+template <class T, class = char[1 - 2 * __is_class(T)]> PTO_INLINE_ T pto_number_(T number, int)
 {
     return number;
 }

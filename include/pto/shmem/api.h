@@ -3,11 +3,7 @@
 #ifndef PTO_SHMEM_API_H_
 #define PTO_SHMEM_API_H_
 
-#include "../core/access.h"
-#include "../core/modes.h"
-#include "../core/stack.h"
-#include "../core/status.h"
-#include "../core/version.h"
+#include "../core/api.h"
 #include "../simd/select.h"
 #include "collective/collectives.h"
 #include "copy.h"

@@ -82,7 +82,7 @@
 #define PTO_DECLARE_LANES_(at, name, t)                                                            \
     PTO_DECLARE_NAME_(name, pto_map_load_(&PTO_SOURCE_(name), pto_held_##name##_, at))
 
-#define PTO_AND_CONTIGUOUS_(map, name, t) &pto_is_laid_out_as_dst_(&(map), &PTO_SOURCE_(name))
+#define PTO_AND_CONTIGUOUS_(map, name, t) &&pto_is_laid_out_as_dst_(&(map), &PTO_SOURCE_(name))
 
 /* bf16 widens and narrows faster as even and odd lanes. All that varies along a row must then be
  * bf16, so that the lanes match. */
