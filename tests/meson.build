@@ -167,7 +167,11 @@ foreach script : ['bare_metal', 'vendoring']
   test(script, find_program('toolchain' / script + '.sh'),
     env: script_env, suite: 'devices', timeout: 900, priority: 2)
 endforeach
-foreach script : ['headers', 'static_checks', 'docs', 'failure', 'fast_math', 'stack', 'tuning']
+foreach script : ['headers', 'stack']
+  test(script, find_program('toolchain' / script + '.sh'),
+    env: script_env, suite: 'targets', timeout: 600, priority: 1)
+endforeach
+foreach script : ['static_checks', 'docs', 'failure', 'fast_math', 'tuning']
   test(script, find_program('toolchain' / script + '.sh'),
     env: script_env, suite: 'toolchain', timeout: 600, priority: 1)
 endforeach
