@@ -171,7 +171,7 @@ foreach script : ['headers', 'stack']
   test(script, find_program('toolchain' / script + '.sh'),
     env: script_env, suite: 'targets', timeout: 600, priority: 1)
 endforeach
-foreach script : ['static_checks', 'docs', 'failure', 'fast_math', 'tuning']
+foreach script : ['static_checks', 'docs', 'failure', 'fast_math', 'tuning', 'system_macros']
   test(script, find_program('toolchain' / script + '.sh'),
     env: script_env, suite: 'toolchain', timeout: 600, priority: 1)
 endforeach

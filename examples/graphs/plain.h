@@ -29,10 +29,10 @@ static inline void plain_softmax(float *row, int count)
 
 static inline bool is_near(const float *got, const float *wanted, int count, float slack)
 {
-    bool near = true;
+    bool all_close = true;
     for (int k = 0; k < count; k++)
-        near &= fabsf(got[k] - wanted[k]) <= slack + 1e-4F * fabsf(wanted[k]);
-    return near;
+        all_close &= fabsf(got[k] - wanted[k]) <= slack + 1e-4F * fabsf(wanted[k]);
+    return all_close;
 }
 
 static inline bool tell(const char *name, bool right)

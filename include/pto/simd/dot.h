@@ -54,19 +54,19 @@ PTO_INLINE_ pto_reg_u32_ pto_dot_16_(pto_reg_u32_ sum, pto_reg_u32_ a, pto_reg_u
 #endif
 }
 
-/* Four bytes by four i8. Without PTO_HAS_DOT_8_, `small` must be below 16, the sum is kept as two
+/* Four bytes by four i8. Without PTO_HAS_DOT_8_, `codes` must be below 16, the sum is kept as two
  * i16, which have room for eight calls, and pto_finish_dot_8_ joins them. */
-PTO_INLINE_ pto_reg_u32_ pto_dot_8_(pto_reg_u32_ sum, pto_reg_u32_ small, pto_reg_u32_ bytes)
+PTO_INLINE_ pto_reg_u32_ pto_dot_8_(pto_reg_u32_ sum, pto_reg_u32_ codes, pto_reg_u32_ bytes)
 {
 #if PTO_HAS_DOT_8_
-    PTO_NATIVE_DOT_8_(sum, small, bytes);
+    PTO_NATIVE_DOT_8_(sum, codes, bytes);
     return sum;
 #elif defined(PTO_NATIVE_DOT_8_PAIRS_)
     pto_reg_u16_ pairs;
-    PTO_NATIVE_DOT_8_PAIRS_(pairs, small, bytes);
+    PTO_NATIVE_DOT_8_PAIRS_(pairs, codes, bytes);
     return (pto_reg_u32_)((pto_reg_u16_)sum + pairs);
 #else
-    const pto_reg_u16_ both = (pto_reg_u16_)small;
+    const pto_reg_u16_ both = (pto_reg_u16_)codes;
     return (pto_reg_u32_)((pto_reg_u16_)sum +
                           (both & 0xff) * (pto_reg_u16_)pto_extend_bytes_(false, true, bytes) +
                           (both >> 8) * (pto_reg_u16_)pto_extend_bytes_(true, true, bytes));

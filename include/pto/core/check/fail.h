@@ -59,7 +59,7 @@ PTO_INLINE_ pto_site_ pto_make_site_(PTO_CONSTANT_ const char *file, int line,
 #define PTO_FAIL(file, line, op, cause)                                                            \
     ((void)fprintf(stderr, "%s:%d: %s: %s\n", file, line, op, cause), __builtin_abort())
 #ifndef __NVCC__ /* which does not know that the builtin never returns */
-#define PTO_FAIL_ENDS_ __attribute__((noreturn))
+#define PTO_FAIL_ENDS_ __attribute__((__noreturn__))
 #endif
 #endif
 #ifndef PTO_FAIL_ENDS_

@@ -132,12 +132,13 @@ PTO_INLINE_ void pto_store_integers_(int dtype, PTO_LOCAL char *p, pto_reg_u64_ 
 
 PTO_INLINE_ pto_reg_f32_ pto_round_to_f32_(int mode, pto_reg_f64_ x)
 {
-    const pto_reg_f32_ near = pto_narrow_f64_(x), next = pto_of_bits_f32_(pto_bits_f32_(near) + 1);
+    const pto_reg_f32_ nearest = pto_narrow_f64_(x),
+                       next = pto_of_bits_f32_(pto_bits_f32_(nearest) + 1);
     if (mode == PTO_CAST_RINT)
-        return near;
+        return nearest;
     return pto_of_bits_f32_(pto_truncate_64_(
-        pto_round_from_nearest_f64_(mode, pto_extend_32_(pto_bits_f32_(near), false), x,
-                                    pto_widen_f32_(near), pto_widen_f32_(next))));
+        pto_round_from_nearest_f64_(mode, pto_extend_32_(pto_bits_f32_(nearest), false), x,
+                                    pto_widen_f32_(nearest), pto_widen_f32_(next))));
 }
 
 PTO_INLINE_ void pto_convert_step_by_f64_(pto_cast_ cast, PTO_LOCAL char *dst,

@@ -33,10 +33,10 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(log)(PTO_REG_ x)
     PTO_REG_ n;
     const PTO_REG_ f =
         pto_dtype_(assoc_barrier)(pto_dtype_(frexp)(x, PTO_SQRT_HALF_, &n) - PTO_SPLAT_(1));
-    const PTO_REG_ small = pto_dtype_(assoc_barrier)(
+    const PTO_REG_ low = pto_dtype_(assoc_barrier)(
         f + pto_dtype_(fma)(n, PTO_LN2_LOW_, pto_dtype_(log1p_minus_x)(f)));
     const PTO_REG_ finite =
-        pto_dtype_(select)(x < PTO_INFINITY_, pto_dtype_(fma)(n, PTO_LN2_HIGH_, small), x);
+        pto_dtype_(select)(x < PTO_INFINITY_, pto_dtype_(fma)(n, PTO_LN2_HIGH_, low), x);
     return pto_dtype_(select)(x > zero, finite,
                               pto_dtype_(select)(x == zero, -PTO_INFINITY_, PTO_NAN_));
 }

@@ -21,12 +21,11 @@ PTO_INLINE_ PTO_UINT_ pto_dtype_(round_again)(int mode, PTO_UINT_ bits, PTO_MASK
     }
 }
 
-/* The same, given the exact value x, the value `near` of `bits`, and the value `next` of bits + 1.
- */
+/* The same, given the exact value x, and the values `nearest` of `bits` and `next` of bits + 1. */
 PTO_INLINE_ PTO_UINT_ pto_dtype_(round_from_nearest)(int mode, PTO_UINT_ bits, PTO_REG_ x,
-                                                     PTO_REG_ near, PTO_REG_ next)
+                                                     PTO_REG_ nearest, PTO_REG_ next)
 {
-    const PTO_REG_ size = pto_dtype_(fabs)(near);
+    const PTO_REG_ size = pto_dtype_(fabs)(nearest);
     return pto_dtype_(round_again)(mode, bits, x < PTO_SPLAT_(0), pto_dtype_(fabs)(x) - size,
                                    pto_dtype_(fabs)(next) - size);
 }
@@ -35,9 +34,10 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(round_to_integer)(int mode, PTO_REG_ x)
 {
     if (mode == PTO_CAST_RINT)
         return pto_dtype_(rint)(x);
-    const PTO_REG_ one = PTO_SPLAT_(1), size = pto_dtype_(fabs)(x), near = pto_dtype_(rint)(size);
-    const PTO_REG_ down = pto_dtype_(select)(near > size, near - one, near),
-                   up = pto_dtype_(select)(near < size, near + one, near);
+    const PTO_REG_ one = PTO_SPLAT_(1), size = pto_dtype_(fabs)(x),
+                   nearest = pto_dtype_(rint)(size);
+    const PTO_REG_ down = pto_dtype_(select)(nearest > size, nearest - one, nearest),
+                   up = pto_dtype_(select)(nearest < size, nearest + one, nearest);
     const PTO_REG_ halved = down * PTO_SPLAT_(0.5F);
     if (mode == PTO_CAST_TRUNC)
         return pto_dtype_(copysign)(down, x);
