@@ -7,6 +7,7 @@ macros=$root/tests/toolchain/system_macros.h
 # A compiler sees one target's branches and only the macros that are used, so search the text too.
 objects=$(sed -En 's/^#define (\w+)( .*)?$/\1/p' "$macros" | paste -sd '|')
 functions=$(sed -En 's/^#define (\w+)\(.*/\1/p' "$macros" | paste -sd '|')
+# shellcheck disable=SC2016
 find "$root/include/pto" -type f ! -path '*/pto/shmem*' ! -path '*/pto/moe*' -print0 |
     NAMES="\\b(?:$objects)\\b|\\b(?:$functions)\\s*\\(" xargs -0 perl -0777 -ne '
         s{/\*.*?\*/|"(?:\\.|[^"\\\n])*"|^#\s*include.*?$}{"\n" x ($& =~ tr/\n//)}gsme;
