@@ -4,6 +4,7 @@ generated_tests = {
     'odd_names', 'ring', 'slices', 'sums', 'tail',
   ],
   'maps': ['chain', 'functions'],
+  'elements': ['comparisons', 'picks', 'rounding'],
   'products': ['causal', 'folds', 'heads',  'indices', 'narrow_products', 'quantised'],
   'accuracy': ['counted_sums', 'layernorms', 'long_sums'],
 }

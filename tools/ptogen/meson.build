@@ -14,6 +14,7 @@ ptogen_sources = files(
   'ops/lowering.c', 'ops/matmul.c', 'ops/matmul_loops.c', 'ops/moe.c', 'ops/normalize.c', 'ops/ops.c',
   'ops/reduce.c', 'ops/scan.c', 'ops/signal.c', 'ops/transfer.c', 'ops/unary.c', 'ops/update.c',
   'ops/view.c', 'ops/where.c',
+  'ops/compare.c', 'ops/round.c', 'ops/select.c',
   'passes/expand.c', 'passes/fold.c', 'passes/fuse.c', 'passes/maps.c', 'passes/plan.c',
   'passes/schedule.c', 'passes/verify.c',
   'import/calls.c', 'import/document.c', 'import/keys.c', 'import/migrate.c', 'import/parse_expr.c',

@@ -26,7 +26,7 @@ static const char *lanes_code(nest *n, const op *root, const list *sources, cons
         else if (in->tensor)
             appendf(&code, "%s", lanes_name(root, sources, in->tensor));
         else
-            appendf(&code, "pto_vof(%s)", scalar_parameter(n->f, in, dt));
+            appendf(&code, "pto_vof(%s)", scalar_parameter(n->f, in, operand_dtype(o)));
         is_exact &= !in || in->tensor;
     }
     /* Storing the root's result rounds it. */

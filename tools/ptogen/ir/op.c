@@ -45,6 +45,11 @@ tensor *result_of(const op *o)
     return o->out.count ? o->out.items[0] : NULL;
 }
 
+dtype operand_dtype(const op *o)
+{
+    return (!o->def->compares ? result_of(o) : input_of(o, input_of(o, 0) ? 0 : 1))->dtype;
+}
+
 static attribute *find_attribute(const op *o, const char *name)
 {
     for (const attribute_def *a = o->def->attributes; a && a->name; a++)

@@ -103,6 +103,7 @@ typedef struct op_def {
     const char *lanes;
     bool (*allows_map)(const op *o); /* null if it always does, for f32, f16 and bf16 */
     bool selects;     /* its result is one of its inputs but for the sign, so it is never rounded */
+    bool compares;    /* its result is 0 or 1 in u8, which a map can use but cannot store */
     bool prefers_map; /* even alone, as it is several tile ops */
 
     /* Checks the op, fills in absent attributes and gives each result its type. It returns false
@@ -137,6 +138,9 @@ void add_input(op *o, tensor *t);
 /* Null if there is no such input or result, or if the input is a number. */
 tensor *input_of(const op *o, int which);
 tensor *result_of(const op *o);
+
+/* The dtype in which an elementwise op takes its numbers. */
+dtype operand_dtype(const op *o);
 
 int attribute_count(const op_def *def);
 bool has_attr(const op *o, const char *name); /* whether the descriptor lists it */

@@ -42,7 +42,7 @@ static bool is_widened_row(const op *o, const tensor *t)
 }
 
 /* Such an input is repeated first and widened after, so that both can join the op's map. */
-static tensor *lower_binary(const lowering *l, const op *o)
+static tensor *repeat_widened_rows(const lowering *l, const op *o)
 {
     tensor *inputs[] = {input_of(o, 0), input_of(o, 1)};
     if (!o->def->lanes || !(is_widened_row(o, inputs[0]) || is_widened_row(o, inputs[1])))
@@ -57,6 +57,24 @@ static tensor *lower_binary(const lowering *l, const op *o)
         inputs[k] = widened(l, finish(l, repeat));
     }
     return binary(l, o->def, inputs[0], inputs[1]);
+}
+
+/* Squares and cubes are products, which are far cheaper and can join a map. */
+static tensor *lower_pow(const lowering *l, const op *o)
+{
+    tensor *x = input_of(o, 0);
+    const char *exponent = ((const operand *)o->in.items[1])->number;
+    if (!exponent || index_among(exponent, "2 3") < 0)
+        return NULL;
+    x = widened(l, x);
+    tensor *square = binary(l, &op_mul, x, x);
+    return cast(l, equal(exponent, "2") ? square : binary(l, &op_mul, square, x),
+                result_of(o)->dtype);
+}
+
+static tensor *lower_binary(const lowering *l, const op *o)
+{
+    return o->def == &op_pow ? lower_pow(l, o) : repeat_widened_rows(l, o);
 }
 
 /* The operands of one call. A number has no value, and is in `scalar`. */
@@ -84,26 +102,25 @@ static operands operands_of(nest *n, const op *o)
 
 /* Writes pto_tNAME, pto_trowexpandNAME for a column, or pto_tNAMEs for a number, which goes last.
  */
-static void emit_call(nest *n, const op *o, operands x)
+static void emit_call(nest *n, const char *name, operands x)
 {
     if (x.a && x.b)
-        line(n->f, "pto_t%s%s(%s, %s, %s);", x.a->form != x.b->form ? "rowexpand" : "",
-             o->def->name, x.result, x.a->ref, x.b->ref);
+        line(n->f, "pto_t%s%s(%s, %s, %s);", x.a->form != x.b->form ? "rowexpand" : "", name,
+             x.result, x.a->ref, x.b->ref);
     else if (x.a || x.b)
-        line(n->f, "pto_t%ss(%s, %s, %s);", o->def->name, x.result, (x.a ? x.a : x.b)->ref,
-             x.scalar);
+        line(n->f, "pto_t%ss(%s, %s, %s);", name, x.result, (x.a ? x.a : x.b)->ref, x.scalar);
 }
 
 static void emit_commutative(nest *n, const op *o)
 {
-    emit_call(n, o, operands_of(n, o));
+    emit_call(n, o->def->name, operands_of(n, o));
 }
 
 static void emit_sub(nest *n, const op *o)
 {
     const operands x = operands_of(n, o);
     if (x.a) {
-        emit_call(n, o, x);
+        emit_call(n, "sub", x);
     } else {
         line(n->f, "pto_tneg(%s, %s);", x.result, x.b->ref);
         line(n->f, "pto_tadds(%s, %s, %s);", x.result, x.result, x.scalar);
@@ -114,18 +131,18 @@ static void emit_div(nest *n, const op *o)
 {
     const operands x = operands_of(n, o);
     if (x.a)
-        emit_call(n, o, x);
+        emit_call(n, "div", x);
     else
         line(n->f, "pto_tdivs_rev(%s, %s, %s);", x.result, x.scalar, x.b->ref);
 }
 
-/* The library has no power of a number, and none with a column. */
-static void emit_pow(nest *n, const op *o)
+/* The library has no power or remainder of a number, and none with a column. */
+static void emit_expanded(nest *n, const op *o)
 {
     value *a = input_value(n, o, 0), *b = input_value(n, o, 1);
     a = expanded_input(n, o, 0, a);
     b = b ? expanded_input(n, o, 1, b) : NULL;
-    emit_call(n, o, finish_operands(n, o, a, b));
+    emit_call(n, o->def == &op_mod ? "rem" : o->def->name, finish_operands(n, o, a, b));
 }
 
 /* The library has e^(a - b) only with a column. Like that, the general case must give 0 where a is
@@ -171,6 +188,8 @@ BINARY_OP(max, .lanes = "pto_vmax($0, $1)", .selects = true, .infer = infer_bina
           .emit_tile = emit_commutative);
 BINARY_OP(min, .lanes = "pto_vmin($0, $1)", .selects = true, .infer = infer_binary,
           .emit_tile = emit_commutative);
-BINARY_OP(pow, .infer = infer_binary, .emit_tile = emit_pow, .is_costly = true);
+BINARY_OP(pow, .infer = infer_binary, .emit_tile = emit_expanded, .is_costly = true);
+BINARY_OP(mod, .infer = infer_binary, .emit_tile = emit_expanded, .is_costly = true);
+BINARY_OP(fmod, .infer = infer_binary, .emit_tile = emit_expanded, .is_costly = true);
 BINARY_OP(expdif, .lanes = "pto_vexpdif($0, $1)", .prefers_map = true, .infer = infer_float_binary,
           .emit_tile = emit_expdif, .is_costly = true);

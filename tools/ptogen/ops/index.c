@@ -73,7 +73,7 @@ const op_def op_gather = {
     .emit_calls = emit_gather,
 };
 
-static bool infer_argmax(graph *g, op *o)
+static bool infer_arg_extreme(graph *g, op *o)
 {
     const tensor *x = input_of(o, 0);
     shape left = {0};
@@ -84,14 +84,15 @@ static bool infer_argmax(graph *g, op *o)
     for (int k = 0; k < x->shape.rank; k++)
         if (k != axis || attr(o, "keepdims")->flag)
             left.at[left.rank++] = k == axis ? constant(1) : x->shape.at[k];
-    const char *problem = "argmax needs an axis of at least 1 element, and fewer than 2^31";
+    const char *problem =
+        format("%s needs an axis of at least 1 element, and fewer than 2^31", o->def->name);
     return require_nonnegative(o, minus(x->shape.at[axis], constant(1)), problem) &&
            require_nonnegative(o, minus(constant(INT32_MAX), x->shape.at[axis]), problem) &&
            set_result(o, 0, DT_i32, left);
 }
 
 /* The axes before and after the chosen one are each joined into one. */
-static void emit_argmax(function *f, const op *o)
+static void emit_arg_extreme(function *f, const op *o)
 {
     enum { AT_ONCE = 256 };
     const tensor *x = input_of(o, 0);
@@ -112,18 +113,21 @@ static void emit_argmax(function *f, const op *o)
     line(f, "PTO_VIEW(i32, %d, %d) indices;", by_rows ? AT_ONCE : 1, by_rows ? 1 : AT_ONCE);
     line(f, "pto_tview(&values, %s, &%s, %s);", src, layout_parameter(f, &from, &from_strides), at);
     line(f, "pto_tview(&indices, %s, &%s, %s);", dst, layout_parameter(f, &to, &to_strides), at);
-    line(f, "pto_t%sargmax(&indices, &values);", by_rows ? "row" : "col");
+    line(f, "pto_t%s%s(&indices, &values);", by_rows ? "row" : "col", o->def->name);
     close_loops(f, 1);
 }
 
-const op_def op_argmax = {
-    .name = "argmax",
-    .min_inputs = 1,
-    .max_inputs = 1,
-    .results = 1,
-    .attributes = ATTRIBUTES({"axis", .kind = AXES_ATTR}, {"keepdims", .kind = FLAG_ATTR}),
-    .needs_dense = true,
-    .infer = infer_argmax,
-    .emit_calls = emit_argmax,
-    .is_outlined = true,
-};
+#define ARG_OP(id)                                                                                 \
+    const op_def op_##id = {                                                                       \
+        .name = #id,                                                                               \
+        .min_inputs = 1,                                                                           \
+        .max_inputs = 1,                                                                           \
+        .results = 1,                                                                              \
+        .attributes = ATTRIBUTES({"axis", .kind = AXES_ATTR}, {"keepdims", .kind = FLAG_ATTR}),    \
+        .needs_dense = true,                                                                       \
+        .infer = infer_arg_extreme,                                                                \
+        .emit_calls = emit_arg_extreme,                                                            \
+        .is_outlined = true}
+
+ARG_OP(argmax);
+ARG_OP(argmin);

@@ -8,7 +8,11 @@
 /* clang-format off */
 #define GRAPH_OPS(X)                                                                               \
     /* binary.c */                                                                                 \
-    X(add) X(sub) X(mul) X(div) X(max) X(min) X(pow) X(expdif)                                     \
+    X(add) X(sub) X(mul) X(div) X(max) X(min) X(pow) X(expdif) X(mod) X(fmod)                      \
+    /* compare.c */                                                                                \
+    X(equal) X(not_equal) X(less) X(less_equal) X(greater) X(greater_equal)                        \
+    /* round.c */                                                                                  \
+    X(floor) X(ceil) X(rint)                                                                       \
     /* unary.c */                                                                                  \
     X(abs) X(neg) X(relu) X(exp) X(log) X(sqrt) X(rsqrt) X(recip) X(cast)                          \
     X(tanh) X(sigmoid) X(erf) X(sin) X(cos) X(gelu) X(gelu_tanh) X(silu)                           \
@@ -21,11 +25,13 @@
     /* update.c */                                                                                 \
     X(assemble) X(concat) X(atomic_rmw)                                                            \
     /* index.c */                                                                                  \
-    X(gather) X(argmax)                                                                            \
+    X(gather) X(argmax) X(argmin)                                                                  \
+    /* select.c */                                                                                 \
+    X(gather_elements) X(topk)                                                                     \
     /* basic.c */                                                                                  \
     X(nop) X(print) X(constant)                                                                    \
     /* reduce.c */                                                                                 \
-    X(reduce_sum) X(reduce_max) X(reduce_min) X(reduce_mean)                                       \
+    X(reduce_sum) X(reduce_max) X(reduce_min) X(reduce_mean) X(reduce_prod)                        \
     /* scan.c */                                                                                   \
     X(cumsum)                                                                                      \
     /* normalize.c */                                                                              \

@@ -1,5 +1,5 @@
-/* Sums, maxima, minima and means. After lowering, a reduction is over one axis, which it keeps,
- * and its dtype is not a half. */
+/* Sums, products, maxima, minima and means. After lowering, a reduction is over one axis, which it
+ * keeps, and its dtype is not a half. */
 #include "../emit/nest.h"
 #include "../ir/infer.h"
 #include "lowering.h"
@@ -115,6 +115,11 @@ static void end_sum(nest *n, const op *o)
     line(n->f, "        pto_tadd(%s, %s, &%s[level]);", total->ref, total->ref, total->carries);
 }
 
+static void start_prod(nest *n, const op *o)
+{
+    start_with(n, o, "1");
+}
+
 static void start_max(nest *n, const op *o)
 {
     const dtype dt = result_of(o)->dtype;
@@ -162,6 +167,11 @@ static void emit_sum(nest *n, const op *o)
         emit_carry(n, value_of(n, result_of(o)));
 }
 
+static void emit_prod(nest *n, const op *o)
+{
+    emit_reduction(n, o, "prod", "mul");
+}
+
 static void emit_max(nest *n, const op *o)
 {
     emit_reduction(n, o, "max", "max");
@@ -185,6 +195,8 @@ static void emit_min(nest *n, const op *o)
 
 REDUCE_OP(reduce_sum, .lanes = "$0", .infer = infer_reduction, .lower = lower_reduction,
           .emit_start = start_sum, .emit_tile = emit_sum, .emit_end = end_sum);
+REDUCE_OP(reduce_prod, .infer = infer_reduction, .lower = lower_reduction, .emit_start = start_prod,
+          .emit_tile = emit_prod);
 REDUCE_OP(reduce_max, .lanes = "$0", .infer = infer_reduction, .lower = lower_reduction,
           .emit_start = start_max, .emit_tile = emit_max);
 REDUCE_OP(reduce_min, .infer = infer_reduction, .lower = lower_reduction, .emit_start = start_min,

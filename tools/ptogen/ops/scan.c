@@ -8,7 +8,7 @@ static bool infer_cumsum(graph *g, op *o)
     const tensor *x = input_of(o, 0);
     int axis = 0;
     (void)g;
-    return check_one_axis(o, &axis) && check_float(o, x) && set_result(o, 0, x->dtype, x->shape);
+    return check_one_axis(o, &axis) && set_result(o, 0, x->dtype, x->shape);
 }
 
 static tensor *swapped_with_last(const lowering *l, tensor *x, int axis)
@@ -29,9 +29,25 @@ static tensor *lower_cumsum(const lowering *l, const op *o)
     return swapped_with_last(l, unary(l, o->def, swapped_with_last(l, x, axis)), axis);
 }
 
+/* The library scans only floats. Integers are summed unsigned, so that they wrap. */
+static void emit_integer_cumsum(nest *n, const op *o)
+{
+    emit_unary_call(n, o, "mov");
+    const char *sums = value_of(n, result_of(o))->ref;
+    line(n->f, "for (int64_t r = 0; r < %s; r++) {", valid_rows(n));
+    line(n->f, "uint64_t total = 0;");
+    line(n->f, "for (int64_t c = 0; c < %s; c++) {", valid_columns(n));
+    line(n->f, "total += (uint64_t)PTO_AT(%s, r, c);", sums);
+    line(n->f, "PTO_AT(%s, r, c) = (pto_%s)total;", sums, dtype_name(result_of(o)->dtype));
+    close_loops(n->f, n->f->indent - 2);
+}
+
 static void emit_cumsum(nest *n, const op *o)
 {
-    emit_unary_call(n, o, "rowcumsum");
+    if (is_integer(result_of(o)->dtype))
+        emit_integer_cumsum(n, o);
+    else
+        emit_unary_call(n, o, "rowcumsum");
 }
 
 const op_def op_cumsum = {

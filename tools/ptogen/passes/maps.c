@@ -13,7 +13,7 @@ static bool fits_lanes(dtype dt)
 
 static bool is_mappable(const op *o)
 {
-    if (!o->def->lanes || !fits_lanes(result_of(o)->dtype))
+    if (!o->def->lanes || !(fits_lanes(result_of(o)->dtype) || o->def->compares))
         return false;
     EACH (operand, in, o->in)
         if (in->tensor && !fits_lanes(in->tensor->dtype) && !is_integer(in->tensor->dtype))
@@ -45,6 +45,7 @@ static bool join_map(op *o, op *root)
     if (map_sources(root).count <= MAX_SOURCES)
         return true;
     root->map_ops.count--;
+    o->map_root = NULL;
     return false;
 }
 
@@ -52,7 +53,7 @@ void form_maps(step *s)
 {
     for (int k = s->ops.count - 1; k >= 0; k--) {
         op *o = s->ops.items[k];
-        if (is_mappable(o) && !join_map(o, map_of_users(o))) {
+        if (is_mappable(o) && !join_map(o, map_of_users(o)) && !o->def->compares) {
             o->map_root = o;
             append(&o->map_ops, o);
         }
