@@ -25,6 +25,9 @@ static const char usage[] =
     "  --dump-after PASS     give the graph as JSON after read, expand, fuse, schedule or plan\n"
     "  --dot                 give a Graphviz picture of the tensor and tile graphs\n"
     "  --report              give counts, depth, ragged tiles, copies and bytes\n"
+    "  --dispatch            only declare the functions, except in the file that is built for "
+    "each\n"
+    "                        CPU with PTOGEN_IMPLEMENTATION defined; see docs/dispatch.md\n"
     "  --keep-prints         keep print ops\n"
     "  --split-cube-vector   refuse a scope that mixes matmul and vector ops\n"
     "  --stack BYTES         the most stack for a call, as 65536, 64K or 1M; by default 56K\n"
@@ -72,6 +75,7 @@ static command read_command(int argc, char **argv)
                                           {"dump-after", required_argument, NULL, 'd'},
                                           {"dot", no_argument, NULL, 'g'},
                                           {"report", no_argument, NULL, 'r'},
+                                          {"dispatch", no_argument, NULL, 'D'},
                                           {"keep-prints", no_argument, NULL, 'p'},
                                           {"split-cube-vector", no_argument, NULL, 's'},
                                           {"stack", required_argument, NULL, 'k'},
@@ -89,6 +93,7 @@ static command read_command(int argc, char **argv)
         case 'd': c.wanted = (request){AS_DUMP, stage_named(optarg), c.wanted.options}; break;
         case 'g': c.wanted.product = AS_PICTURE; break;
         case 'r': c.wanted.product = AS_REPORT; break;
+        case 'D': c.wanted.options.dispatch = true; break;
         case 'p': c.wanted.options.keep_prints = true; break;
         case 's': c.wanted.options.split_cube_vector = true; break;
         case 'k': c.wanted.options.stack_bytes = stack_size(optarg); break;

@@ -3,6 +3,8 @@
 #include "names.h"
 #include "steps.h"
 
+#include <string.h>
+
 static const char helpers[] =
     "#ifndef PTOGEN_HELPERS_1\n"
     "#define PTOGEN_HELPERS_1\n"
@@ -158,28 +160,39 @@ static void emit_accepts(text *out, const graph *g, const graph_code *code)
     appendf(out, "    return PTO_OK;\n}\n\n");
 }
 
-static void emit_workspace(text *out, const graph *g, const graph_code *code)
+/* Writes the head of a function that users call. With --dispatch it is also declared in `api`. */
+static void emit_public_head(text *out, text *api, const graph *g, const char *type,
+                             const char *name, const char *declared, const char *passed)
+{
+    appendf(api, "%s %s(%s);\n", type, name, declared);
+    if (g->options.dispatch)
+        appendf(out, "PTO_DISPATCH(%s, %s, (%s), (%s))\n", type, name, declared, passed);
+    else
+        appendf(out, "PTOGEN_HELPER %s %s(%s)\n", type, name, declared);
+}
+
+static void emit_workspace(text *out, text *api, const graph *g, const graph_code *code)
 {
     appendf(out, "/* The bytes of workspace that it needs. 0 if that is none, or if it would "
                  "refuse these sizes. */\n");
-    appendf(out, "PTOGEN_HELPER size_t %s_workspace(%s)\n{\n%s", code->name,
-            arguments(g, DECLARED, "const pto_world *", false), ranks_preamble(g));
+    emit_public_head(out, api, g, "size_t", format("%s_workspace", code->name),
+                     arguments(g, DECLARED, "const pto_world *", false),
+                     arguments(g, PASSED, "", false));
+    appendf(out, "{\n%s", ranks_preamble(g));
     appendf(
         out,
         "    if (%s_accepts_(%s) != PTO_OK)\n        return 0;\n    return (size_t)(%s);\n}\n\n",
         code->name, arguments(g, PASSED, NULL, false), workspace_bytes(g));
 }
 
-static void emit_heap(text *out, const graph *g, const graph_code *code)
+static void emit_heap(text *out, text *api, const graph *g, const graph_code *code)
 {
+    appendf(out, "/* The heap that it takes while it runs, beside the caller's own blocks. */\n");
+    emit_public_head(out, api, g, "size_t", format("%s_heap", code->name),
+                     strstr(arguments(g, DECLARED, NULL, false), "int64_t ranks"),
+                     strstr(arguments(g, PASSED, NULL, false), "ranks"));
     appendf(out,
-            "/* The heap that it takes while it runs, beside the caller's own blocks. "
-            "*/\nPTOGEN_HELPER size_t %s_heap(int64_t ranks",
-            code->name);
-    EACH (atom, symbol, g->symbols)
-        appendf(out, ", int64_t %s", symbol->c_name);
-    appendf(out,
-            ")\n{\n    const int64_t rank = 0;\n    if (%s_accepts_(%s) != PTO_OK)\n        return "
+            "{\n    const int64_t rank = 0;\n    if (%s_accepts_(%s) != PTO_OK)\n        return "
             "0;\n    return 0",
             code->name, arguments(g, PASSED, NULL, false));
     EACH (op, o, g->moe_plans)
@@ -214,7 +227,7 @@ static void emit_run(text *out, const graph *g, const graph_code *code)
 }
 
 /* A rank that stops early ends the world, so that its peers do not wait for it. */
-static void emit_entry(text *out, const graph *g, const graph_code *code)
+static void emit_entry(text *out, text *api, const graph *g, const graph_code *code)
 {
     appendf(out,
             "/* Tensors are dense and row-major, and no output may overlap another buffer.\n *\n");
@@ -226,8 +239,10 @@ static void emit_entry(text *out, const graph *g, const graph_code *code)
                 t->c_name, comment_text(type_text(t)));
     EACH (output, p, g->outputs)
         appendf(out, " *   out   %s: %s\n", p->c_name, comment_text(type_text(p->tensor)));
-    appendf(out, " */\nPTOGEN_HELPER pto_status %s(%s)\n{\n%s", code->name,
-            arguments(g, DECLARED, "pto_world *", true), ranks_preamble(g));
+    appendf(out, " */\n");
+    emit_public_head(out, api, g, "pto_status", code->name,
+                     arguments(g, DECLARED, "pto_world *", true), arguments(g, PASSED, "", true));
+    appendf(out, "{\n%s", ranks_preamble(g));
     appendf(out, "    pto_status status = %s_accepts_(%s);\n", code->name,
             arguments(g, PASSED, NULL, false));
     if (g->moe_plans.count)
@@ -256,23 +271,31 @@ static void emit_entry(text *out, const graph *g, const graph_code *code)
     appendf(out, "    return status;\n}\n");
 }
 
+/* With --dispatch, most files see only the declarations. */
+static const char *behind_declarations(const graph *g, const char *api, const char *definitions)
+{
+    return format("#include <pto/%s.h>\n\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n%s"
+                  "#ifdef __cplusplus\n}\n#endif\n\n"
+                  "#ifdef PTOGEN_IMPLEMENTATION\n#include <pto/dispatch.h>\n%s#endif\n",
+                  g->communicates ? "shmem" : "core", api, definitions);
+}
+
 const char *emit_header(const graph *g)
 {
     const graph_code code = emit_steps(g);
-    text out = {0};
-    appendf(&out, "/* The graph %s, made by ptogen. Edit the graph, not this file. */\n",
-            comment_text(g->name));
-    appendf(&out, "#ifndef PTOGEN_GRAPH_%s\n#define PTOGEN_GRAPH_%s\n\n", code.name, code.name);
+    text out = {0}, api = {0};
     appendf(&out, "%s#include <pto/pto.h>\n%s\n#include <math.h>\n\n%s\n",
             g->moe_plans.count ? "#include <pto/moe.h>\n" : "",
             g->communicates ? "#include <pto/shmem.h>\n" : "", helpers);
     appendf(&out, "%s%s\n%s", more_helpers, gather_helpers, string_of(&code.definitions));
     emit_accepts(&out, g, &code);
     emit_run(&out, g, &code);
-    emit_workspace(&out, g, &code);
+    emit_workspace(&out, &api, g, &code);
     if (g->moe_plans.count)
-        emit_heap(&out, g, &code);
-    emit_entry(&out, g, &code);
-    appendf(&out, "\n#endif\n");
-    return out.data;
+        emit_heap(&out, &api, g, &code);
+    emit_entry(&out, &api, g, &code);
+    return format("/* The graph %s, made by ptogen. Edit the graph, not this file. */\n"
+                  "#ifndef PTOGEN_GRAPH_%s\n#define PTOGEN_GRAPH_%s\n\n%s\n#endif\n",
+                  comment_text(g->name), code.name, code.name,
+                  g->options.dispatch ? behind_declarations(g, api.data, out.data) : out.data);
 }

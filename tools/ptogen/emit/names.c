@@ -67,7 +67,7 @@ static bool is_surely_free(const char *name)
                        (length <= 2 && strspn(name + 1, "0123456789") == length - 1);
     return plain && !is_reserved(name) &&
            index_among(name, "spill signgam daylight timezone tzname optarg opterr optind optopt "
-                             "uint ulong ushort") < 0;
+                             "uint ulong ushort near far small hyper interface pascal cdecl") < 0;
 }
 
 /* A parameter may not hide one of the functions and constants that are named after the graph. */

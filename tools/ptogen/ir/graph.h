@@ -151,7 +151,7 @@ typedef struct slot {
 } slot;
 
 typedef struct {
-    bool keep_prints, split_cube_vector;
+    bool keep_prints, split_cube_vector, dispatch;
     int64_t stack_bytes; /* 0 for the default */
 } options;
 
