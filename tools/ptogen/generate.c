@@ -2,8 +2,11 @@
 
 #include "emit/emit.h"
 #include "import/import.h"
+#include "import/onnx/onnx.h"
 #include "ops/ops.h"
 #include "passes/passes.h"
+
+#include <string.h>
 
 static const char *describe(const graph *g, stage after, product wanted)
 {
@@ -45,11 +48,28 @@ const char *compile_graph(graph *g, request wanted)
     return error_count() ? NULL : result;
 }
 
+bool is_model(const char *path, int first_byte)
+{
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    return first_byte == MODEL_FIRST_BYTE || (dot && equal_ignoring_case(dot, ".onnx"));
+}
+
+static graph *read_any(const char *path, const char *source, size_t bytes, options chosen)
+{
+    if (!is_model(path, bytes ? *source : 0))
+        return read_graph(read_document(source, bytes), chosen);
+#ifdef PTOGEN_ONNX
+    return import_model(source, bytes, path && !equal(path, STANDARD_INPUT) ? path : NULL, chosen);
+#else
+    fatal_error(WHOLE_FILE, NO_ONNX);
+#endif
+}
+
 const char *generate(const char *path, const char *source, size_t bytes, request wanted)
 {
     start_errors(path);
     if (setjmp(on_fatal_error))
         return NULL;
-    graph *g = read_graph(read_document(source, bytes), wanted.options);
+    graph *g = read_any(path, source, bytes, wanted.options);
     return g ? compile_graph(g, wanted) : NULL;
 }

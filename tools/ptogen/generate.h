@@ -12,6 +12,14 @@ typedef struct {
     options options;
 } request;
 
+#define STANDARD_INPUT "<stdin>" /* as a path */
+#define NO_ONNX                                                                                    \
+    "this ptogen was built without ONNX input, which needs protobuf-c (Debian: libprotobuf-c-dev " \
+    "and protobuf-c-compiler)"
+
+/* Whether a file is read as an ONNX model, and not as YAML or JSON. `path` may be null. */
+bool is_model(const char *path, int first_byte);
+
 /* Null after errors, which are printed unless `path` is null. The text lasts until release_all. */
 const char *generate(const char *path, const char *source, size_t bytes, request wanted);
 

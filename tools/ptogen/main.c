@@ -3,6 +3,8 @@
 #include "emit/emit.h"
 #include "generate.h"
 #include "import/document.h"
+#include "import/onnx/onnx.h"
+#include "ir/builder.h"
 #include "ops/ops.h"
 
 #include <errno.h>
@@ -18,9 +20,12 @@ enum { FAILED = 1, MISUSED = 2 };
 
 static const char usage[] =
     "usage: ptogen [OPTION...] GRAPH\n"
-    "Turns a tensor graph, in YAML or JSON, into a C header of tile ops. GRAPH may be -.\n"
+    "Turns an ONNX model, or a tensor graph in YAML or JSON, into a C header of tile ops.\n"
+    "GRAPH may be -.\n"
     "\n"
     "  -o, --output FILE     write here, and only if all goes well; else to standard output\n"
+    "  --name NAME           name the function; by default the graph's name, or a model's file\n"
+    "  --set SYMBOL=VALUE    make a run-time size a constant; may be repeated\n"
     "  --check               only report errors\n"
     "  --dump-after PASS     give the graph as JSON after read, expand, fuse, schedule or plan\n"
     "  --dot                 give a Graphviz picture of the tensor and tile graphs\n"
@@ -31,7 +36,8 @@ static const char usage[] =
     "  --keep-prints         keep print ops\n"
     "  --split-cube-vector   refuse a scope that mixes matmul and vector ops\n"
     "  --stack BYTES         the most stack for a call, as 65536, 64K or 1M; by default 56K\n"
-    "  --schema               give the JSON Schema of a graph file\n"
+    "  --schema              give the JSON Schema of a graph file\n"
+    "  --onnx-ops            list the ONNX ops that it reads\n"
     "  --help, --version\n";
 
 typedef struct {
@@ -68,9 +74,44 @@ static int64_t stack_size(const char *written)
     return count << shift;
 }
 
+static const char *function_name(const char *written)
+{
+    if (!is_usable_name(written))
+        stop(MISUSED, format("--name takes a name in ASCII, not %s", quoted(written)));
+    return written;
+}
+
+/* A model's symbol may itself have an equals sign. */
+static void add_setting(list *settings, const char *written)
+{
+    const char *sign = strrchr(written, '=');
+    char *end = NULL;
+    const long long value = sign ? strtoll(sign + 1, &end, 10) : 0;
+    if (!sign || end == sign + 1 || *end || value <= -(1LL << 44) || value >= 1LL << 44)
+        stop(MISUSED, format("--set takes SYMBOL=INTEGER, under 2^44, not %s", quoted(written)));
+    setting *s = NEW(setting);
+    *s = (setting){.name = copy_of(written, (size_t)(sign - written)), .value = value};
+    EACH (const setting, earlier, *settings)
+        if (equal(earlier->name, s->name))
+            stop(MISUSED, format("--set names %s twice", quoted(s->name)));
+    append(settings, s);
+}
+
+static _Noreturn void list_onnx_ops(void)
+{
+#ifdef PTOGEN_ONNX
+    exit(fputs(onnx_op_table(), stdout) < 0);
+#else
+    stop(FAILED, NO_ONNX);
+#endif
+}
+
 static command read_command(int argc, char **argv)
 {
     static const struct option known[] = {{"output", required_argument, NULL, 'o'},
+                                          {"name", required_argument, NULL, 'N'},
+                                          {"set", required_argument, NULL, 'S'},
+                                          {"onnx-ops", no_argument, NULL, 'X'},
                                           {"check", no_argument, NULL, 'c'},
                                           {"dump-after", required_argument, NULL, 'd'},
                                           {"dot", no_argument, NULL, 'g'},
@@ -89,6 +130,9 @@ static command read_command(int argc, char **argv)
         products += strchr("cdgr", key) != NULL;
         switch (key) {
         case 'o': c.output = optarg; break;
+        case 'N': c.wanted.options.name = function_name(optarg); break;
+        case 'S': add_setting(&c.wanted.options.settings, optarg); break;
+        case 'X': list_onnx_ops();
         case 'c': c.only_checks = true; break;
         case 'd': c.wanted = (request){AS_DUMP, stage_named(optarg), c.wanted.options}; break;
         case 'g': c.wanted.product = AS_PICTURE; break;
@@ -115,19 +159,28 @@ static command read_command(int argc, char **argv)
 static const char *read_file(const char *path, size_t *bytes)
 {
     FILE *file = equal(path, "-") ? stdin : fopen(path, "rb");
+    struct stat found;
+    if (!file || fstat(fileno(file), &found) != 0)
+        stop(FAILED, format("cannot read %s: %s", path, strerror(errno)));
+    const size_t limit =
+        is_model(path, ungetc(getc(file), file)) ? MAX_MODEL_BYTES : MAX_FILE_BYTES;
+    const bool is_too_large = found.st_size > (off_t)limit;
     const char *data = "";
     *bytes = 0;
-    for (size_t size = 1 << 16; file && *bytes <= MAX_FILE_BYTES; size *= 4) {
+    for (size_t size = (size_t)found.st_size + (1 << 16); !is_too_large && *bytes <= limit;
+         size *= 4) {
+        size = size < limit ? size : limit;
         char *larger = memcpy(allocate(size + 1), data, *bytes);
         *bytes += fread(larger + *bytes, 1, size + 1 - *bytes, file);
         data = larger;
         if (*bytes <= size)
             break;
     }
-    if (!file || ferror(file))
+    if (ferror(file))
         stop(FAILED, format("cannot read %s: %s", path, strerror(errno)));
-    if (*bytes > MAX_FILE_BYTES)
-        stop(FAILED, format("%s is larger than the limit of %d MiB", path, MAX_FILE_BYTES >> 20));
+    if (is_too_large || *bytes > limit)
+        stop(FAILED, format("%s is larger than the limit of %zu MiB%s", path, (limit + 1) >> 20,
+                            limit == MAX_MODEL_BYTES ? "; save its weights as external data" : ""));
     (void)fclose(file);
     return data;
 }
@@ -177,7 +230,7 @@ int main(int argc, char **argv)
         stop(MISUSED, "the output would replace the graph");
     const char *source = read_file(c.input, &bytes);
     const char *result =
-        generate(strcmp(c.input, "-") == 0 ? "<stdin>" : c.input, source, bytes, c.wanted);
+        generate(strcmp(c.input, "-") == 0 ? STANDARD_INPUT : c.input, source, bytes, c.wanted);
     const bool to_file = c.output && strcmp(c.output, "-") != 0;
     if (result && !c.only_checks &&
         !(to_file ? replace_file(c.output, result) : write_all(stdout, result)))

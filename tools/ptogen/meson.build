@@ -19,9 +19,18 @@ ptogen_sources = files(
   'passes/schedule.c', 'passes/verify.c',
   'import/calls.c', 'import/document.c', 'import/keys.c', 'import/migrate.c', 'import/parse_expr.c',
   'import/read.c', 'import/values.c',
+  'ops/evaluate.c', 'ops/formulas.c',
   'generate.c',
 )
 ptogen_dependencies = [pto_dep, yaml, meson.get_compiler('c').find_library('m', required: false)]
+
+protobuf = dependency('libprotobuf-c', include_type: 'system', required: get_option('onnx'))
+protoc = find_program('protoc-c', required: get_option('onnx'))
+reads_onnx = protobuf.found() and protoc.found()
+if reads_onnx
+  subdir('import/onnx')
+endif
+
 ptogen_library = static_library('generator', ptogen_sources, dependencies: ptogen_dependencies, build_by_default: false)
 ptogen = executable('ptogen', 'main.c',
   link_with: ptogen_library,

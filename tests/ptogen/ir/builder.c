@@ -6,7 +6,7 @@
 #include "../../../tools/ptogen/ir/builder.h"
 #include "../../../tools/ptogen/ops/ops.h"
 
-static const place nowhere = {1, 1};
+static const place nowhere = {1, 1, NULL};
 
 static void start(void)
 {

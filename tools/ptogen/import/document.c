@@ -129,7 +129,7 @@ static void take_event(builder *b, struct fy_event *e)
 {
     const struct fy_mark *mark = fy_event_start_mark(e);
     if (mark) { /* an empty value has none */
-        b->where = (place){mark->line + 1, mark->column + 1};
+        b->where = (place){mark->line + 1, mark->column + 1, NULL};
         b->problem_offset = mark->input_pos;
     }
     if (e->type == FYET_SCALAR)
@@ -174,7 +174,7 @@ static builder parse(const char *source)
         void *cursor = NULL;
         const struct fy_diag_error *first = fy_diag_errors_iterate(messages, &cursor);
         const char *problem = first ? first->msg : "this is neither YAML nor JSON";
-        b.where = first ? (place){first->line, first->column} : b.where;
+        b.where = first ? (place){first->line, first->column, NULL} : b.where;
         b.problem_offset = first && first->fyt ? fy_token_start_mark(first->fyt)->input_pos : 0;
         b.problem = format("%s%s", problem, syntax_hint(problem, source));
     }
@@ -185,10 +185,10 @@ static builder parse(const char *source)
 
 static place end_of(const char *source)
 {
-    place end = {1, 1};
+    place end = {1, 1, NULL};
     for (; *source; source++)
-        end = *source == '\n' ? (place){end.line + 1, 1}
-                              : (place){end.line, end.column + ((*source & 0xc0) != 0x80)};
+        end = *source == '\n' ? (place){end.line + 1, 1, NULL}
+                              : (place){end.line, end.column + ((*source & 0xc0) != 0x80), NULL};
     return end;
 }
 
@@ -201,7 +201,7 @@ static char *as_utf8(const char *source, size_t bytes)
     size_t room = 2 * bytes;
     char *in = (char *)source, *decoded = allocate(room + 1), *out = decoded;
     if ((intptr_t)decoder == -1)
-        fatal_error((place){1, 1}, "the C library cannot decode this file; save it as UTF-8");
+        fatal_error((place){1, 1, NULL}, "the C library cannot decode this file; save it as UTF-8");
     iconv(decoder, &in, &bytes, &out, &room);
     iconv_close(decoder);
     const bool is_whole = bytes == 0 && decoded + strlen(decoded) == out;
@@ -224,7 +224,7 @@ static void check_punctuation(const char *utf8)
             fatal_error(end_of(copy_of(utf8, (size_t)(c - utf8))),
                         format("the nesting is more than %d deep", MAX_NESTING));
         if (*c != ']' && *c != '}' && ++items > MAX_NODES)
-            fatal_error((place){1, 1}, format("the file has more than %d nodes", MAX_NODES));
+            fatal_error((place){1, 1, NULL}, format("the file has more than %d nodes", MAX_NODES));
     }
 }
 
@@ -244,7 +244,7 @@ const node *read_document(const char *source, size_t bytes)
     if (b.problem)
         fatal_error(as_written.where, as_written.problem);
     if (!b.root)
-        fatal_error((place){1, 1}, "the file is empty; a graph has inputs, ops and outputs");
+        fatal_error((place){1, 1, NULL}, "the file is empty; a graph has inputs, ops and outputs");
     return b.root;
 }
 

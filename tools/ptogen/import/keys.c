@@ -28,7 +28,7 @@ static const expr *read_integer_scalar(frame *f, const node *n)
 
 /* A tensor may have a name such as 2. If that is defined in quotes, as JSON must, then a bare 2 is
  * still the number, wherever a number may stand. */
-const char *number_operand(const frame *f, const op_def *def, const node *n)
+const char *operand_from_text(const frame *f, const op_def *def, const node *n)
 {
     if (n->kind != SCALAR)
         return NULL;
@@ -45,7 +45,7 @@ static bool read_operand(frame *f, const op *o, const node *n, operand *in)
         return check_keys(n, "value", "a scalar") &&
                (in->value = read_integer_scalar(f, needed_member(n, "value", "a scalar")));
     const char *name = text_of(n, "an input");
-    in->number = number_operand(f, o->def, n);
+    in->number = operand_from_text(f, o->def, n);
     return in->number || (name && (in->tensor = find_tensor(f, name, n->where)));
 }
 

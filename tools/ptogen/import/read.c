@@ -97,7 +97,7 @@ static void find_op_needs(const frame *f, listed_op *p)
 {
     const list inputs = items_of(member(p->mapping, "in"));
     EACH (const node, n, inputs)
-        if (!number_operand(f, p->def, n))
+        if (!operand_from_text(f, p->def, n))
             find_needs(n, true, &p->needs);
     find_needs(member(p->mapping, "after"), true, &p->needs);
     for (const attribute_def *a = p->def->attributes; a && a->name; a++)
@@ -245,7 +245,9 @@ static void read_scalars(frame *f, const node *n)
     const list names = items_of(n);
     EACH (const node, item, names) {
         const expr *e = read_expr(f, item);
-        if (e && (!atom_of(e) || atom_of(e)->kind != SYMBOL))
+        const bool is_set = e && is_constant(e) && item->kind != MAPPING && item->value &&
+                            map_get(&f->symbols, item->value);
+        if (e && !is_set && (!atom_of(e) || atom_of(e)->kind != SYMBOL))
             error_at(item->where, "an entry of 'scalars' is the name of an integer");
     }
 }
@@ -253,10 +255,7 @@ static void read_scalars(frame *f, const node *n)
 static const char *read_name(const node *n)
 {
     const char *name = n ? text_of(n, "'name'") : "graph";
-    bool is_ascii = name && *name;
-    for (const char *c = name; c && *c; c++)
-        is_ascii &= !(*c & 0x80);
-    if (name && !is_ascii)
+    if (name && !is_usable_name(name))
         error_at(
             n->where,
             "the graph's name becomes that of a C function, so it must be ASCII, and not empty");

@@ -65,7 +65,7 @@ bool check_input_keys(const node *n);
 /* keys.c */
 bool read_keys(frame *f, const node *n, op *o);
 /* The number that an entry of `in` stands for, or null if it names a tensor. */
-const char *number_operand(const frame *f, const op_def *def, const node *n);
+const char *operand_from_text(const frame *f, const op_def *def, const node *n);
 
 /* calls.c. A call returns the function's outputs, as tensors. */
 void declare_functions(reader *r, const node *n);

@@ -3,12 +3,20 @@
 #include "effects.h"
 #include "infer.h"
 
+bool is_usable_name(const char *name)
+{
+    bool is_ascii = *name;
+    for (; *name; name++)
+        is_ascii &= !(*name & 0x80);
+    return is_ascii;
+}
+
 graph *new_graph(const char *name, options chosen)
 {
     static const op_def prologue = {.name = "the inputs"};
     graph *g = NEW(graph);
     forget_exprs();
-    g->name = name;
+    g->name = chosen.name ? chosen.name : name;
     g->options = chosen;
     g->prologue.def = &prologue;
     g->rank = named_atom(SYMBOL, "rank", true);
@@ -18,6 +26,11 @@ graph *new_graph(const char *name, options chosen)
 
 const expr *add_symbol(graph *g, const char *name, bool is_extent)
 {
+    EACH (setting, s, g->options.settings)
+        if (equal(s->name, name)) {
+            s->is_used = true;
+            return constant(s->value);
+        }
     const expr *symbol = named_atom(SYMBOL, name, is_extent);
     append(&g->symbols, atom_of(symbol));
     g->shape_symbols += is_extent;
@@ -167,8 +180,21 @@ static void check_cube_vector_split(const graph *g)
     }
 }
 
+static void check_settings(const graph *g)
+{
+    text symbols = {0};
+    EACH (const atom, symbol, g->symbols)
+        append_item(&symbols, quoted(symbol->name));
+    EACH (const setting, s, g->options.settings)
+        if (!s->is_used)
+            error_at(WHOLE_FILE, "--set names %s, which is not a symbol; %s%s", quoted(s->name),
+                     symbols.length ? "those without a value are " : "none lacks a value",
+                     string_of(&symbols));
+}
+
 bool finish_graph(graph *g, place where)
 {
+    check_settings(g);
     if (g->options.split_cube_vector)
         check_cube_vector_split(g);
     check_outputs(g, where);

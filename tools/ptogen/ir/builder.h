@@ -6,10 +6,14 @@
 
 #include "op.h"
 
+/* A graph's name becomes that of a C function, so it must be ASCII, and not empty. */
+bool is_usable_name(const char *name);
+
 /* Forgets all earlier expressions, so only one graph exists at a time. */
 graph *new_graph(const char *name, options chosen);
 
-/* An int64_t argument of the generated function. Extents are never negative, and come first. */
+/* An int64_t argument of the generated function. Extents are never negative, and come first.
+ * If the options give it a value, that constant is returned instead. */
 const expr *add_symbol(graph *g, const char *name, bool is_extent);
 
 typedef struct {

@@ -94,3 +94,61 @@ const char *element_number(const tensor *t, int64_t index)
                    : format("%llu", (unsigned long long)bits);
     }
 }
+
+uint64_t widened_bits(const tensor *t, int64_t index)
+{
+    const uint64_t sign = is_signed(t->dtype) ? (uint64_t)1 << (8 * dtype_bytes(t->dtype) - 1) : 0;
+    return (element_bits(t, index) ^ sign) - sign;
+}
+
+double element_value(const tensor *t, int64_t index)
+{
+    const element e = load_element(t, index);
+    switch (t->dtype) {
+    case DT_f16: return f16_value(e.u16);
+    case DT_bf16: return bf16_value(e.u16);
+    case DT_f32: return e.f32;
+    case DT_f64: return e.f64;
+    default:
+        return is_signed(t->dtype) ? (double)(int64_t)widened_bits(t, index)
+                                   : (double)element_bits(t, index);
+    }
+}
+
+uint64_t float_bits(double value, dtype dt)
+{
+    switch (dt) {
+    case DT_f16: return f16_bits((float)value);
+    case DT_bf16: return bf16_bits((float)value);
+    case DT_f32: return (element){.f32 = (float)value}.u32;
+    default: return (element){.f64 = value}.u64;
+    }
+}
+
+void store_bits(void *data, dtype dt, int64_t index, uint64_t bits)
+{
+    const element e = element_with_bits(bits, dtype_bytes(dt));
+    memcpy((char *)data + index * dtype_bytes(dt), &e, (size_t)dtype_bytes(dt));
+}
+
+bool is_known(const tensor *t)
+{
+    return t->data || t->elements;
+}
+
+#define LARGEST_ELEMENT ((int64_t)1 << 60)
+
+const expr *element_expr(const tensor *t, int64_t index)
+{
+    if (!t->data)
+        return t->elements[index];
+    const double value = element_value(t, index);
+    return constant(fabs(value) < (double)LARGEST_ELEMENT ? (int64_t)widened_bits(t, index)
+                    : value < 0                           ? -LARGEST_ELEMENT
+                                                          : LARGEST_ELEMENT);
+}
+
+bool is_exact_constant(const expr *e)
+{
+    return is_constant(e) && llabs(constant_value(e)) < LARGEST_ELEMENT;
+}

@@ -19,7 +19,8 @@ typedef struct tensor {
     bool inout;     /* an input that may be updated in place, or the result of such an update */
     bool symmetric; /* an input that other ranks may read and write */
     bool is_output;
-    const void *data;     /* the elements of a constant, dense and row-major; else null */
+    const void *data;            /* the elements of a constant, dense and row-major; else null */
+    const expr *const *elements; /* or what they will be, if that follows from the symbols */
     const char *location; /* where a copy put it: "memory", or a tile location such as "vec" */
 
     /* Its elements are in the buffer of `base`, which is the tensor itself unless it is a view. */
@@ -150,7 +151,16 @@ typedef struct slot {
     int index;
 } slot;
 
+/* A symbol that the user has given a value. */
 typedef struct {
+    const char *name;
+    int64_t value;
+    bool is_used;
+} setting;
+
+typedef struct {
+    const char *name; /* of the function, if not the graph's own */
+    list settings;
     bool keep_prints, split_cube_vector, dispatch;
     int64_t stack_bytes; /* 0 for the default */
 } options;
@@ -166,9 +176,10 @@ typedef struct {
     op prologue;       /* holds the conditions on the inputs' shapes */
     list ops;          /* each comes after all that it depends on */
     list steps, slots;
-    int64_t spill_bytes; /* of workspace for each thread, beside the slots */
-    list moe_plans;      /* of the ops that need one */
-    map names;           /* of all tensors */
+    int64_t spill_bytes;                        /* of workspace for each thread, beside the slots */
+    list moe_plans;                             /* of the ops that need one */
+    int64_t given_constant_bytes, folded_bytes; /* the first limits the second */
+    map names;                                  /* of all tensors */
 } graph;
 
 /* The passes, in their order. */

@@ -16,6 +16,14 @@ const expr *element_count(const shape *s)
     return count;
 }
 
+const expr *count_between(const shape *s, int first, int end)
+{
+    const expr *count = constant(1);
+    for (int k = first; k < end; k++)
+        count = times(count, s->at[k]);
+    return count;
+}
+
 shape dense_strides(const shape *s)
 {
     shape strides = {.rank = s->rank};

@@ -13,6 +13,8 @@ typedef struct {
 
 bool same_shape(const shape *a, const shape *b);
 const expr *element_count(const shape *s);
+/* The number of elements along the axes from `first` up to `end`. */
+const expr *count_between(const shape *s, int first, int end);
 shape dense_strides(const shape *s);
 const char *shape_text(const shape *s);
 

@@ -4,61 +4,74 @@
 #include "../ir/infer.h"
 #include "ops.h"
 
-#include <stdlib.h>
+#include <math.h>
 
-/* The number of elements along the axes from `first` up to `end`. */
-static const expr *count_between(const shape *s, int first, int end)
+static int gathered_axis(const op *o)
 {
-    const expr *count = constant(1);
-    for (int k = first; k < end; k++)
-        count = times(count, s->at[k]);
-    return count;
+    return attr(o, "axis")->is_set ? __builtin_ctz(attr(o, "axis")->axes) : 0;
 }
 
 static bool check_constant_indices(const op *o, const tensor *table, const tensor *indices)
 {
-    const expr *rows = table->shape.at[0];
-    for (int64_t k = 0; k < constant_value(element_count(&indices->shape)); k++) {
-        const char *index = element_number(indices, k);
-        if (*index == '-' ||
-            (is_constant(rows) && strtoll(index, NULL, 10) >= constant_value(rows)))
-            return error_at(o->where, "%s, which has no row %s", describe_tensor(table), index);
-    }
+    const expr *extent = table->shape.at[gathered_axis(o)];
+    const double rows = is_constant(extent) ? (double)constant_value(extent) : INFINITY;
+    const double least = attr(o, "from_end")->flag ? -rows : 0;
+    const int64_t count = constant_value(element_count(&indices->shape));
+    for (int64_t k = 0; k < count; k++)
+        if (element_value(indices, k) < least || element_value(indices, k) >= rows)
+            return error_at(o->where, "%s, which has no %s %s", describe_tensor(table),
+                            gathered_axis(o) ? "index" : "row", element_number(indices, k));
     return true;
 }
 
 static bool infer_gather(graph *g, op *o)
 {
     const tensor *table = input_of(o, 0), *indices = input_of(o, 1);
-    shape result = indices->shape;
+    shape result = {0};
     (void)g;
     if (!is_integer(indices->dtype))
         return error_at(o->where, "gather takes a table and then integer indices, but %s",
                         describe_tensor(indices));
     if (!table->shape.rank)
         return error_at(o->where, "%s, which has no rows to gather", describe_tensor(table));
-    if (result.rank + table->shape.rank - 1 > MAX_RANK)
+    if (attr(o, "axis")->is_set && __builtin_popcount(attr(o, "axis")->axes) != 1)
+        return error_at(o->where, "gather runs along one axis");
+    if (indices->shape.rank + table->shape.rank - 1 > MAX_RANK)
         return error_at(o->where, "the result would have more than %d axes", MAX_RANK);
-    for (int k = 1; k < table->shape.rank; k++)
-        result.at[result.rank++] = table->shape.at[k];
+    for (int k = 0; k < table->shape.rank; k++) {
+        const shape part =
+            k == gathered_axis(o) ? indices->shape : (shape){1, {table->shape.at[k]}};
+        for (int j = 0; j < part.rank; j++)
+            result.at[result.rank++] = part.at[j];
+    }
     return (!indices->data || check_constant_indices(o, table, indices)) &&
            set_result(o, 0, table->dtype, result);
 }
 
-/* All the indices are checked before any row is written.  */
+/* All the indices are checked before any row is written. */
 static void emit_gather(function *f, const op *o)
 {
     const tensor *table = input_of(o, 0), *indices = input_of(o, 1);
-    const expr *width = count_between(&table->shape, 1, table->shape.rank);
-    const char *count = expr_code(element_count(&indices->shape)), *row = expr_code(width);
+    const int axis = gathered_axis(o);
+    const char *count = expr_code(element_count(&indices->shape)),
+               *rows = expr_code(table->shape.at[axis]);
     const char *index = format("(int64_t)(%s)[ptogen_k]", address_code(indices, NULL));
+    if (attr(o, "from_end")->flag && is_signed(indices->dtype))
+        index = format("%s + (%s < 0 ? %s : 0)", index, index, rows);
 
     line(f, "for (int64_t ptogen_k = 0; ptogen_k < %s; ptogen_k++)", count);
-    line(f, "    PTOGEN_REQUIRE(ptogen_is_index(%s, %s));", index, expr_code(table->shape.at[0]));
+    line(f, "    PTOGEN_REQUIRE(ptogen_is_index(%s, %s));", index, rows);
+    if (axis)
+        line(f, "for (int64_t ptogen_i = 0; ptogen_i < %s; ptogen_i++) {",
+             expr_code(count_between(&table->shape, 0, axis)));
     line(f, "for (int64_t ptogen_k = 0; ptogen_k < %s; ptogen_k++)", count);
-    line(f, "    ptogen_copy_row(%s, ptogen_k, %s, %s, %d * (int64_t)(%s));",
-         address_code(result_of(o), NULL), address_code(table, NULL), index,
-         dtype_bytes(table->dtype), row);
+    line(f, "    ptogen_copy_row(%s, %sptogen_k, %s, %s%s, %d * (int64_t)(%s));",
+         address_code(result_of(o), NULL), axis ? format("ptogen_i * (%s) + ", count) : "",
+         address_code(table, NULL), axis ? format("ptogen_i * (%s) + ", rows) : "", index,
+         dtype_bytes(table->dtype),
+         expr_code(count_between(&table->shape, axis + 1, table->shape.rank)));
+    if (axis)
+        line(f, "}");
     f->copies++;
 }
 
@@ -67,10 +80,42 @@ const op_def op_gather = {
     .min_inputs = 2,
     .max_inputs = 2,
     .results = 1,
+    .attributes = ATTRIBUTES({"axis", .kind = AXES_ATTR}, {"from_end", .kind = FLAG_ATTR}),
     .needs_dense = true,
     .only_moves = true,
     .infer = infer_gather,
     .emit_calls = emit_gather,
+};
+
+static bool infer_iota(graph *g, op *o)
+{
+    (void)g;
+    if (!attr(o, "start")->is_set)
+        set_attr(o, "start")->expr = constant(0);
+    return set_result(o, 0, DT_i64, (shape){1, {attr(o, "count")->expr}});
+}
+
+static void emit_iota(function *f, const op *o)
+{
+    enum { AT_ONCE = 1 << 16 };
+    const tensor *t = result_of(o);
+    const shape row = with_two_axes(t->shape), strides = dense_strides(&row);
+    const char *dst = pointer_parameter(f, t, NULL, true);
+    open_loop(f, (loop){.name = "j", .extent = t->shape.at[0], .step = AT_ONCE});
+    line(f, "PTO_VIEW(i64, 1, %d) numbers;", AT_ONCE);
+    line(f, "pto_tview(&numbers, %s, &%s, 0, j);", dst, layout_parameter(f, &row, &strides));
+    line(f, "pto_tci(&numbers, j + %s, false);", number_parameter(f, attr(o, "start")->expr));
+    close_loops(f, 1);
+}
+
+const op_def op_iota = {
+    .name = "iota",
+    .results = 1,
+    .attributes = ATTRIBUTES({"count", EXPR_ATTR, .required = true}, {"start", .kind = EXPR_ATTR}),
+    .only_moves = true,
+    .infer = infer_iota,
+    .emit_calls = emit_iota,
+    .is_outlined = true,
 };
 
 static bool infer_arg_extreme(graph *g, op *o)

@@ -25,7 +25,7 @@
     /* update.c */                                                                                 \
     X(assemble) X(concat) X(atomic_rmw)                                                            \
     /* index.c */                                                                                  \
-    X(gather) X(argmax) X(argmin)                                                                  \
+    X(gather) X(iota) X(argmax) X(argmin)                                                          \
     /* select.c */                                                                                 \
     X(gather_elements) X(topk)                                                                     \
     /* basic.c */                                                                                  \

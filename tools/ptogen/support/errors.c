@@ -62,6 +62,11 @@ static void report(place where, const char *message)
     errors.count++;
     if (!errors.path)
         return;
+    if (!where.line) {
+        (void)fprintf(stderr, "%s: error: %s%s%s\n", errors.path,
+                      where.subject ? where.subject : "", where.subject ? ": " : "", message);
+        return;
+    }
     (void)fprintf(stderr, "%s:%d:%d: error: %s\n", errors.path, where.line, where.column, message);
     show_line(where);
 }

@@ -6,10 +6,13 @@
 
 #include <setjmp.h>
 
-/* A position in the input file. */
+/* A position in the input file. A model has no lines, so there it is a subject, or nothing. */
 typedef struct {
-    int line, column; /* from 1; the column counts characters */
+    int line, column;    /* from 1; the column counts characters */
+    const char *subject; /* as "node 'fc1' (Gemm)" */
 } place;
+
+#define WHOLE_FILE ((place){0})
 
 /* fatal_error jumps here. */
 extern jmp_buf on_fatal_error;

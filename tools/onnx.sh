@@ -1,0 +1,30 @@
+# Sets up and runs the tests, benchmarks and examples that use ONNX models. Sourced by tools/dev.
+
+onnx=$PWD/build/onnx
+ptogen_packages=(libfyaml-dev libprotobuf-c-dev protobuf-c-compiler)
+
+# Builds ptogen and sets PTOGEN to it, unless the caller has named one there.
+need_ptogen() {
+    [[ -z ${PTOGEN:-} ]] || return 0
+    need_packages gcc meson ninja-build pkg-config "${ptogen_packages[@]}"
+    CFLAGS='' configure tools -Dptogen=enabled -Donnx=enabled -Dmpi=disabled
+    ninja -C build/tools tools/ptogen/ptogen >build/compile.log || { cat build/compile.log; exit 1; }
+    export PTOGEN=$PWD/build/tools/tools/ptogen/ptogen
+}
+
+# onnx_python ARGUMENT...: runs Python with onnx and ONNX Runtime, which it installs first.
+onnx_python() {
+    local wanted=${onnx%/build/onnx}/tests/onnx/requirements.txt
+    if ! cmp -s "$wanted" "$onnx/installed.txt"; then
+        need_packages python3-venv >&2
+        echo "Installing Python packages into build/onnx/python" >&2
+        [[ -x $onnx/python/bin/pip ]] || python3 -m venv "$onnx/python"
+        "$onnx/python/bin/pip" install -q --disable-pip-version-check -r "$wanted" >&2
+        cp "$wanted" "$onnx/installed.txt"
+    fi
+    ORT_DISABLE_TELEMETRY=1 "$onnx/python/bin/python" -B "$@"
+}
+
+onnx_test() {
+    need_ptogen >&2
+}
