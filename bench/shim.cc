@@ -1,73 +1,25 @@
+// The C calls, and the timing: Google Benchmark times each turn of each contender.
 #include "shim.h"
 
-#include <benchmark/benchmark.h>
+#include "shim/options.h"
+#include "shim/report.h"
+#include "shim/table.h"
 
-#include <algorithm>
 #include <chrono>
-#include <cmath>
-#include <cstdio>
-#include <cstdlib>
 #include <cstring>
-#include <deque>
 #include <fstream>
-#include <sstream>
-#include <string>
-#include <vector>
+#include <optional>
+
+using namespace shim;
 
 namespace
 {
 
-constexpr int rounds_per_case = 101;
 constexpr double seconds_per_turn = 1e-4;
 constexpr double seconds_per_case = 2; // fewer rounds if they would take longer
-constexpr int fewest_rounds = 7;
+constexpr int fewest_rounds = 7, usual_rounds = 101;
 
-struct Contender {
-    std::string name;
-    bench_role role;
-    void (*run)(void *);
-    void *argument;
-    int64_t repeats = 0;
-    bool is_wrong = false;
-    std::vector<double> seconds = {}; // per run, one entry per round
-    benchmark::BenchmarkReporter::Run last_turn = {};
-};
-
-struct Case {
-    std::string name;
-    bench_work work;
-    int batch = 1;
-    double flops = 0;
-    std::deque<Contender> contenders = {};
-};
-
-struct Comparison {
-    std::string subject, reference;
-    double mean_floor, worst_floor;
-};
-
-struct Group {
-    std::string name;
-    std::deque<Case> cases = {};
-    std::vector<Comparison> comparisons = {};
-};
-
-std::deque<Group> groups;
-bool any_wrong = false;
-
-double quantile(std::vector<double> values, double fraction)
-{
-    std::sort(values.begin(), values.end());
-    return values[static_cast<size_t>(fraction * static_cast<double>(values.size() - 1))];
-}
-
-double speed_over(const Contender &subject, const Contender &reference)
-{
-    std::vector<double> ratios;
-    for (size_t k = 0; k < std::min(subject.seconds.size(), reference.seconds.size()); k++)
-        ratios.push_back(reference.seconds[k] / subject.seconds[k]);
-    return quantile(ratios, 0.5);
-}
+std::vector<Group> groups;
 
 // A JIT kernel may leave the upper halves of the registers in use, which slows SSE code
 // severalfold.
@@ -88,8 +40,8 @@ double time_runs(const Contender &c, int64_t repeats)
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-// Checks each contender's output and sizes its turn. Returns the number of rounds.
-int prepare(Case &c)
+// Checks each contender's output and sizes its turn. Returns the rounds of one repetition.
+int prepare(Case &c, const Options &options, FILE *table)
 {
     double round_seconds = 0;
     for (Contender &contender : c.contenders) {
@@ -97,17 +49,22 @@ int prepare(Case &c)
             c.work.reset(c.work.data);
         contender.run(contender.argument);
         if (contender.role != BENCH_LIMIT && c.work.is_right && !c.work.is_right(c.work.data)) {
-            std::printf("WRONG OUTPUT: %s, %s\n", c.name.c_str(), contender.name.c_str());
-            any_wrong = contender.is_wrong = true;
+            std::fprintf(table, "WRONG OUTPUT: %s, %s\n", c.name.c_str(), contender.name.c_str());
+            contender.is_wrong = true;
         }
         double seconds = 0;
         for (contender.repeats = 1;
              (seconds = time_runs(contender, contender.repeats)) < seconds_per_turn;)
             contender.repeats *= 2;
-        round_seconds += 2 * seconds;
+        round_seconds += seconds;
     }
+    if (options.rounds > 0)
+        return options.rounds;
+    if (options.min_seconds > 0)
+        return static_cast<int>(std::ceil(
+            options.min_seconds * static_cast<double>(c.contenders.size()) / round_seconds));
     return static_cast<int>(
-        std::clamp<double>(seconds_per_case / round_seconds, fewest_rounds, rounds_per_case));
+        std::clamp<double>(seconds_per_case / (2 * round_seconds), fewest_rounds, usual_rounds));
 }
 
 void take_turn(benchmark::State &state, const Contender *contender)
@@ -120,169 +77,134 @@ void take_turn(benchmark::State &state, const Contender *contender)
         run(argument);
 }
 
-double median_of(const Contender &contender)
-{
-    return quantile(contender.seconds, 0.5);
-}
-
-double spread_of(const Contender &contender)
-{
-    return (quantile(contender.seconds, 0.75) - quantile(contender.seconds, 0.25)) /
-           median_of(contender);
-}
-
-// The fastest that gives the result.
-const Contender &best_of(const Case &c)
-{
-    const Contender *best = nullptr;
-    for (const Contender &contender : c.contenders)
-        if (contender.role != BENCH_LIMIT && !contender.is_wrong &&
-            (!best || speed_over(contender, *best) > 1))
-            best = &contender;
-    return best ? *best : c.contenders.front();
-}
-
-void print_case(const Case &c, const std::string &progress)
-{
-    const Contender &best = best_of(c);
-    std::printf("\n%-34s %12s %8s %7s %10s%s\n", c.name.c_str(), "ns",
-                c.flops > 0 ? "GFLOP/s" : "GB/s", "spread", "time/best", progress.c_str());
-    for (const Contender &contender : c.contenders) {
-        const double ns = median_of(contender) / c.batch * 1e9;
-        std::printf("  %-32s %12.1f %8.1f %6.0f%% %9.2fx%s\n", contender.name.c_str(), ns,
-                    (c.flops > 0 ? c.flops : c.work.bytes) / ns, 100 * spread_of(contender),
-                    speed_over(best, contender),
-                    contender.is_wrong              ? "  WRONG"
-                    : contender.role == BENCH_LIMIT ? "  (the limit)"
-                                                    : "");
-    }
-    std::fflush(stdout);
-}
-
-// One run for each contender, with the median of its turns.
-void report_case(const Case &c, benchmark::BenchmarkReporter &reporter)
-{
-    static const char *const roles[] = {"ours", "peer", "plain", "limit"};
-    const Contender &best = best_of(c);
-    for (const Contender &contender : c.contenders) {
-        benchmark::BenchmarkReporter::Run run = contender.last_turn;
-        const double seconds = median_of(contender) / c.batch;
-        run.run_name = {};
-        run.run_name.function_name = c.name + "/" + contender.name;
-        run.report_label = contender.is_wrong ? "wrong" : roles[contender.role];
-        run.real_accumulated_time = run.cpu_accumulated_time =
-            seconds * static_cast<double>(run.iterations);
-        run.counters[c.flops > 0 ? "flops_per_second" : "bytes_per_second"] =
-            (c.flops > 0 ? c.flops : c.work.bytes) / seconds;
-        run.counters["spread"] = spread_of(contender);
-        run.counters["time_over_best"] = speed_over(best, contender);
-        run.counters["time_over_first"] = speed_over(c.contenders.front(), contender);
-        reporter.ReportRuns({run});
-    }
-}
-
-const Contender *find_contender(const Case &c, const std::string &name)
-{
-    const Contender *found = nullptr;
-    for (const Contender &contender : c.contenders) {
-        const bool matches = name.empty() ? contender.role == BENCH_PEER : contender.name == name;
-        if (matches && !contender.seconds.empty() && (!found || speed_over(contender, *found) > 1))
-            found = &contender;
-    }
-    return found;
-}
-
-void print_comparison(const Group &group, const Comparison &comparison)
-{
-    double log_sum = 0, worst = HUGE_VAL;
-    int count = 0;
-    std::string worst_case;
-    for (const Case &c : group.cases) {
-        const Contender *subject = find_contender(c, comparison.subject);
-        const Contender *reference = find_contender(c, comparison.reference);
-        if (!subject || !reference)
-            continue;
-        const double speed = speed_over(*subject, *reference);
-        log_sum += std::log(speed);
-        count++;
-        if (speed < worst) {
-            worst = speed;
-            worst_case = c.name;
-        }
-    }
-    std::printf("  %s over %s: ", comparison.subject.c_str(),
-                comparison.reference.empty() ? "the best peer" : comparison.reference.c_str());
-    if (count == 0) {
-        std::printf("not run, as no case has both\n");
-        return;
-    }
-    const double mean = std::exp(log_sum / count);
-    const auto verdict = [](double speed, double floor) {
-        if (floor > 0)
-            std::printf(" [target %.2f: %s]", floor, speed >= floor ? "met" : "SHORT");
-    };
-    std::printf("mean %.2fx", mean);
-    verdict(mean, comparison.mean_floor);
-    std::printf(", worst of %d %.2fx (%s)", count, worst, worst_case.c_str());
-    verdict(worst, comparison.worst_floor);
-    std::printf("\n");
-}
-
 // Turns are reported in the order of their registration.
-class Collector : public benchmark::BenchmarkReporter
+class Collector : public Reporter
 {
 public:
-    Collector(Case &c, benchmark::BenchmarkReporter *json) : contenders(c.contenders), json(json) {}
+    std::optional<Context> machine;
+
+    void time_rounds(Case &c, int rounds)
+    {
+        contenders = &c.contenders;
+        turns = 0;
+        for (; rounds > 0; rounds -= usual_rounds) {
+            for (int round = 0; round < std::min(rounds, usual_rounds); round++)
+                for (const Contender &contender : c.contenders)
+                    register_turn(contender);
+            benchmark::RunSpecifiedBenchmarks(this);
+            benchmark::ClearRegisteredBenchmarks();
+        }
+    }
 
     bool ReportContext(const Context &context) override
     {
-        return !json || json->ReportContext(context);
+        machine.emplace(context);
+        return true;
     }
 
     void ReportRuns(const std::vector<Run> &runs) override
     {
         for (const Run &run : runs) {
-            Contender &contender = contenders[turns++ % contenders.size()];
-            contender.seconds.push_back(run.real_accumulated_time /
-                                        static_cast<double>(run.iterations));
-            contender.last_turn = run;
+            Contender &contender = (*contenders)[turns++ % contenders->size()];
+            const auto iterations = static_cast<double>(run.iterations);
+            contender.seconds.push_back(run.real_accumulated_time / iterations);
+            contender.cpu_seconds.push_back(run.cpu_accumulated_time / iterations);
         }
     }
 
 private:
-    std::deque<Contender> &contenders;
-    benchmark::BenchmarkReporter *json; // if it still needs the context
+    std::vector<Contender> *contenders = nullptr;
     size_t turns = 0;
+
+    static void register_turn([[maybe_unused]] const Contender &contender)
+    {
+#ifndef __clang_analyzer__ // which cannot see that the registry takes ownership
+        benchmark::RegisterBenchmark(contender.name.c_str(), take_turn, &contender)
+            ->Iterations(contender.repeats);
+#endif
+    }
 };
 
-void register_turn([[maybe_unused]] const Contender &contender)
+template <class Item, class Test> void erase_where(std::vector<Item> &items, Test test)
 {
-#ifndef __clang_analyzer__ // which cannot see that the registry takes ownership
-    benchmark::RegisterBenchmark(contender.name.c_str(), take_turn, &contender)
-        ->Iterations(contender.repeats);
-#endif
+    items.erase(std::remove_if(items.begin(), items.end(), test), items.end());
 }
 
-void run_cases(const std::vector<Case *> &cases, std::ostream &json_text)
+// Drops the contenders and cases that were not asked for, and returns the rest.
+std::vector<Case *> choose_cases(Options &options)
 {
-    benchmark::JSONReporter json;
-    json.SetOutputStream(&json_text);
+    std::vector<Case *> chosen;
+    std::string names;
+    for (Group &group : groups) {
+        for (Case &c : group.cases) {
+            insist(!c.contenders.empty(), c.name + " has no contender");
+            names += "\n  " + c.name;
+            erase_where(c.contenders,
+                        [&](const Contender &one) { return !options.selects(c.name, one.name); });
+        }
+        erase_where(group.cases, [](const Case &c) { return c.contenders.empty(); });
+        for (Case &c : group.cases)
+            chosen.push_back(&c);
+    }
+    insist(!chosen.empty(), options.why_nothing_runs() + "; the cases are:" + names);
+    return chosen;
+}
+
+void write_file(const std::string &path, const std::string &text)
+{
+    insist(bool(std::ofstream(path) << text << std::flush), "cannot write " + path);
+}
+
+void report(const std::vector<Case *> &cases, const Options &options,
+            const Reporter::Context &machine)
+{
+    const auto text = [&](int repetitions, bool only_aggregates, const std::string &format) {
+        return text_of(runs_of(cases, repetitions, only_aggregates), machine, format);
+    };
+    if (options.format != "console")
+        std::fputs(
+            text(options.repetitions, options.displays_only_aggregates, options.format).c_str(),
+            stdout);
+    if (!options.json_path.empty())
+        write_file(options.json_path, text(1, false, "json"));
+    if (!options.out_path.empty())
+        write_file(options.out_path,
+                   text(options.repetitions, options.reports_only_aggregates, options.out_format));
+}
+
+// Returns whether every output was right.
+bool run_cases(const std::vector<Case *> &cases, const Options &options)
+{
+    FILE *const table = options.format == "console" ? stdout : stderr;
+    Collector collector;
+    bool all_right = true;
     for (size_t k = 0; k < cases.size(); k++) {
         Case &c = *cases[k];
-        for (int rounds = prepare(c); rounds > 0; rounds--)
-            for (const Contender &contender : c.contenders)
-                register_turn(contender);
-        Collector collector(c, k == 0 ? &json : nullptr);
-        benchmark::RunSpecifiedBenchmarks(&collector);
-        benchmark::ClearRegisteredBenchmarks();
-        print_case(c, cases.size() > 1
-                          ? "  [" + std::to_string(k + 1) + "/" + std::to_string(cases.size()) + "]"
-                          : "");
-        report_case(c, json);
+        const int rounds = prepare(c, options, table);
+        for (int repetition = 0; repetition < options.repetitions; repetition++)
+            collector.time_rounds(c, rounds);
+        print_case(table, c,
+                   cases.size() > 1
+                       ? "  [" + std::to_string(k + 1) + "/" + std::to_string(cases.size()) + "]"
+                       : "");
+        for (const Contender &contender : c.contenders)
+            all_right = all_right && !contender.is_wrong;
         if (c.work.release)
             c.work.release(c.work.data);
     }
-    json.Finalize();
+    for (const Group &group : groups)
+        print_summary(table, group);
+    report(cases, options, collector.machine.value());
+    return all_right;
+}
+
+// For the calls that return nothing.
+void exit_unless(bool holds, const std::string &complaint)
+{
+    if (!holds) {
+        std::fprintf(stderr, "%s\n", complaint.c_str());
+        std::exit(2);
+    }
 }
 
 Group &current_group()
@@ -292,28 +214,10 @@ Group &current_group()
     return groups.back();
 }
 
-void insist(bool holds, const std::string &complaint)
-{
-    if (!holds) {
-        std::fprintf(stderr, "%s\n", complaint.c_str());
-        std::exit(2);
-    }
-}
-
 Case &current_case()
 {
-    insist(!current_group().cases.empty(), "call bench_case first");
+    exit_unless(!current_group().cases.empty(), "call bench_case first");
     return current_group().cases.back();
-}
-
-std::vector<Case *> cases_named(const std::string &part)
-{
-    std::vector<Case *> found;
-    for (Group &group : groups)
-        for (Case &c : group.cases)
-            if (c.name.find(part) != std::string::npos)
-                found.push_back(&c);
-    return found;
 }
 
 } // namespace
@@ -336,13 +240,13 @@ void bench_flops(double count)
 void bench_contender(const char *name, bench_role role, void (*run)(void *), void *argument)
 {
     for (const Contender &other : current_case().contenders)
-        insist(other.name != name, current_case().name + " has two contenders called " + name);
+        exit_unless(other.name != name, current_case().name + " has two contenders called " + name);
     current_case().contenders.push_back({name, role, run, argument});
 }
 
 void bench_batch(int times)
 {
-    insist(times > 0, "bench_batch takes 1 or more");
+    exit_unless(times > 0, "bench_batch takes 1 or more");
     current_case().batch = times;
 }
 
@@ -354,41 +258,24 @@ void bench_compare(const char *subject, const char *reference, double mean_floor
 }
 
 int bench_main(int argc, char **argv)
-{
-    std::vector<std::string> words(argv + 1, argv + argc);
-    std::string json_path;
-    if (const auto flag = std::find(words.begin(), words.end(), "--json"); words.end() - flag > 1) {
-        json_path = flag[1];
-        words.erase(flag, flag + 2);
+try {
+    Options options(argc, argv);
+    if (options.helps) {
+        std::printf("usage: %s %s\n", argv[0], usage);
+        return 0;
     }
-    if (words.size() > 1 || (words.size() == 1 && words[0][0] == '-')) {
-        std::fprintf(stderr, "usage: %s [--json FILE] [PART OF A CASE'S NAME]\n", argv[0]);
-        return 2;
+    const std::vector<Case *> cases = choose_cases(options);
+    if (options.lists) {
+        for (const Case *c : cases)
+            for (const Contender &contender : c->contenders)
+                std::printf("%s/%s\n", c->name.c_str(), contender.name.c_str());
+        return 0;
     }
-    const std::string wanted = words.empty() ? "" : words[0];
-    for (const Case *c : cases_named(""))
-        insist(!c->contenders.empty(), c->name + " has no contender");
-    if (cases_named(wanted).empty()) {
-        std::fprintf(stderr, "no case has '%s' in its name; the cases are:\n", wanted.c_str());
-        for (const Case *c : cases_named(""))
-            std::fprintf(stderr, "  %s\n", c->name.c_str());
-        return 2;
-    }
-    int own_arguments = 1;
-    benchmark::Initialize(&own_arguments, argv);
-    std::ostringstream json;
-    run_cases(cases_named(wanted), json);
-    for (const Group &group : groups) {
-        if (!group.comparisons.empty())
-            std::printf("\n%s, speed ratios (geometric mean):\n", group.name.c_str());
-        for (const Comparison &comparison : group.comparisons)
-            print_comparison(group, comparison);
-    }
-    if (!json_path.empty() && !(std::ofstream(json_path) << json.str() << std::flush)) {
-        std::perror(json_path.c_str());
-        return 2;
-    }
-    return any_wrong ? 1 : 0;
+    options.start_library();
+    return run_cases(cases, options) ? 0 : 1;
+} catch (const BadUse &error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 2;
 }
 
 void *bench_alloc(size_t bytes)

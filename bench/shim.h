@@ -17,7 +17,8 @@ typedef enum {
     BENCH_OURS,
     BENCH_PEER,
     BENCH_PLAIN,
-    BENCH_LIMIT /* moves as many bytes, but need not give the result, so it is not checked */
+    BENCH_LIMIT,   /* moves as many bytes, but need not give the result, so it is not checked */
+    BENCH_FALLBACK /* a peer that has no real kernel for this case, so no mean counts it */
 } bench_role;
 
 typedef struct {
@@ -44,12 +45,12 @@ void bench_flops(double count);
 
 /** Reports the speed of `subject` over that of `reference` (null: the fastest peer), across the
  *  group's cases that have both, against floors for the geometric mean and the worst case. A
- *  floor of 0 is no target. */
+ *  floor of 0 is no target. Cases where the reference is only a fallback are left out. */
 void bench_compare(const char *subject, const char *reference, double mean_floor,
                    double worst_floor);
 
-/** Takes the arguments [--json FILE] [PART OF A NAME], and runs the cases whose names have that
- * part. Returns 1 if an output was wrong, and 2 for bad arguments. */
+/** Runs the cases. It takes a part of a case's name, --json FILE, and Google Benchmark's flags,
+ *  which --help lists. Returns 1 if an output was wrong, and 2 for bad arguments. */
 int bench_main(int argc, char **argv);
 
 /** Zeroed, 64-byte aligned memory for free(). Exits if there is none. */

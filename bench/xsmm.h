@@ -7,6 +7,14 @@
 #ifdef HAVE_LIBXSMM
 #include <libxsmm.h>
 
+/* Without AVX-512 it transposes 8-bit and 16-bit elements one at a time. */
+static inline bench_role xsmm_role(bool transpose, int size)
+{
+    return transpose && size < 4 && libxsmm_get_target_archid() < LIBXSMM_X86_AVX512_VL128_SKX
+               ? BENCH_FALLBACK
+               : BENCH_PEER;
+}
+
 /* A transpose of dense rows x cols, or a broadcast to them. Row-major rows x cols is its cols x
  * rows. */
 static inline libxsmm_meltwfunction_unary xsmm_kernel(bool transpose, int size, int rows, int cols)
@@ -34,7 +42,7 @@ static inline void xsmm_contender(bool transpose, int size, int rows, int cols, 
     param->in.primary = src;
     param->out.primary = dst;
     if (kernel)
-        bench_contender("libxsmm", BENCH_PEER, (void (*)(void *))kernel, param);
+        bench_contender("libxsmm", xsmm_role(transpose, size), (void (*)(void *))kernel, param);
 }
 #else
 #define xsmm_contender(...) (void)0

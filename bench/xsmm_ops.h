@@ -3,7 +3,7 @@
 #define BENCH_XSMM_OPS_H
 
 #include "../tests/support/grid.h"
-#include "shim.h"
+#include "xsmm.h"
 
 #include <string.h>
 
@@ -86,10 +86,11 @@ static int stride_of(const grid *g)
     return (int)(g->step / size_of(g->dt));
 }
 
-static void add_xsmm_kernel(void (*kernel)(void *), const void *param, size_t bytes)
+static void add_xsmm_kernel(bench_role role, void (*kernel)(void *), const void *param,
+                            size_t bytes)
 {
     if (kernel) /* which is called directly, with no wrapper */
-        bench_contender("libxsmm", BENCH_PEER, kernel, memcpy(bench_alloc(bytes), param, bytes));
+        bench_contender("libxsmm", role, kernel, memcpy(bench_alloc(bytes), param, bytes));
 }
 
 /* It is column-major, so the factors change places. Narrow ones need b `paired`. */
@@ -100,6 +101,7 @@ static void add_xsmm_product(const grid *c, const grid *a, const grid *b)
     const libxsmm_gemm_param param = {
         .a.primary = b->data, .b.primary = a->data, .c.primary = c->data};
     add_xsmm_kernel(
+        BENCH_PEER,
         (void (*)(void *))libxsmm_dispatch_gemm(
             libxsmm_create_gemm_shape((int)c->cols, (int)c->rows, (int)a->cols, stride_of(b),
                                       stride_of(a), stride_of(c), in, in, out, out),
@@ -129,6 +131,7 @@ static inline void add_xsmm(const char *op, const grid *g)
         const libxsmm_meltw_binary_param param = {
             .in0.primary = g[1].data, .in1.primary = g[2].data, .out.primary = g[0].data};
         add_xsmm_kernel(
+            BENCH_PEER,
             (void (*)(void *))libxsmm_dispatch_meltw_binary(
                 (libxsmm_meltw_binary_type)match->type,
                 libxsmm_create_meltw_binary_shape(cols, rows, stride_of(&g[1]), stride_of(&g[2]),
@@ -138,7 +141,8 @@ static inline void add_xsmm(const char *op, const grid *g)
     } else {
         const libxsmm_meltw_unary_param param = {.in.primary = g[1].data, .out.primary = g[0].data};
         const bool per_row = !moves && match->flags == LIBXSMM_MELTW_FLAG_UNARY_REDUCE_ROWS;
-        add_xsmm_kernel((void (*)(void *))libxsmm_dispatch_meltw_unary(
+        add_xsmm_kernel(xsmm_role(!strcmp(op, "ttrans"), size_of(g[0].dt)),
+                        (void (*)(void *))libxsmm_dispatch_meltw_unary(
                             (libxsmm_meltw_unary_type)match->type,
                             libxsmm_create_meltw_unary_shape(cols, rows, stride_of(&g[1]),
                                                              per_row ? rows : stride_of(&g[0]), in,

@@ -1,28 +1,37 @@
 """tools/dev bench OP DTYPE SHAPE, and tools/dev tune."""
 
 import argparse
+import contextlib
 import json
 import os
 import shlex
 import sys
 import tempfile
 from pathlib import Path
+from typing import TextIO
 
 from . import tuning
 from .cases import SHAPE_HELP, Case, UserError, read_cases
 from .plot import plot
 from .recipes import read_table
-from .runner import BACKENDS, Compiler, Report, compile_cases, find_compiler, run_cases
+from .runner import BACKENDS, Compiler, Report, compile_cases, find_compiler, run_cases, runs_of
 from .summary import summarise
 
 
 def read_options(command: str, words: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(f"tools/dev {command}")
+    flags = [word for word in words if word.startswith("--benchmark_") and command == "bench"]
+    words = [word for word in words if word not in flags]
+    parser.set_defaults(flags=flags)
     parser.add_argument("op", metavar="OP", help="such as tcolexpand; join several with commas")
     parser.add_argument(
         "dtype", metavar="DTYPE", help="such as f16, or f32:bf16 for tcvt; join several with commas"
     )
-    parser.add_argument("shape", metavar="SHAPE", help=f"{SHAPE_HELP}; a product's is MxNxK")
+    parser.add_argument(
+        "shape",
+        metavar="SHAPE",
+        help=f"{SHAPE_HELP}; a product's is MxNxK, and ttopk's may end in k",
+    )
     parser.add_argument(
         "--tile",
         help="fixed, dynamic or view",
@@ -69,6 +78,7 @@ def read_options(command: str, words: list[str]) -> argparse.Namespace:
             "--tuning", type=Path, metavar="FILE", help="build the plain call with this header"
         )
         parser.set_defaults(output=None)
+        parser.epilog = "Google Benchmark's flags, such as --benchmark_filter=REGEX, work too."
     parser.add_argument("--peers", action="store_true", help="first install libxsmm")
     while "--cflags" in words[:-1]:  # or a value that starts with a dash is taken for an option
         at = words.index("--cflags")
@@ -102,10 +112,19 @@ def is_right(report: Report) -> bool:
     return all(run["label"] != "wrong" for run in report["benchmarks"])
 
 
+def notes_stream(flags: list[str]) -> TextIO:
+    """Where words for people go: not among JSON or CSV."""
+    formats = [flag.partition("=")[2] for flag in flags if flag.startswith("--benchmark_format=")]
+    chosen = formats[-1] if formats else os.environ.get("BENCHMARK_FORMAT", "console")
+    return sys.stdout if chosen == "console" else sys.stderr
+
+
 def bench(options: argparse.Namespace, cases: list[Case], compiler: Compiler, folder: Path) -> bool:
-    report = run_cases(compile_cases(cases, compiler, folder), compiler, folder)
+    report = run_cases(compile_cases(cases, compiler, folder), compiler, folder, options.flags)
+    cases = [case for case in cases if runs_of(report, case)]
     if len(cases) > 1:
-        summarise(report, cases)
+        with contextlib.redirect_stdout(notes_stream(options.flags)):
+            summarise(report, cases)
     if options.json:
         write_whole(options.json, json.dumps(report, indent=2) + "\n")
     if options.plot:
@@ -115,7 +134,7 @@ def bench(options: argparse.Namespace, cases: list[Case], compiler: Compiler, fo
 
 def tune(options: argparse.Namespace, cases: list[Case], compiler: Compiler, folder: Path) -> bool:
     if plain := [case.op.name for case in cases if not case.op.variants]:
-        tunable = " ".join(name for name, op in read_table().items() if op.variants)
+        tunable = " ".join(sorted(name for name, op in read_table().items() if op.variants))
         raise UserError(f"{plain[0]} has no variants to choose from; these ops do: {tunable}")
     if len({tuning.key_of(case, "") for case in cases}) < len(cases):
         raise UserError("a shape gets one variant, so give one valid region, stride and offset")
@@ -124,7 +143,7 @@ def tune(options: argparse.Namespace, cases: list[Case], compiler: Compiler, fol
     reports = []
     for run in range(tuning.RUNS):
         print(f"run {run + 1} of {tuning.RUNS}", flush=True)
-        reports.append(run_cases(libraries, compiler, folder, quiet=True))
+        reports.append(run_cases(libraries, compiler, folder, None))
     if not all(map(is_right, reports)):
         print("an output was wrong; tools/dev bench shows which", file=sys.stderr)
         return False
@@ -150,7 +169,7 @@ def main(command: str, words: list[str]) -> int:
         check_outputs(options)
         tuned = [f'-DPTO_TUNING="{options.tuning.resolve()}"'] if options.tuning else []
         compiler = find_compiler(options.cc, options.backend, shlex.split(options.cflags) + tuned)
-        print(compiler.description, flush=True)
+        print(compiler.description, file=notes_stream(options.flags), flush=True)
         with tempfile.TemporaryDirectory() as folder:
             return int(
                 not (tune if command == "tune" else bench)(options, cases, compiler, Path(folder))

@@ -10,6 +10,7 @@ WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 760, 300, 56, 190, 36, 64
 COLOURS = ("#0072b2", "#009e73", "#cc79a7", "#56b4e9", "#e69f00")
 BY_ROLE = {
     "peer": 'stroke="#d55e00" stroke-width="2"',
+    "fallback": 'stroke="#d55e00" stroke-dasharray="2 3"',
     "limit": 'stroke="#666" stroke-dasharray="5 4"',
 }
 

@@ -94,20 +94,28 @@ def compile_cases(cases: list[Case], compiler: Compiler, folder: Path) -> list[s
 
 
 def run_cases(
-    libraries: list[str], compiler: Compiler, folder: Path, quiet: bool = False
+    libraries: list[str], compiler: Compiler, folder: Path, flags: list[str] | None
 ) -> Report:
-    """Google Benchmark's JSON. The table goes to standard output."""
+    """One run for each contender, as JSON. `flags` are Google Benchmark's. With None, as for tuning,
+    nothing is printed, and its variables in the environment do not apply."""
     path = folder / "report.json"
     path.unlink(missing_ok=True)
     held_back = {"LIBXSMM_TARGET": "hsw"} if compiler.backend == "avx2" else {}
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if flags is not None or not name.startswith("BENCHMARK_")
+    }
     done = subprocess.run(
-        [HOST, str(len(libraries)), *libraries, "--json", path],
-        env=os.environ | held_back,
-        stdout=subprocess.DEVNULL if quiet else None,
+        [HOST, str(len(libraries)), *libraries, "--json", path, *(flags or [])],
+        env=inherited | held_back,
+        stdout=subprocess.DEVNULL if flags is None else None,
         check=False,
     )
     if done.returncode == -signal.SIGPIPE:
         raise BrokenPipeError
+    if done.returncode == 2 or (done.returncode == 0 and not path.exists()):
+        sys.exit(done.returncode)  # the shim has refused a flag, or only listed the names
     if not path.exists():
         raise UserError(f"the benchmark ended early, with the status {done.returncode}")
     report: Report = json.loads(path.read_text())

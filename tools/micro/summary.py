@@ -30,7 +30,7 @@ def print_ratio(report: Report, cases: list[Case], role: str, title: str) -> Non
         others = [
             run["time_over_first"]
             for name, run in runs.items()
-            if run["label"] == role and name != PLAIN_CALL
+            if run["label"] == role and name != PLAIN_CALL and PLAIN_CALL in runs
         ]
         speeds += [(min(others), case.name)] if others else []
     if speeds:
@@ -48,3 +48,5 @@ def summarise(report: Report, cases: list[Case]) -> None:
     print("\nThe plain call's speed, where above 1 is faster (geometric mean):")
     for role, title in (("ours", "its best variant"), ("peer", "the peer"), ("limit", "the limit")):
         print_ratio(report, cases, role, title)
+    if left_out := sum(run["label"] == "fallback" for run in report["benchmarks"]):
+        print(f"  the peer has only a fallback in {left_out} of the cases, which no mean counts")
