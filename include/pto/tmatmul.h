@@ -19,6 +19,14 @@
         PTO_MULTIPLY_("pto_tmatmul", PTO_BY_MATRIX_, dst, a, b);                                   \
     } while (0)
 
+/** The same, by one of PTO_TMATMUL_VARIANTS. */
+#define pto_tmatmul_with(variant, dst, a, b)                                                       \
+    do {                                                                                           \
+        PTO_ASSERT_FACTORS_("pto_tmatmul_with", dst, a, b, rows_, cols_);                          \
+        PTO_MULTIPLY_WITH_("pto_tmatmul_with", variant, PTO_BY_MATRIX_, dst, a, b,                 \
+                           PTO_BIND_NOTHING_, dst);                                                \
+    } while (0)
+
 /** pto_tmatmul_nt(&dst, &a, &b): multiply by a transpose.
  *
  *      dst[r][c] = sum over k of a[r][k] * b[c][k]

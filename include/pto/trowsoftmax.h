@@ -12,12 +12,9 @@
  *  NaN or +infinity gives NaN. It is not a PTO instruction.
  */
 #define pto_trowsoftmax(dst, a)                                                                    \
-    do {                                                                                           \
-        PTO_ASSERT_UNARY_("pto_trowsoftmax", FLOAT_, dst, a);                                      \
-        pto_plan_ pto_op_ = PTO_START_PLAN_("pto_trowsoftmax", dst);                               \
-        PTO_RUN_PLAN_WITH_BARRIERS_(pto_op_,                                                       \
-                                    pto_bind_first_(&pto_op_, &pto_op_.x, PTO_OPERAND_(a)),        \
-                                    PTO_BY_FLOAT_(pto_softmax_, PTO_DTYPE_(dst), (&pto_op_)));     \
-    } while (0)
+    PTO_SOFTMAX_("pto_trowsoftmax", PTO_TUNED_FOR_(PTO_TROWSOFTMAX_DEFAULT, dst), dst, a)
+
+/** The same, by one of PTO_TROWSOFTMAX_VARIANTS. */
+#define pto_trowsoftmax_with(variant, dst, a) PTO_SOFTMAX_("pto_trowsoftmax_with", variant, dst, a)
 
 #endif

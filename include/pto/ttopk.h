@@ -13,6 +13,12 @@
  *  k is from 0 to a's columns. A dynamic `values` needs it; for any other it is the width.
  */
 #define pto_ttopk(values, indices, ...)                                                            \
-    PTO_TTOPK_("pto_ttopk", PTO_COUNT_(__VA_ARGS__) - 1, values, indices, __VA_ARGS__, 0, 0)
+    PTO_TTOPK_("pto_ttopk", PTO_TUNED_TOPK_(values, __VA_ARGS__, ~), PTO_COUNT_(__VA_ARGS__) - 1,  \
+               values, indices, __VA_ARGS__, 0, 0)
+
+/** The same, by one of PTO_TTOPK_VARIANTS. */
+#define pto_ttopk_with(variant, values, indices, ...)                                              \
+    PTO_TTOPK_("pto_ttopk_with", variant, PTO_COUNT_(__VA_ARGS__) - 1, values, indices,            \
+               __VA_ARGS__, 0, 0)
 
 #endif

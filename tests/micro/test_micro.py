@@ -1,6 +1,7 @@
 """tools/dev bench OP DTYPE SHAPE and tools/dev tune, as a user runs them. No time is judged."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -93,7 +94,8 @@ class Command(unittest.TestCase):
             "bench tadd f32 4x4 --cc no-such-cc": "cannot run the compiler",
             "bench tadd f32 4x4 --json no/such.json": "cannot write",
             "bench tadd f32": "give an op, a dtype and a shape",
-            "tune tadd f32 4x4": "these ops do: ttrans tcolexpand",
+            "tune tadd f32 4x4": "these ops do: tcolexpand tmatmul trowsoftmax ttopk ttrans",
+            "bench ttopk f32 4x8x9": "k, which is at most the columns",
         }.items():
             self.assertIn(message, self.dev(words, 2))
 
@@ -104,7 +106,7 @@ class Command(unittest.TestCase):
         self.dev("tune ttrans u16 8x8")
         rows = tuning.read_header(header)
         self.assertEqual(sum(key.dtype != "u16" for key in rows), 5)
-        self.assertEqual(rows["ttrans", "avx2", "u8", 32, 64, "fixed"], "SQUARES")
+        self.assertEqual(rows[tuning.Key("ttrans", "avx2", "u8", 32, 64, "fixed")], "SQUARES")
         header.write_text(
             stored.replace("/* the end */", "X(generic, u8, 8, 8, fixed, PTO_TTRANS_GONE) // mine")
         )
@@ -123,6 +125,49 @@ class Command(unittest.TestCase):
         )
         runs = json.loads((self.folder / "times.json").read_text())["benchmarks"]
         self.assertEqual([run["label"] for run in runs], ["ours", "plain"])
+        self.check_flags([run["name"] for run in runs])
+
+    def own_benchmark(self, *words, status=0, **variables):
+        done = subprocess.run(
+            ["./own_benchmark", "--benchmark_min_time=3x", *words],
+            cwd=self.folder,
+            env=os.environ | variables,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done.stderr if status else done.stdout
+
+    def check_flags(self, names):
+        run = self.own_benchmark
+        self.assertEqual(run("--benchmark_list_tests").splitlines(), names)
+        only = json.loads(
+            run("--benchmark_format=json", f"--benchmark_filter=-/{names[0].split('/')[-1]}$")
+        )
+        self.assertEqual([one["name"] for one in only["benchmarks"]], names[1:])
+        self.assertNotEqual(only["benchmarks"][0]["cpu_time"], only["benchmarks"][0]["real_time"])
+        self.assertEqual(len(run("--benchmark_format=csv").splitlines()), 1 + len(names))
+
+        run("--benchmark_out=twice.json", BENCHMARK_REPETITIONS="2")
+        twice = json.loads((self.folder / "twice.json").read_text())["benchmarks"]
+        endings = ("", "", "_mean", "_median", "_stddev", "_cv")
+        self.assertEqual(
+            [one["name"] for one in twice], [name + end for name in names for end in endings]
+        )
+        self.assertAlmostEqual(
+            2 * twice[2]["real_time"], twice[0]["real_time"] + twice[1]["real_time"]
+        )
+
+        self.assertIn("nothing matches the filter", run(status=2, BENCHMARK_FILTER="no such"))
+        for flag, message in {
+            "--benchmark_filter=(": "not a regular expression",
+            "--benchmark_repetitions=0": "a count from 1",
+            "--benchmark_format=xml": "console|json|csv",
+            "--benchmark_out=no/such.json": "cannot write",
+            "--benchmark_speed=1": "is not an option",
+        }.items():
+            self.assertIn(message, run(flag, status=2))
 
 
 class Choices(unittest.TestCase):
@@ -147,6 +192,15 @@ class Choices(unittest.TestCase):
         stored = ROOT / "tests/toolchain/tuning_format_1.h"
         written = tuning.header_text(tuning.read_header(stored), tuning.read_comments(stored))
         self.assertEqual(sorted(written.splitlines()), sorted(stored.read_text().splitlines()))
+
+    def test_only_a_row_with_a_k_needs_format_2(self):
+        rows = tuning.read_header(ROOT / "tests/toolchain/tuning_format_1.h")
+        rows[tuning.Key("tmatmul", "avx2", "f32", 8, 16, "fixed", 24)] = "PACKED"
+        with tempfile.NamedTemporaryFile("w") as file:
+            print(text := tuning.header_text(rows, []), file=file, flush=True)
+            self.assertEqual(tuning.read_header(Path(file.name)), rows)
+        self.assertIn("FORMAT 2", text)
+        self.assertIn("X(avx2, f32, 8, 16, fixed, PTO_TMATMUL_PACKED, 24)", text)
 
 
 if __name__ == "__main__":

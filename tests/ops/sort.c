@@ -47,8 +47,10 @@ static void sort_by_hand(int64_t *order, const grid *a, const grid *ties, int64_
     }
 }
 
-#define TOP(dt, ...) pto_ttopk(LONG_VIEW(dt, values), LONG_VIEW(i32, indices), LONG_VIEW(dt, a))
-PER_DTYPE(top, EVERY_ARITHMETIC, (const grid *values, const grid *indices, const grid *a), TOP);
+#define TOP(dt, ...)                                                                               \
+    pto_ttopk_with(variant, LONG_VIEW(dt, values), LONG_VIEW(i32, indices), LONG_VIEW(dt, a))
+PER_DTYPE(top, EVERY_ARITHMETIC,
+          (int variant, const grid *values, const grid *indices, const grid *a), TOP);
 
 DTYPE_TEST(ttopk, gives_the_start_of_a_stable_sort, EVERY_ARITHMETIC)
 {
@@ -59,7 +61,7 @@ DTYPE_TEST(ttopk, gives_the_start_of_a_stable_sort, EVERY_ARITHMETIC)
         const grid a = values_of_run(0, dt, rows_of_run(run), cols, run),
                    values = random_grid(1, dt, a.rows, k, run),
                    indices = random_grid(2, i32, a.rows, k, run);
-        top[dt](&values, &indices, &a);
+        top[dt](run % 3 ? PTO_TTOPK_HEAP : PTO_TTOPK_LIST, &values, &indices, &a);
         EXPECT_INTACT(&values);
         EXPECT_INTACT(&indices);
         EACH_PLACE (values, r, c) {

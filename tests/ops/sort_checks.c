@@ -35,6 +35,8 @@ Test(checks, of_top_k_and_sorting)
     for (int k = 0; k < 3; k++)
         REFUSED("must be from 0 to the source's 8 columns",
                 pto_ttopk(&all.dst, &all.x, &all.a, ks[k]));
+    REFUSED("not one of this op's variants",
+            pto_ttopk_with(PTO_TTRANS_LANES, &all.dst, &all.x, &all.a, 2));
     REFUSED("pto_ttopk: the 4x2 destination overlaps", pto_ttopk(&all.a, &all.x, &all.a, 2));
     REFUSED("the source is 4x7, but the indices are 4x8",
             pto_tsort32(&all.dst, &all.odd, &all.words));

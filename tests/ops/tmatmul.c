@@ -162,3 +162,23 @@ TEST_FIXED(i32, i8, 27, 83, 127, ROW_MAJOR)
 TEST_FIXED(f32, bf16, 20, 32, 64, BOXED)
 TEST_FIXED(i32, i8, 7, 32, 12, BOXED)
 TEST_FIXED(i32, i8, 5, 19, 8, ROW_MAJOR)
+
+/* With more than a few rows, each variant that the dtype has takes a path of its own. */
+#define TEST_VARIANTS(to, dt, M, N, K)                                                             \
+    Test(tmatmul_with, multiplies_##dt##_by_each_variant)                                          \
+    {                                                                                              \
+        for (int variant = PTO_TMATMUL_DEFAULT; variant < PTO_TMATMUL_END_; variant++) {           \
+            const product p =                                                                      \
+                make_product(to, dt, dt, (const int64_t[]){M, N, K}, false, NOTHING, 1);           \
+            PTO_VIEW(dt, M, K) a;                                                                  \
+            PTO_VIEW(dt, K, N) b;                                                                  \
+            PTO_VIEW(to, M, N) dst;                                                                \
+            BIND(&a, dt, &p.a);                                                                    \
+            BIND(&b, dt, &p.b);                                                                    \
+            BIND(&dst, to, &p.dst);                                                                \
+            pto_tmatmul_with(variant, &dst, &a, &b);                                               \
+            check_product(&p);                                                                     \
+        }                                                                                          \
+    }
+TEST_VARIANTS(f32, f32, 9, 16, 7)
+TEST_VARIANTS(i32, i8, 9, 16, 12)

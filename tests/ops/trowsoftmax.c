@@ -48,8 +48,11 @@ static void check(const grid *dst, const grid *a)
     PTO_VIEW(dt, VIEW_ROWS, 512) out, in;                                                          \
     BIND(&out, dt, dst);                                                                           \
     BIND(&in, dt, src);                                                                            \
-    pto_trowsoftmax(&out, &in)
-PER_DTYPE(softmax, FLOATS, (const grid *dst, const grid *src), SOFTMAX);
+    pto_trowsoftmax_with(variant, &out, &in)
+PER_DTYPE(softmax, FLOATS, (int variant, const grid *dst, const grid *src), SOFTMAX);
+
+#define LISTED(variant) variant,
+static const int variants[] = {PTO_TROWSOFTMAX_VARIANTS(LISTED)};
 
 /* The last 20 runs are wide, and start at every alignment. */
 DTYPE_TEST(trowsoftmax, normalises_each_row, FLOATS)
@@ -59,7 +62,11 @@ DTYPE_TEST(trowsoftmax, normalises_each_row, FLOATS)
         const grid a = logits(dt, run < SHAPES ? run % 7 : 9,
                               run < SHAPES ? cols_of_run(run) : 200 + run, run);
         const grid dst = in_place ? copy_of(1, &a) : random_grid(1, dt, a.rows, a.cols, run);
-        softmax[dt](&dst, in_place ? &dst : &a);
+        softmax[dt](PTO_TROWSOFTMAX_DEFAULT, &dst, in_place ? &dst : &a);
         check(&dst, &a);
+
+        const grid other = random_grid(2, dt, a.rows, a.cols, run);
+        softmax[dt](variants[run % 3], &other, &a);
+        check(&other, &a);
     }
 }

@@ -37,6 +37,31 @@ if [[ $(uname -m) == x86_64 ]]; then
     expect kept PTO_TTRANS_SQUARES "PTO_TILE(u8, 32, 64)" "PTO_TILE(u8, 64, 32)" -march=haswell
 fi
 
-sed 's/FORMAT 1/FORMAT 2/' "$root/tests/toolchain/tuning_format_1.h" >later.h
+# Format 2 has rows with a K. The header may have the name of one of the library's.
+cat >tuning.h <<'END'
+#define PTO_TUNING_FORMAT 2
+#define PTO_TUNED(X) X(generic, f32, 4, 8, fixed, PTO_TMATMUL_PACKED, 6) X(generic, f32, 4, 8, fixed, PTO_TTOPK_HEAP, 2) \
+    X(generic, f32, 4, 8, fixed, PTO_TROWSOFTMAX_ROW_BY_ROW)
+END
+cat >chosen.c <<'END'
+#include <pto/tmatmul.h>
+#include <pto/ttopk.h>
+int main(void)
+{
+    PTO_TILE(f32, 4, 8) d;
+    PTO_TILE(f32, 4, 6) a;
+    PTO_TILE(f32, 6, 8) b;
+    PTO_TILE(f32, 4, 2) two;
+    return PTO_TUNED_PRODUCT_(PTO_BY_MATRIX_, &d, &a, &b) != PTO_TMATMUL_PACKED ||
+           PTO_TUNED_PRODUCT_(PTO_BY_MATRIX_, &d, &two, &b) != PTO_TMATMUL_DEFAULT ||
+           PTO_TUNED_PRODUCT_(PTO_BY_TRANSPOSE_, &d, &a, &b) != PTO_TMATMUL_DEFAULT ||
+           PTO_TUNED_TOPK_(&two, &d, ~) != PTO_TTOPK_HEAP || PTO_TUNED_TOPK_(&a, &d, ~) != PTO_TTOPK_DEFAULT ||
+           PTO_TUNED_FOR_(PTO_TROWSOFTMAX_DEFAULT, &d) != PTO_TROWSOFTMAX_ROW_BY_ROW;
+}
+END
+"$CC" -std=c11 "-I$root/include" -I. '-DPTO_TUNING="tuning.h"' -DPTO_BACKEND_GENERIC chosen.c -o chosen
+./chosen || fail "a row of format 2 matches the wrong calls"
+
+sed 's/FORMAT 1/FORMAT 3/' "$root/tests/toolchain/tuning_format_1.h" >later.h
 output=$("$CC" "-I$root/include" -I. '-DPTO_TUNING="later.h"' -c kernel.c 2>&1) && fail "a later format compiles"
 [[ $output == *"PTO_TUNING must name a header"* ]] || fail "$output"

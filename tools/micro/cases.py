@@ -119,6 +119,9 @@ def check_shape(case: Case) -> None:
             raise UserError(
                 "tpermute works on whole, dense tensors, so it takes no option about tiles"
             )
+    elif op.name == "ttopk" and len(shape) == 3:
+        if shape[2] > shape[1] or valid[2] > valid[1]:
+            raise UserError(f"in {text} the last extent is k, which is at most the columns")
     elif len(shape) != 2 + op.multiplies:
         raise UserError(
             f"{op.name} takes shapes such as {'16x32x64, which is MxNxK' if op.multiplies else '37x200'}, not {text}"

@@ -81,7 +81,7 @@ SHAPES: dict[str, Shape] = {
     "larger": lambda e: (e.rows + 1, e.cols + 1),
     "twice": lambda e: (e.rows, 2 * e.cols),
     "blocks": lambda e: (e.rows, e.cols * e.size // 32),
-    "top": lambda e: (e.rows, min(e.cols, 40)),
+    "top": lambda e: (e.rows, e.depth),
     "thrice": lambda e: (e.rows, 3 * e.cols),
     "half_height": lambda e: ((e.rows + 1) // 2, e.cols),
     "bins": lambda e: (e.rows, 256),
@@ -214,7 +214,7 @@ BY_NAME = {
         "passing(&g[1], &g[2], r, result ? -1 : c)",
     ),
     "ttopk": Recipe(
-        "dst, x, a, COLS < 40 ? COLS : 40",
+        "dst, x, a, DEPTH",
         (result("top"), A, result("top", "i32", "x")),
         "result ? ranked(&g[1], r, c) : at(&g[1], r, ranked(&g[1], r, c))",
     ),

@@ -8,6 +8,7 @@ from .cases import Case, UserError
 from .recipes import SHAPES, Extents, Operand, size_of
 
 PLAIN_CALL = "pto"
+USUAL_TOP = 40
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Placed:
 def extents_of(case: Case, shape: tuple[int, ...]) -> Extents:
     if case.op.name == "tpermute":
         shape = (1, math.prod(shape))
+    if case.op.name == "ttopk" and len(shape) == 2:
+        shape = (*shape, min(shape[1], USUAL_TOP))
     return Extents(shape[0], shape[1], shape[-1], size_of(case.dtype))
 
 
@@ -75,6 +78,7 @@ def constants(case: Case) -> dict[str, object]:
         "OP": f'"{case.op.name}"',
         "ROWS": valid.rows,
         "COLS": valid.cols,
+        "DEPTH": valid.depth,
         "WIDTH": extents_of(case, case.shape).cols,
         "SIZE": valid.size,
         "DTYPE": case.dtype,

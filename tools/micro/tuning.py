@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .cases import Case, UserError
 from .runner import Report, runs_of
-from .source import PLAIN_CALL
+from .source import PLAIN_CALL, extents_of
 
 RUNS = 3
 LEAST_GAIN = 1.05
@@ -17,9 +17,12 @@ HEAD = """\
 #define PTO_TUNING_FORMAT 1
 #define PTO_TUNED(X) \\
 """
+# A header stays in format 1 until a row needs more.
+HEAD_WITH_K = HEAD.replace("variant)", "variant[, K])").replace("FORMAT 1", "FORMAT 2")
+OPS_WITH_K = ("tmatmul", "ttopk")
 END = "    /* the end */\n"
 COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
-ROW = re.compile(r"X\((\w+),(\w+),(\d+),(\d+),(\w+),PTO_([A-Z]+)_(\w+)\)")
+ROW = re.compile(r"X\((\w+),(\w+),(\d+),(\d+),(\w+),PTO_([A-Z]+)_(\w+)(?:,(\d+))?\)")
 
 
 class Key(NamedTuple):
@@ -29,10 +32,13 @@ class Key(NamedTuple):
     rows: int
     cols: int
     storage: str
+    k: int = 0
 
 
 def key_of(case: Case, backend: str) -> Key:
-    return Key(case.op.name, backend, case.dtype, case.shape[0], case.shape[1], case.storage)
+    extents = extents_of(case, case.shape)
+    k = extents.depth if case.op.name in OPS_WITH_K else 0
+    return Key(case.op.name, backend, case.dtype, extents.rows, extents.cols, case.storage, k)
 
 
 def text_of(path: Path) -> str:
@@ -41,27 +47,33 @@ def text_of(path: Path) -> str:
 
 def read_comments(path: Path) -> list[str]:
     """The user's own."""
-    return [comment for comment in COMMENT.findall(text_of(path)) if comment not in HEAD + END]
+    return [
+        comment
+        for comment in COMMENT.findall(text_of(path))
+        if comment not in HEAD + HEAD_WITH_K + END
+    ]
 
 
 def read_header(path: Path) -> dict[Key, str]:
     code = re.sub(r"[\s\\]", "", COMMENT.sub("", text_of(path)))
-    if ROW.sub("", code) not in ("", "#definePTO_TUNING_FORMAT1#definePTO_TUNED(X)"):
+    if not re.fullmatch(r"|#definePTO_TUNING_FORMAT[12]#definePTO_TUNED\(X\)", ROW.sub("", code)):
         raise UserError(
-            f"{path} holds more than the rows of a tuning header of format 1, so it was left alone"
+            f"{path} holds more than the rows of a tuning header of format 1 or 2, so it was left alone"
         )
     return {
-        Key(op.lower(), backend, dtype, int(rows), int(cols), storage): variant
-        for backend, dtype, rows, cols, storage, op, variant in ROW.findall(code)
+        Key(op.lower(), backend, dtype, int(rows), int(cols), storage, int(k or 0)): variant
+        for backend, dtype, rows, cols, storage, op, variant, k in ROW.findall(code)
     }
 
 
 def header_text(choices: dict[Key, str], comments: list[str]) -> str:
     rows = [
-        f"    X({k.backend}, {k.dtype}, {k.rows}, {k.cols}, {k.storage}, PTO_{k.op.upper()}_{variant}) \\\n"
-        for k, variant in sorted(choices.items())
+        f"    X({key.backend}, {key.dtype}, {key.rows}, {key.cols}, {key.storage}, "
+        f"PTO_{key.op.upper()}_{variant}{f', {key.k}' if key.k else ''}) \\\n"
+        for key, variant in sorted(choices.items())
     ]
-    return "".join(f"{comment}\n" for comment in comments) + HEAD + "".join(rows) + END
+    head = HEAD_WITH_K if any(key.k for key in choices) else HEAD
+    return "".join(f"{comment}\n" for comment in comments) + head + "".join(rows) + END
 
 
 def winner(times: list[dict[str, float]], holder: str) -> tuple[str, float]:

@@ -36,6 +36,33 @@ enum {
 
 enum { PTO_TTRANS_DEFAULT = 0x200, PTO_TTRANS_VARIANTS(PTO_ENUMERATOR_) PTO_TTRANS_END_ };
 
+/** PTO_TMATMUL_VARIANTS(X[, extra...]): X(variant[, extra...]) for each variant. */
+#define PTO_TMATMUL_VARIANTS(...)                                                                  \
+    PTO_VARIANT_(PTO_TMATMUL_SHAPED, __VA_ARGS__)                                                  \
+    PTO_VARIANT_(PTO_TMATMUL_DIRECT, __VA_ARGS__)                                                  \
+    PTO_VARIANT_(PTO_TMATMUL_BLOCKED, __VA_ARGS__)                                                 \
+    PTO_VARIANT_(PTO_TMATMUL_PACKED, __VA_ARGS__)
+
+enum { PTO_TMATMUL_DEFAULT = 0x1000, PTO_TMATMUL_VARIANTS(PTO_ENUMERATOR_) PTO_TMATMUL_END_ };
+
+/** PTO_TROWSOFTMAX_VARIANTS(X[, extra...]): X(variant[, extra...]) for each variant. */
+#define PTO_TROWSOFTMAX_VARIANTS(...)                                                              \
+    PTO_VARIANT_(PTO_TROWSOFTMAX_OVERLAPPED, __VA_ARGS__)                                          \
+    PTO_VARIANT_(PTO_TROWSOFTMAX_ROW_BY_ROW, __VA_ARGS__)                                          \
+    PTO_VARIANT_(PTO_TROWSOFTMAX_STREAMED, __VA_ARGS__)
+
+enum {
+    PTO_TROWSOFTMAX_DEFAULT = 0x1100,
+    PTO_TROWSOFTMAX_VARIANTS(PTO_ENUMERATOR_) PTO_TROWSOFTMAX_END_
+};
+
+/** PTO_TTOPK_VARIANTS(X[, extra...]): X(variant[, extra...]) for each variant. */
+#define PTO_TTOPK_VARIANTS(...)                                                                    \
+    PTO_VARIANT_(PTO_TTOPK_HEAP, __VA_ARGS__)                                                      \
+    PTO_VARIANT_(PTO_TTOPK_LIST, __VA_ARGS__)
+
+enum { PTO_TTOPK_DEFAULT = 0x1200, PTO_TTOPK_VARIANTS(PTO_ENUMERATOR_) PTO_TTOPK_END_ };
+
 PTO_INLINE_ bool pto_check_variant_(pto_site_ site, int variant, int first, int end)
 {
     PTO_REQUIRE_(site, variant >= first && variant < end, "%ld is not one of this op's variants",

@@ -3,6 +3,7 @@
 #define PTO_KERNEL_PRODUCT_H_
 
 #include "../core/panel.h"
+#include "../core/variant.h"
 #include "math/arithmetic.h"
 
 /* The forms: b is K x N, or N x K. */
@@ -13,7 +14,7 @@ typedef struct {
     PTO_LOCAL char *c; /* not const, or gcc warns that d is read when there is no c */
     ptrdiff_t c_stride_bytes;
     bool adds;
-    int form;
+    int form, variant;
     PTO_IF_CUDA_(int c_kind;)
 } pto_product_;
 

@@ -4,6 +4,7 @@
 
 #include "../core/check/footprint.h"
 #include "../core/check/static.h"
+#include "../core/tuning.h"
 #include "../kernel/backend.h"
 #include PTO_MATMUL_KERNELS_
 
@@ -80,17 +81,28 @@
 /* `bind` checks c and makes it the addend: pto_bind_addend_ for a tile, pto_bind_bias_ for a row.
  */
 #define PTO_MULTIPLY_ADD_(op, form, dst, a, b, bind, c)                                            \
+    PTO_MULTIPLY_WITH_(op, PTO_TUNED_PRODUCT_(form, dst, a, b), form, dst, a, b, bind, c)
+#define PTO_MULTIPLY_WITH_(op, variant, form, dst, a, b, bind, c)                                  \
     const pto_site_ pto_here_ = PTO_SITE_(op);                                                     \
     pto_product_ pto_op_ = pto_start_product_((form) & ~PTO_ONE_ROW_, PTO_OPERAND_(dst),           \
                                               PTO_OPERAND_(a), PTO_OPERAND_(b));                   \
-    PTO_RUN_(                                                                                      \
-        pto_finish_(&pto_op_.d, pto_check_product_(pto_here_, &pto_op_, 1, (form)&PTO_ONE_ROW_) && \
-                                    bind(pto_here_, &pto_op_, PTO_OPERAND_(c)) &&                  \
-                                    PTO_BY_TABLE_(PTO_FACTOR_TABLE_, f32_, pto_multiply_,          \
-                                                  PTO_FACTORS_ID_(a, b), (&pto_op_))))
+    PTO_RUN_(pto_finish_(&pto_op_.d,                                                               \
+                         pto_choose_product_(pto_here_, &pto_op_, variant) &&                      \
+                             pto_check_product_(pto_here_, &pto_op_, 1, (form)&PTO_ONE_ROW_) &&    \
+                             bind(pto_here_, &pto_op_, PTO_OPERAND_(c)) &&                         \
+                             PTO_BY_TABLE_(PTO_FACTOR_TABLE_, f32_, pto_multiply_,                 \
+                                           PTO_FACTORS_ID_(a, b), (&pto_op_))))
 #define PTO_MULTIPLY_(op, form, dst, a, b)                                                         \
     PTO_MULTIPLY_ADD_(op, form, dst, a, b, PTO_BIND_NOTHING_, dst)
 #define PTO_BIND_NOTHING_(...) true
+
+/* Tuning times row-major factors of one dtype, with b as K x N. No row has a K of 0. */
+#define PTO_TUNED_PRODUCT_(form, dst, a, b)                                                        \
+    PTO_TUNED_WITH_K_(PTO_TMATMUL_DEFAULT, PTO_DTYPE_(b), dst,                                     \
+                      (form)&PTO_BY_TRANSPOSE_ || PTO_DTYPE_(a) != PTO_DTYPE_(b) ||                \
+                              (PTO_KIND_(a) | PTO_KIND_(b)) & (PTO_COL_MAJOR | PTO_BOXED)          \
+                          ? 0                                                                      \
+                          : PTO_COLS(a))
 
 /* A product is named for b's dtype, and is `mixed` if a has another. */
 #define PTO_MIXED_ 32
@@ -107,8 +119,14 @@
 PTO_INLINE_ pto_product_ pto_start_product_(int form, pto_operand_ d, pto_operand_ a,
                                             pto_operand_ b)
 {
-    const pto_product_ p = {d, a, b, d.data, 0, false, form};
+    const pto_product_ p = {d, a, b, d.data, 0, false, form, PTO_TMATMUL_DEFAULT};
     return p;
+}
+
+PTO_INLINE_ bool pto_choose_product_(pto_site_ site, pto_product_ *p, int variant)
+{
+    p->variant = variant;
+    return pto_check_variant_(site, variant, PTO_TMATMUL_DEFAULT, PTO_TMATMUL_END_);
 }
 
 /* An element of b holds `b_values` of K. */

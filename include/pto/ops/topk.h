@@ -3,11 +3,15 @@
 #define PTO_OPS_TOPK_H_
 
 #include "../core/check/footprint.h"
+#include "../core/tuning.h"
 #include "../kernel/sort/topk.h"
 #include "indices.h"
 
+#define PTO_TUNED_TOPK_(values, src, ...)                                                          \
+    PTO_TUNED_WITH_K_(PTO_TTOPK_DEFAULT, PTO_DTYPE_(src), src, PTO_COLS(values))
+
 /* `given` counts the arguments after src. */
-#define PTO_TTOPK_(op, given, values, indices, src, k, ...)                                        \
+#define PTO_TTOPK_(op, variant, given, values, indices, src, k, ...)                               \
     do {                                                                                           \
         PTO_ASSERT_UNARY_TYPES_(op, values, src);                                                  \
         PTO_ASSERT_ARITHMETIC_(op, src);                                                           \
@@ -22,11 +26,14 @@
                     op ": the last arguments are no k; pass one integer, or none");                \
         pto_operand_ pto_values_ = PTO_OPERAND_(values), pto_indices_ = PTO_OPERAND_(indices),     \
                      pto_src_ = PTO_OPERAND_(src);                                                 \
-        const bool pto_ok_ = pto_check_topk_(PTO_SITE_(op), &pto_values_, &pto_indices_,           \
-                                             &pto_src_, (given) > 0, (int64_t)(k)) &&              \
-                             PTO_BY_WIDTH_(pto_topk_, PTO_SIZE_(src),                              \
-                                           (pto_order_of_((int)PTO_DTYPE_(src), true),             \
-                                            &pto_values_, &pto_indices_, &pto_src_));              \
+        const int pto_how_ = variant;                                                              \
+        const bool pto_ok_ =                                                                       \
+            pto_check_variant_(PTO_SITE_(op), pto_how_, PTO_TTOPK_DEFAULT, PTO_TTOPK_END_) &&      \
+            pto_check_topk_(PTO_SITE_(op), &pto_values_, &pto_indices_, &pto_src_, (given) > 0,    \
+                            (int64_t)(k)) &&                                                       \
+            PTO_BY_WIDTH_(pto_topk_, PTO_SIZE_(src),                                               \
+                          (pto_how_, pto_order_of_((int)PTO_DTYPE_(src), true), &pto_values_,      \
+                           &pto_indices_, &pto_src_));                                             \
         PTO_RUN_(pto_finish_(&pto_values_, pto_finish_(&pto_indices_, pto_ok_)));                  \
     } while (0)
 

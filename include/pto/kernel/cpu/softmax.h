@@ -2,6 +2,7 @@
 #ifndef PTO_KERNEL_CPU_SOFTMAX_H_
 #define PTO_KERNEL_CPU_SOFTMAX_H_
 
+#include "../../core/variant.h"
 #include "../../simd/stream.h"
 #include "../elementwise/job.h"
 #include "../math/fold.h"
@@ -21,13 +22,15 @@
 #endif
 
 /* Short rows would share too many lines, and in place the lines are in the cache already. */
-PTO_INLINE_ bool pto_streams_softmax_(const pto_plan_ *plan)
+PTO_INLINE_ bool pto_streams_softmax_(int variant, const pto_plan_ *plan)
 {
     const pto_operand_ *dst = &plan->dst;
     const int64_t row_bytes = dst->cols * dst->size;
-    return dst->size > 2 && dst->max_rows * dst->max_cols >= PTO_STREAM_BYTES / dst->size &&
-           row_bytes >= 1024 && row_bytes <= PTO_ROW_BUFFER_BYTES_ &&
-           dst->rows * row_bytes >= PTO_STREAM_BYTES && dst->data != plan->x.data;
+    const bool large = dst->max_rows * dst->max_cols >= PTO_STREAM_BYTES / dst->size &&
+                       dst->rows * row_bytes >= PTO_STREAM_BYTES;
+    return (variant == PTO_TROWSOFTMAX_STREAMED || (variant == PTO_TROWSOFTMAX_DEFAULT && large)) &&
+           dst->size > 2 && row_bytes >= 1024 && row_bytes <= PTO_ROW_BUFFER_BYTES_ &&
+           dst->data != plan->x.data;
 }
 
 PTO_WARNINGS_OFF_

@@ -39,7 +39,9 @@ PTO_INLINE_ bool pto_reads_b_in_place_(int method, const pto_product_ *p)
 {
     if (method & PTO_WITH_SCALES_ || p->form == PTO_BY_TRANSPOSE_ || p->b.kind & PTO_COL_MAJOR)
         return false;
-    if (p->b.kind & PTO_BOXED || p->d.rows <= PTO_FEW_ROWS_)
+    if (p->variant == PTO_TMATMUL_PACKED && !(p->b.kind & PTO_BOXED))
+        return false;
+    if (p->b.kind & PTO_BOXED || p->d.rows <= PTO_FEW_ROWS_ || p->variant == PTO_TMATMUL_BLOCKED)
         return true;
     return (PTO_GROUP_OF_(method) == 1 || method == pto_method_bf16_) &&
            pto_magnitude_(p->b.row_stride_bytes) <= PTO_NEAR_ROW_BYTES_;

@@ -33,16 +33,22 @@ PTO_INLINE_ bool pto_is_plain_product_(const pto_product_ *p)
 PTO_INLINE_ bool pto_suits_constant_code_(int method, const pto_product_ *p)
 {
     const ptrdiff_t rows = (ptrdiff_t)p->a.max_rows, depth = (ptrdiff_t)p->a.max_cols;
+    const bool forced = p->variant == PTO_TMATMUL_SHAPED;
+    if (!forced && p->variant != PTO_TMATMUL_DEFAULT)
+        return false;
     if (!pto_is_plain_product_(p) || !pto_is_full_(&p->a) || !pto_is_full_(&p->b) ||
         !PTO_KNOWN_(p->b.max_cols) || depth % PTO_GROUP_OF_(method))
         return false;
-    if (p->b.kind & PTO_BOXED ? p->b.max_cols % pto_panel_width_(&p->b) != 0
-                              : p->b.max_rows * p->b.max_cols > PTO_SMALL_B_BYTES_ / p->b.size)
+    if (p->b.kind & PTO_BOXED
+            ? p->b.max_cols % pto_panel_width_(&p->b) != 0
+            : !forced && p->b.max_rows * p->b.max_cols > PTO_SMALL_B_BYTES_ / p->b.size)
         return false;
-    if (rows < 4 && depth >= 32 && p->b.max_cols >= PTO_WIDE_VECTORS_ * PTO_SUM_LANES_(method))
+    if (!forced && rows < 4 && depth >= 32 &&
+        p->b.max_cols >= PTO_WIDE_VECTORS_ * PTO_SUM_LANES_(method))
         return false;
     /* Gathering k-groups from rows is paid for each few rows of a, and packing them only once. */
-    if (pto_k_group_(&p->b) < PTO_GROUP_OF_(method) && method != pto_method_bf16_ && rows > 16)
+    if (!forced && pto_k_group_(&p->b) < PTO_GROUP_OF_(method) && method != pto_method_bf16_ &&
+        rows > 16)
         return false;
     return p->a.size >= 4 ||
            (depth <= 256 && 6 * pto_staged_row_bytes_(method, depth) <= PTO_STRIP_BYTES_);
@@ -50,9 +56,11 @@ PTO_INLINE_ bool pto_suits_constant_code_(int method, const pto_product_ *p)
 
 PTO_INLINE_ bool pto_suits_direct_(int method, const pto_product_ *p)
 {
+    if (p->variant == PTO_TMATMUL_BLOCKED || p->variant == PTO_TMATMUL_PACKED)
+        return false;
     return PTO_B_BITS_(method) >= 32 && pto_is_plain_product_(p) &&
-           (p->a.max_rows <= PTO_FEW_ROWS_ || p->d.rows <= PTO_FEW_ROWS_ ||
-            !pto_is_large_b_(&p->b));
+           (p->variant == PTO_TMATMUL_DIRECT || p->a.max_rows <= PTO_FEW_ROWS_ ||
+            p->d.rows <= PTO_FEW_ROWS_ || !pto_is_large_b_(&p->b));
 }
 
 /* A dot product ends in a sum across lanes, which is too slow for several rows and a short K. */

@@ -197,15 +197,30 @@ PTO_NOINLINE_ void pto_dtype_(softmax_streamed)(const pto_job_ *job)
 
 #endif
 
-PTO_INLINE_ bool pto_dtype_(softmax)(const pto_plan_ *plan)
+/* Only one row need fit the cache, not three. */
+PTO_INLINE_ void pto_dtype_(softmax_row_by_row)(const pto_job_ *job)
+{
+    pto_job_ one = *job;
+    one.rows = 1;
+    for (ptrdiff_t row = 0; job->cols > 0 && row < job->rows; row++) {
+        one.data = job->data + row * job->row_stride_bytes;
+        one.x.data = job->x.data + row * job->x.row_stride_bytes;
+        pto_dtype_(softmax_in_cache)(&one);
+    }
+}
+
+PTO_INLINE_ bool pto_dtype_(softmax)(int variant, const pto_plan_ *plan)
 {
     const pto_job_ job = pto_make_job_(plan, plan->dst.rows, plan->dst.cols, false);
 #if PTO_STREAMS_ROWS_
-    if (pto_streams_softmax_(plan)) {
+    if (pto_streams_softmax_(variant, plan)) {
         pto_dtype_(softmax_streamed)(&job);
         return true;
     }
 #endif
-    pto_dtype_(softmax_in_cache)(&job);
+    if (variant == PTO_TROWSOFTMAX_ROW_BY_ROW)
+        pto_dtype_(softmax_row_by_row)(&job);
+    else
+        pto_dtype_(softmax_in_cache)(&job);
     return true;
 }

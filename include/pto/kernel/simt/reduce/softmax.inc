@@ -72,8 +72,9 @@ PTO_INLINE_ void pto_dtype_(softmax_row)(const pto_team_ *team, const pto_operan
 }
 
 /* The gangs borrow from the destination, which is this work-group's to write wherever it is. */
-PTO_INLINE_ bool pto_dtype_(softmax)(const pto_plan_ *plan)
+PTO_INLINE_ bool pto_dtype_(softmax)(int variant, const pto_plan_ *plan)
 {
+    (void)variant;
     const pto_team_ team = pto_make_team_(&plan->dst, true, true);
     pto_operand_ src = plan->dst;
     src.data = (PTO_LOCAL char *)PTO_IN_LOCAL_(plan->x.data);
