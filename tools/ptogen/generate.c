@@ -15,6 +15,13 @@ static const char *describe(const graph *g, stage after, product wanted)
                                  : "";
 }
 
+static const char *header_of(graph *g, weights *w)
+{
+    name_in_c(g);
+    place_weights(g, w);
+    return emit_header(g, w);
+}
+
 static const char *run_passes(graph *g, request wanted)
 {
     static void (*const passes[])(graph *) = {[AFTER_EXPAND] = expand,
@@ -33,13 +40,14 @@ static const char *run_passes(graph *g, request wanted)
         if (wanted.product == AS_DUMP && after == dump_at)
             return dump_json(g, wanted.dump_after);
     }
-    name_in_c(g);
-    const char *header = emit_header(g), *as_planned = describe(g, AFTER_PLAN, wanted.product);
+    if (wanted.product == AS_HEADER)
+        return header_of(g, wanted.weights ? wanted.weights : NEW(weights));
+    const char *as_planned = describe(g, AFTER_PLAN, wanted.product);
     if (wanted.product == AS_PICTURE)
         return format("digraph ptogen {\n  graph [fontname=Helvetica]; node [shape=box, "
                       "fontname=Helvetica];\n  edge [fontname=Helvetica, fontsize=10];\n%s%s}\n",
                       as_read, as_planned);
-    return wanted.product == AS_REPORT ? format("%s%s", as_read, as_planned) : header;
+    return format("%s%s", as_read, as_planned);
 }
 
 const char *compile_graph(graph *g, request wanted)

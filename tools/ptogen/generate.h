@@ -2,7 +2,7 @@
 #ifndef PTOGEN_GENERATE_H
 #define PTOGEN_GENERATE_H
 
-#include "ir/graph.h"
+#include "emit/weights.h"
 
 typedef enum { AS_HEADER, AS_DUMP, AS_PICTURE, AS_REPORT } product;
 
@@ -10,6 +10,7 @@ typedef struct {
     product product;
     stage dump_after;
     options options;
+    weights *weights; /* says where they may go, and gets them; with null they are in the header */
 } request;
 
 #define STANDARD_INPUT "<stdin>" /* as a path */

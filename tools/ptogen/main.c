@@ -6,6 +6,7 @@
 #include "import/onnx/onnx.h"
 #include "ir/builder.h"
 #include "ops/ops.h"
+#include "support/files.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -14,7 +15,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum { FAILED = 1, MISUSED = 2 };
 
@@ -26,10 +26,11 @@ static const char usage[] =
     "  -o, --output FILE     write here, and only if all goes well; else to standard output\n"
     "  --name NAME           name the function; by default the graph's name, or a model's file\n"
     "  --set SYMBOL=VALUE    make a run-time size a constant; may be repeated\n"
+    "  --weights FILE        write the constants here; the function then first takes its bytes\n"
     "  --check               only report errors\n"
     "  --dump-after PASS     give the graph as JSON after read, expand, fuse, schedule or plan\n"
     "  --dot                 give a Graphviz picture of the tensor and tile graphs\n"
-    "  --report              give counts, depth, ragged tiles, copies and bytes\n"
+    "  --report              give counts, depth, ragged tiles, copies, bytes and multiply-adds\n"
     "  --dispatch            only declare the functions, except in the file that is built for "
     "each\n"
     "                        CPU with PTOGEN_IMPLEMENTATION defined; see docs/dispatch.md\n"
@@ -41,7 +42,7 @@ static const char usage[] =
     "  --help, --version\n";
 
 typedef struct {
-    const char *input, *output;
+    const char *input, *output, *weights; /* a null output is standard output */
     bool only_checks;
     request wanted;
 } command;
@@ -112,6 +113,7 @@ static command read_command(int argc, char **argv)
                                           {"name", required_argument, NULL, 'N'},
                                           {"set", required_argument, NULL, 'S'},
                                           {"onnx-ops", no_argument, NULL, 'X'},
+                                          {"weights", required_argument, NULL, 'w'},
                                           {"check", no_argument, NULL, 'c'},
                                           {"dump-after", required_argument, NULL, 'd'},
                                           {"dot", no_argument, NULL, 'g'},
@@ -129,12 +131,13 @@ static command read_command(int argc, char **argv)
     for (int key = 0; (key = getopt_long(argc, argv, "o:h", known, NULL)) != -1;) {
         products += strchr("cdgr", key) != NULL;
         switch (key) {
-        case 'o': c.output = optarg; break;
+        case 'o': c.output = equal(optarg, "-") ? NULL : optarg; break;
+        case 'w': c.weights = optarg; break;
         case 'N': c.wanted.options.name = function_name(optarg); break;
         case 'S': add_setting(&c.wanted.options.settings, optarg); break;
         case 'X': list_onnx_ops();
         case 'c': c.only_checks = true; break;
-        case 'd': c.wanted = (request){AS_DUMP, stage_named(optarg), c.wanted.options}; break;
+        case 'd': c.wanted.product = AS_DUMP, c.wanted.dump_after = stage_named(optarg); break;
         case 'g': c.wanted.product = AS_PICTURE; break;
         case 'r': c.wanted.product = AS_REPORT; break;
         case 'D': c.wanted.options.dispatch = true; break;
@@ -149,6 +152,8 @@ static command read_command(int argc, char **argv)
     }
     if (products > 1)
         stop(MISUSED, "give only one of --check, --dump-after, --dot and --report");
+    if (c.weights && (!*c.weights || equal(c.weights, "-")))
+        stop(MISUSED, "--weights takes the name of a file");
     if (optind != argc - 1)
         stop(MISUSED, optind == argc ? "no graph was given" : "give one graph");
     c.input = argv[optind];
@@ -185,57 +190,48 @@ static const char *read_file(const char *path, size_t *bytes)
     return data;
 }
 
-static bool write_all(FILE *file, const char *content)
+/* The file that the weights go to, if they need one. */
+static const char *weights_path(const command *c)
 {
-    const bool written = file && fputs(content, file) >= 0;
-    return file && fclose(file) == 0 && written;
+    if (c->weights || !is_ordinary_file(c->output) || is_link(c->output))
+        return c->weights;
+    return c->wanted.product == AS_HEADER ? format("%s" WEIGHTS_SUFFIX, c->output) : NULL;
 }
 
-/* A file is replaced whole, or not at all. A link is followed, and a device only written to. */
-static bool replace_file(const char *path, const char *content)
+static void check_paths(const command *c)
 {
-    struct stat old;
-    const bool exists = stat(path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode))
-        return write_all(fopen(path, "w"), content);
-    char *resolved = realpath(path, NULL);
-    path = format("%s", resolved ? resolved : path);
-    free(resolved);
-    const mode_t mask = umask(0);
-    char *draft = (char *)format("%s.XXXXXX", path);
-    const int descriptor = mkstemp(draft);
-    if (descriptor < 0)
-        return false;
-    if (fchmod(descriptor, exists ? old.st_mode & 0777 : 0666 & ~mask) == 0 &&
-        write_all(fdopen(descriptor, "w"), content) && rename(draft, path) == 0)
-        return true;
-    const int cause = errno;
-    unlink(draft);
-    errno = cause;
-    return false;
+    if (is_one_file(c->input, c->output) || is_one_file(c->input, weights_path(c)))
+        stop(MISUSED, "the output would replace the graph");
+    if (is_one_file(c->output, c->weights))
+        stop(MISUSED, "the header and the weights need a file each");
 }
 
-static bool is_one_file(const char *a, const char *b)
+static void write_result(const command *c, const char *result, const weights *w)
 {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    output_file files[] = {{weights_path(c), w->pieces}, {c->output, {0}}};
+    const bool has_weights = w->home == BESIDE_HEADER || w->home == FROM_CALLER;
+    const byte_run whole = {result, strlen(result)};
+    append(&files[1].content, &whole);
+    const output_file *failed = write_files(files + !has_weights, 1 + has_weights);
+    if (failed)
+        stop(FAILED, format("cannot write %s: %s", failed->path ? failed->path : "the output",
+                            strerror(errno)));
 }
 
 int main(int argc, char **argv)
 {
-    const command c = read_command(argc, argv);
+    command c = read_command(argc, argv);
+    /* --check writes nothing, so any name serves, and spares it making the weights into text. */
+    const char *header = c.only_checks ? "unwritten" : weights_path(&c) ? c.output : NULL;
+    weights w = {.are_passed = c.weights, .header_name = header ? file_name_of(header) : NULL};
+    c.wanted.weights = &w;
     size_t bytes = 0;
-    if (c.output && is_one_file(c.input, c.output))
-        stop(MISUSED, "the output would replace the graph");
+    check_paths(&c);
     const char *source = read_file(c.input, &bytes);
     const char *result =
         generate(strcmp(c.input, "-") == 0 ? STANDARD_INPUT : c.input, source, bytes, c.wanted);
-    const bool to_file = c.output && strcmp(c.output, "-") != 0;
-    if (result && !c.only_checks &&
-        !(to_file ? replace_file(c.output, result) : write_all(stdout, result)))
-        stop(FAILED,
-             format("cannot write %s: %s", to_file ? c.output : "the output", strerror(errno)));
+    if (result && !c.only_checks)
+        write_result(&c, result, &w);
     release_all();
     return result ? 0 : FAILED;
 }

@@ -4,12 +4,12 @@ if not yaml.found()
 endif
 
 ptogen_sources = files(
-  'support/base.c', 'support/errors.c', 'support/half.c',
+  'support/base.c', 'support/errors.c', 'support/files.c', 'support/half.c',
   'ir/bounds.c', 'ir/builder.c', 'ir/constant.c', 'ir/dtype.c', 'ir/effects.c', 'ir/expr.c',
   'ir/expr_text.c', 'ir/graph.c', 'ir/infer.c', 'ir/loops.c', 'ir/op.c', 'ir/shape.c',
   'emit/checks.c', 'emit/code.c', 'emit/draw.c', 'emit/dump.c', 'emit/function.c', 'emit/header.c',
   'emit/libc_names.c', 'emit/map.c', 'emit/names.c', 'emit/nest.c', 'emit/report.c', 'emit/schema.c',
-  'emit/steps.c',
+  'emit/steps.c', 'emit/weights.c',
   'ops/attention.c', 'ops/basic.c', 'ops/binary.c', 'ops/collective.c', 'ops/copy.c', 'ops/index.c',
   'ops/lowering.c', 'ops/matmul.c', 'ops/matmul_loops.c', 'ops/moe.c', 'ops/normalize.c', 'ops/ops.c',
   'ops/reduce.c', 'ops/scan.c', 'ops/signal.c', 'ops/transfer.c', 'ops/unary.c', 'ops/update.c',

@@ -3,12 +3,13 @@
 #ifndef PTOGEN_EMIT_H
 #define PTOGEN_EMIT_H
 
-#include "../ir/op.h"
+#include "weights.h"
 
-/* Gives the inputs, outputs, symbols and constants their C names. */
+/* Gives the inputs, outputs and symbols their C names. */
 void name_in_c(graph *g);
-/* The C header, for a graph that has been through all passes and has its C names. */
-const char *emit_header(const graph *g);
+/* The C header, for a graph that has been through all passes and place_weights, and has its C
+ * names. */
+const char *emit_header(const graph *g, const weights *w);
 
 const char *dump_json(const graph *g, stage after);
 /* One Graphviz cluster. */

@@ -71,13 +71,10 @@ void name_in_c(graph *g)
 {
     const char *name = function_name_for(g);
     map taken = {0};
-    int reads = 0, constants = 0;
-    EACH (op, o, g->ops) {
+    int reads = 0;
+    EACH (op, o, g->ops)
         if (o->element)
             atom_of(o->element)->c_name = format("read%d", reads++);
-        if (result_of(o) && result_of(o)->data)
-            result_of(o)->c_name = format("%s_constant_%d_", name, constants++);
-    }
     EACH (tensor, t, g->inputs)
         t->c_name = identifier_for(t->name, name, &taken);
     EACH (output, out, g->outputs)
@@ -200,6 +197,14 @@ static void emit_heap(text *out, text *api, const graph *g, const graph_code *co
     appendf(out, ";\n}\n\n");
 }
 
+static void emit_weights_bytes(text *out, text *api, const graph *g, const graph_code *code,
+                               const weights *w)
+{
+    appendf(out, "/* The size of its file of weights. */\n");
+    emit_public_head(out, api, g, "size_t", format("%s_weights_bytes", code->name), "void", "");
+    appendf(out, "{\n    return %zu;\n}\n\n", w->bytes);
+}
+
 static void emit_workspace_pointers(text *out, const graph *g, const graph_code *code)
 {
     const char *next = "workspace";
@@ -216,19 +221,24 @@ static void emit_workspace_pointers(text *out, const graph *g, const graph_code 
         appendf(out, "    char *const spill = ptogen_spill_start(%s);\n", next);
 }
 
-static void emit_run(text *out, const graph *g, const graph_code *code)
+static void emit_run(text *out, const graph *g, const graph_code *code, const weights *w)
 {
-    appendf(out, "static inline pto_status %s_run_(%s%s)\n{\n%s", code->name,
+    appendf(out, "static inline pto_status %s_run_(%s%s%s)\n{\n%s", code->name,
+            w->home == FROM_CALLER ? "const char *ptogen_weights, " : "",
             g->moe_plans.count ? "pto_moe *plans, " : "",
             arguments(g, DECLARED, "pto_world *", true), ranks_preamble(g));
+    emit_weights_pointer(out, g, w);
     emit_workspace_pointers(out, g, code);
     appendf(out, "    %s%s;\n%s    return PTO_OK;\n}\n\n", arguments(g, SILENCED, "", true),
             g->communicates ? ", (void)rank, (void)ranks" : "", string_of(&code->run.body));
 }
 
 /* A rank that stops early ends the world, so that its peers do not wait for it. */
-static void emit_entry(text *out, text *api, const graph *g, const graph_code *code)
+static void emit_entry(text *out, text *api, const graph *g, const graph_code *code,
+                       const weights *w)
 {
+    const bool takes_weights = w->home == FROM_CALLER;
+    const char *weights_argument = takes_weights ? "ptogen_weights, " : "";
     appendf(out,
             "/* Tensors are dense and row-major, and no output may overlap another buffer.\n *\n");
     EACH (tensor, t, g->inputs)
@@ -241,7 +251,9 @@ static void emit_entry(text *out, text *api, const graph *g, const graph_code *c
         appendf(out, " *   out   %s: %s\n", p->c_name, comment_text(type_text(p->tensor)));
     appendf(out, " */\n");
     emit_public_head(out, api, g, "pto_status", code->name,
-                     arguments(g, DECLARED, "pto_world *", true), arguments(g, PASSED, "", true));
+                     format("%s%s", takes_weights ? "const void *ptogen_weights, " : "",
+                            arguments(g, DECLARED, "pto_world *", true)),
+                     format("%s%s", weights_argument, arguments(g, PASSED, "", true)));
     appendf(out, "{\n%s", ranks_preamble(g));
     appendf(out, "    pto_status status = %s_accepts_(%s);\n", code->name,
             arguments(g, PASSED, NULL, false));
@@ -254,8 +266,8 @@ static void emit_entry(text *out, text *api, const graph *g, const graph_code *c
             "   "
             "made += status == PTO_OK;\n",
             o->moe_plan, o->def->moe_config(o));
-    appendf(out, "    if (status == PTO_OK)\n        status = %s_run_(%s%s);\n", code->name,
-            g->moe_plans.count ? "plans, " : "", arguments(g, PASSED, "", true));
+    appendf(out, "    if (status == PTO_OK)\n        status = %s_run_(%s%s%s);\n", code->name,
+            weights_argument, g->moe_plans.count ? "plans, " : "", arguments(g, PASSED, "", true));
     if (g->communicates)
         appendf(out,
                 "    if (status != PTO_OK)\n        status = pto_world_abort(world, status, \"%s: "
@@ -280,20 +292,24 @@ static const char *behind_declarations(const graph *g, const char *api, const ch
                   g->communicates ? "shmem" : "core", api, definitions);
 }
 
-const char *emit_header(const graph *g)
+const char *emit_header(const graph *g, const weights *w)
 {
     const graph_code code = emit_steps(g);
     text out = {0}, api = {0};
     appendf(&out, "%s#include <pto/pto.h>\n%s\n#include <math.h>\n\n%s\n",
             g->moe_plans.count ? "#include <pto/moe.h>\n" : "",
             g->communicates ? "#include <pto/shmem.h>\n" : "", helpers);
-    appendf(&out, "%s%s\n%s", more_helpers, gather_helpers, string_of(&code.definitions));
+    appendf(&out, "%s%s\n", more_helpers, gather_helpers);
+    define_weights(&out, g, w);
+    appendf(&out, "%s", string_of(&code.definitions));
     emit_accepts(&out, g, &code);
-    emit_run(&out, g, &code);
+    emit_run(&out, g, &code, w);
     emit_workspace(&out, &api, g, &code);
     if (g->moe_plans.count)
         emit_heap(&out, &api, g, &code);
-    emit_entry(&out, &api, g, &code);
+    if (w->home == FROM_CALLER)
+        emit_weights_bytes(&out, &api, g, &code, w);
+    emit_entry(&out, &api, g, &code, w);
     return format("/* The graph %s, made by ptogen. Edit the graph, not this file. */\n"
                   "#ifndef PTOGEN_GRAPH_%s\n#define PTOGEN_GRAPH_%s\n\n%s\n#endif\n",
                   comment_text(g->name), code.name, code.name,

@@ -65,24 +65,49 @@ static void describe_ragged_tile(text *out, const step *s)
                 ragged ? "does not divide" : "may not divide", shape_text(&domain));
 }
 
-/* Slots whose sizes are multiples of one expression are added up. */
-static void append_slot_bytes(text *out, const graph *g)
+/* A sum, which may have too many terms for one expression. Multiples of one unit are added up. */
+typedef struct {
+    map by_unit;
+    list terms; /* of slots */
+} total;
+
+static void add_term(total *t, const expr *unit, int64_t factor)
 {
-    map by_unit = {0};
-    list totals = {0};
-    EACH (slot, s, g->slots) {
-        slot **total = (slot **)map_entry_for(&by_unit, s->unit);
-        if (!*total)
-            append(&totals, *total = NEW(slot));
-        **total = (slot){s->unit, (*total)->factor + s->factor, 0};
+    slot **like = (slot **)map_entry_for(&t->by_unit, unit);
+    if (!*like)
+        append(&t->terms, *like = NEW(slot));
+    **like = (slot){unit, (*like)->factor + factor, 0};
+}
+
+static text total_text(const total *t)
+{
+    text out = {0};
+    EACH (slot, s, t->terms)
+        appendf(&out, "%s%s", s_index ? " + " : "", expr_text(times(constant(s->factor), s->unit)));
+    return out;
+}
+
+static const char *multiply_adds_text(const graph *g)
+{
+    total all = {0};
+    EACH (op, o, g->ops) {
+        int64_t factor = 0;
+        if (!o->def->multiply_adds)
+            continue;
+        expr_place = o->where;
+        const expr *count = o->def->multiply_adds(o);
+        if (!equals(count, 0)) {
+            const expr *unit = primitive_part(count, &factor);
+            add_term(&all, unit, factor);
+        }
     }
-    EACH (slot, s, totals)
-        appendf(out, "%s%s", s_index ? " + " : "", expr_text(times(constant(s->factor), s->unit)));
+    return all.terms.count ? total_text(&all).data : "0";
 }
 
 static void describe_cost(text *out, const graph *g)
 {
-    text edges = {0}, workspace = {0};
+    text edges = {0};
+    total slots = {0};
     int nests = 0, copies = 0;
     int64_t tile_bytes = 0, stack_bytes = 0;
     EACH (step, s, g->steps) {
@@ -97,7 +122,9 @@ static void describe_cost(text *out, const graph *g)
         if (loops)
             describe_ragged_tile(&edges, s);
     }
-    append_slot_bytes(&workspace, g);
+    EACH (slot, s, g->slots)
+        add_term(&slots, s->unit, s->factor);
+    text workspace = total_text(&slots);
     if (g->spill_bytes)
         appendf(&workspace, "%s%lld for each thread", workspace.length ? " + " : "",
                 (long long)g->spill_bytes);
@@ -106,6 +133,8 @@ static void describe_cost(text *out, const graph *g)
             (long long)stack_bytes);
     appendf(out, "  workspace slots: %d\n  workspace bytes: %s\n", g->slots.count,
             workspace.length ? workspace.data : "0");
+    appendf(out, "  weight bytes: %lld\n  multiply-adds: %s\n", (long long)weight_bytes(g),
+            multiply_adds_text(g));
     appendf(out, "  ragged tiles:%s\n%s", edges.length ? "" : " none", string_of(&edges));
 }
 

@@ -1,10 +1,7 @@
 #include "steps.h"
 
-#include "../ir/constant.h"
 #include "names.h"
 #include "nest.h"
-
-#include <string.h>
 
 typedef struct {
     const graph *g;
@@ -100,36 +97,13 @@ static void emit_call_of_step(emitter *e, const step *s)
          call_of_step(e, s, other ? other : &s->schedule));
 }
 
-static const char *element_code(const tensor *t, int64_t index)
-{
-    if (is_half(t->dtype))
-        return format("{0x%04x}", (unsigned)element_bits(t, index));
-    const char *code = scalar_code(&(operand){.number = element_number(t, index)}, t->dtype);
-    return t->dtype == DT_f32 && strpbrk(code, ".e") ? format("%sF", code) : code;
-}
-
-static void define_constant(text *out, const tensor *t)
-{
-    const int64_t count = constant_value(element_count(&t->shape));
-    appendf(out, "/* %s */\nstatic const pto_%s %s[%s", comment_text(describe_tensor(t)),
-            dtype_name(t->dtype), t->c_name, count ? "] = {" : "1];\n\n");
-    for (int64_t k = 0; k < count; k++)
-        appendf(out, "%s%s%s", k % 8 ? " " : "\n    ", element_code(t, k),
-                k + 1 < count ? "," : "\n};\n\n");
-}
-
 static void emit_step(emitter *e, const step *s)
 {
-    const tensor *result = result_of(s->ops.items[0]);
     line(&e->code.run, "%s", "");
     EACH (op, o, s->ops)
         emit_comment(e, o);
     EACH (op, o, s->ops)
         guard_op(&e->checks, o);
-    if (result && result->data) {
-        define_constant(&e->code.definitions, result);
-        line(&e->code.run, "(void)%s;", result->c_name);
-    }
     if (!has_own_function(s))
         emit_body(&e->code.run, s);
     else

@@ -5,9 +5,9 @@
 #include "checks.h"
 
 typedef struct {
-    const char *name;      /* of the graph, in C */
-    text definitions;      /* of the constants and of the steps' functions */
-    function accepts, run; /* the early checks, and the steps */
+    const char *name;                              /* of the graph, in C */
+    text definitions;                              /* of the steps' functions */
+    function accepts, run;                         /* the early checks, and the steps */
     bool needs_workspace, needs_workspace_in_wasm; /* or it may be NULL */
 } graph_code;
 

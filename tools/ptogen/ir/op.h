@@ -126,6 +126,8 @@ typedef struct op_def {
     /* For a reduction: the code before the loop that it accumulates in, and any after it. */
     void (*emit_start)(struct nest *n, const op *o);
     void (*emit_end)(struct nest *n, const op *o);
+    /* For --report, if it is a product: how many multiply-adds its formula has. */
+    const expr *(*multiply_adds)(const op *o);
     /* If it needs a MoE plan: the pto_moe_config, as C. */
     const char *(*moe_config)(const op *o);
 } op_def;

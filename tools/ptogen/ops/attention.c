@@ -175,6 +175,14 @@ static void emit_attention(function *f, const op *o)
     close_loops(f, 1);
 }
 
+/* Those that a causal mask skips count too. */
+static const expr *attention_multiply_adds(const op *o)
+{
+    shape scores = result_of(o)->shape;
+    scores.at[scores.rank - 1] = extent_of(o, 1, 1);
+    return times(element_count(&scores), plus(depth_of(o), extent_of(o, 2, 0)));
+}
+
 const op_def op_attention = {
     .name = "attention",
     .min_inputs = 3,
@@ -186,4 +194,5 @@ const op_def op_attention = {
     .infer = infer_attention,
     .emit_loops = emit_attention,
     .schedule = schedule_attention,
+    .multiply_adds = attention_multiply_adds,
 };

@@ -177,6 +177,11 @@ static tensor *lower_matmul(const lowering *l, const op *o)
     return activation_of(o) ? unary(l, activation_of(o), sums) : sums;
 }
 
+static const expr *matmul_multiply_adds(const op *o)
+{
+    return times(element_count(&result_of(o)->shape), depth_of(o));
+}
+
 #define ACTIVATION_WORD(name) " " #name
 
 const op_def op_matmul = {
@@ -193,4 +198,5 @@ const op_def op_matmul = {
     .emit_tile = emit_matmul_tile,
     .emit_loops = emit_matmul_loops,
     .schedule = schedule_matmul,
+    .multiply_adds = matmul_multiply_adds,
 };

@@ -45,6 +45,11 @@ void **map_entry_for(map *m, const void *pointer); /* the key is the address its
 void *map_get(const map *m, const char *key);
 
 typedef struct {
+    const void *data;
+    size_t bytes;
+} byte_run;
+
+typedef struct {
     char *data;
     size_t length, capacity;
 } text;
