@@ -25,6 +25,17 @@ onnx_python() {
     ORT_DISABLE_TELEMETRY=1 "$onnx/python/bin/python" -B "$@"
 }
 
+# onnx_python_in FOLDER ARGUMENT...: the same, for arguments that may name the user's files.
+onnx_python_in() {
+    (cd "$1" && onnx_python "${@:2}")
+}
+
+onnx_bench() {
+    need_ptogen >&2
+    # shellcheck disable=SC2154
+    onnx_python_in "$caller" "$PWD/bench/models.py" --work "$onnx/bench" "$@"
+}
+
 onnx_test() {
     need_ptogen >&2
 }

@@ -10,6 +10,7 @@
     /* Elementwise ops, reductions and norms */                                                    \
                                                                                                    \
     /* Products */                                                                                 \
+    X(product, "Products")                                                                         \
                                                                                                    \
     /* Windows */                                                                                  \
                                                                                                    \

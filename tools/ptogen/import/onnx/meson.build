@@ -13,6 +13,7 @@ ptogen_sources += files(
   # Elementwise ops, reductions and norms
 
   # Products
+  'product.c',
 
   # Windows
 
