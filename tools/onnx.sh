@@ -38,4 +38,5 @@ onnx_bench() {
 
 onnx_test() {
     need_ptogen >&2
+    onnx_python tests/onnx/files.py "$PTOGEN" -q
 }

@@ -13,8 +13,9 @@ need_packages() {
     ((${#missing[@]})) || return 0
     ((EUID == 0)) || sudo=(sudo)
     echo "Installing ${missing[*]}"
-    "${sudo[@]}" apt-get update -qq
-    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+    # CI runs two commands at once, and apt refuses the second.
+    flock /var/lib/apt "${sudo[@]}" apt-get update -qq
+    flock /var/lib/apt "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
