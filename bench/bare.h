@@ -49,17 +49,30 @@ typedef uint64_t bare_vector __attribute__((vector_size(BARE_BYTES), may_alias))
                                       k++) __asm__ volatile("" : : BARE_REGISTER(from[k]));        \
     } while (0)
 
-/* On twelve registers, so that none waits for another. Compilers fuse them where the CPU can. */
+/* In ISO C mode gcc does not fuse a product into a sum, so this names the instruction. */
+#if defined(__x86_64__) && defined(__FMA__)
+#define BARE_FMA_float "vfmadd213ps %1, %1, %0"
+#define BARE_FMA_double "vfmadd213pd %1, %1, %0"
+#elif defined(__aarch64__)
+#define BARE_FMA_float "fmla %0.4s, %1.4s, %1.4s"
+#define BARE_FMA_double "fmla %0.2d, %1.2d, %1.2d"
+#endif
+
+#ifdef BARE_FMA_float
+#define BARE_FMA(real, sum, factor)                                                                \
+    __asm__ volatile(BARE_FMA_##real : "+" BARE_REGISTER(sum) : BARE_REGISTER(factor))
+#else
+#define BARE_FMA(real, sum, factor)                                                                \
+    __asm__ volatile("" : "=" BARE_REGISTER(sum) : "0"((sum) * (factor) + (factor)))
+#endif
+
+/* On twelve registers, so that none waits for another. */
 #define BARE_MULTIPLY_ADDS(real, src, count)                                                       \
     do {                                                                                           \
         typedef real reals __attribute__((vector_size(BARE_BYTES), aligned(1), may_alias));        \
         reals sums[12] = {{0}}, factor = *(const reals *)(src)*0;                                  \
         for (int64_t left = (count); left > 0; left -= (int64_t)(sizeof sums / (sizeof(real)))) {  \
-            _Pragma("GCC unroll 12") for (int k = 0; k < 12; k++)                                  \
-            {                                                                                      \
-                sums[k] = sums[k] * factor + factor;                                               \
-                __asm__ volatile("" : "+" BARE_REGISTER(sums[k]));                                 \
-            }                                                                                      \
+            _Pragma("GCC unroll 12") for (int k = 0; k < 12; k++) BARE_FMA(real, sums[k], factor); \
         }                                                                                          \
     } while (0)
 
