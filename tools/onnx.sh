@@ -39,4 +39,5 @@ onnx_bench() {
 onnx_test() {
     need_ptogen >&2
     onnx_python tests/onnx/files.py "$PTOGEN" -q
+    onnx_python tests/onnx/operators.py "$PTOGEN" --sanitize --expanded --sample 240
 }

@@ -118,7 +118,11 @@ class Files(unittest.TestCase):
 
     def test_a_file_cut_anywhere(self):
         whole = table_model().SerializeToString()
-        for length in [*range(1, 12), *range(12, len(whole), 17), *range(len(whole) - 7, len(whole))]:
+        for length in [
+            *range(1, 12),
+            *range(12, len(whole), 17),
+            *range(len(whole) - 7, len(whole)),
+        ]:
             with self.subTest(length):
                 self.refused(whole[:length], "cut short")
 

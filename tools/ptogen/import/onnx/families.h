@@ -8,6 +8,11 @@
 /* clang-format off */
 #define ONNX_FAMILIES(X)                                                                           \
     /* Elementwise ops, reductions and norms */                                                    \
+    X(arithmetic, "Arithmetic")                                                                    \
+    X(logic, "Logic")                                                                              \
+    X(activation, "Activations")                                                                   \
+    X(reduction, "Reductions")                                                                     \
+    X(norm, "Norms")                                                                               \
                                                                                                    \
     /* Products */                                                                                 \
     X(product, "Products")                                                                         \
@@ -18,7 +23,9 @@
                                                                                                    \
     /* Ops that compute nothing */                                                                 \
     X(shape, "Shapes")                                                                             \
-    X(slice, "Movement")
+    X(slice, "Movement")                                                                           \
+    X(pad, "Movement")                                                                             \
+    X(rearrange, "Movement")
 /* clang-format on */
 
 #define DECLARE_FAMILY(name, kind) extern const onnx_op onnx_##name##_ops[];

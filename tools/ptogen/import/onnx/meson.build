@@ -11,6 +11,7 @@ ptogen_dependencies += declare_dependency(compile_args: '-DPTOGEN_ONNX', sources
 ptogen_sources += files(
   'build.c', 'families.c', 'import.c', 'model.c', 'node.c', 'tensor_data.c',
   # Elementwise ops, reductions and norms
+  'activation.c', 'arithmetic.c', 'elementwise.c', 'logic.c', 'norm.c', 'reduction.c',
 
   # Products
   'product.c',
@@ -20,5 +21,5 @@ ptogen_sources += files(
   # Integers with scales
 
   # Ops that compute nothing
-  'shape.c', 'slice.c',
+  'pad.c', 'rearrange.c', 'shape.c', 'slice.c',
 )

@@ -131,6 +131,15 @@ static const char *domain_in(ProtobufCBinaryData bytes)
     return equal(domain, "ai.onnx") ? "" : domain;
 }
 
+/* These ops mean the same in all the opsets before, so a model of only them may state one. */
+static bool means_same_in_first_opset(const Onnx__Graph *g)
+{
+    for (size_t k = 0; k < g->n_nodes; k++)
+        if (index_among(text_in(g->nodes[k]->op), "Not Shape Size Transpose MatMul") < 0)
+            return false;
+    return g->n_nodes > 0;
+}
+
 /* A model with only other domains' ops needs no opset of ONNX's own. */
 static int read_opset(const Onnx__Model *m)
 {
@@ -140,6 +149,8 @@ static int read_opset(const Onnx__Model *m)
                                 "be cut short");
     for (size_t k = 0; k < m->n_opsets; k++)
         opset = *domain_in(m->opsets[k]->domain) ? opset : m->opsets[k]->version;
+    if (opset > 0 && opset < FIRST_OPSET && means_same_in_first_opset(m->graph))
+        return FIRST_OPSET;
     if (opset < FIRST_OPSET || opset > LAST_OPSET)
         fatal_error(WHOLE_FILE, format("the model has opset %lld, but ptogen reads %d to %d; "
                                        "onnx.version_converter can change it",
