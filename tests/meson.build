@@ -31,6 +31,7 @@ compute_tests = files(
   'ops/tmatmul.c',
   'ops/tmatmul_block.c',
   'ops/tmatmul_mx.c',
+  'ops/tmatmul_packed.c',
   'ops/trandom.c',
   'ops/trowcumsum.c',
   'ops/trowsoftmax.c',

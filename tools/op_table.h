@@ -253,6 +253,8 @@
     X(tgemv_nt, OWN, FACTORS) \
     X(tgemv_acc, OWN, FACTORS) \
     X(tgemv_bias, OWN, FACTORS) \
+    X(tmatmul_packed, OWN, PACKED) \
+    X(tmatmul_packed_i7, OWN, PACKED) \
     X(tmatmul_block, OWN, BLOCK_SCALED) \
     X(tmatmul_block_acc, OWN, BLOCK_SCALED) \
     X(tgemv_block, OWN, BLOCK_SCALED)

@@ -70,6 +70,7 @@
 #include "tmatmul_bias.h"
 #include "tmatmul_block.h"
 #include "tmatmul_mx.h"
+#include "tmatmul_packed.h"
 #include "tmax.h"
 #include "tmaxs.h"
 #include "tmin.h"

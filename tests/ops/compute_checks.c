@@ -94,6 +94,19 @@ Test(compute_checks, block_scaled_products_must_fit)
     REFUSED("the vector has 4 rows, not one", pto_tgemv_block(&all.dst, &all.a, &pairs, &scales));
 }
 
+Test(compute_checks, packed_weights_must_fit)
+{
+    static PTO_TILE_DYN(i8, 2, 96) weights;
+    static PTO_TILE_DYN(i32, 4, 17) sums, bias;
+    pto_set_valid(&weights, 2, 64);
+    pto_set_valid(&bias, 1, 8);
+    REFUSED("the packed weights are 2x64, but K = 2 and N = 8 need 1x64",
+            pto_tmatmul_packed(&all.x, &all.bytes, &weights, &bias));
+    pto_set_valid(&bias, 1, 17);
+    REFUSED("the row stride of the packed weights is 96; make it a multiple of 64",
+            pto_tmatmul_packed(&sums, &all.bytes, &weights, &bias));
+}
+
 Test(compute_checks, only_a_sum_of_nothing_has_a_value)
 {
     REFUSED("pto_trowmax: the source is empty (4x0)", pto_trowmax(&all.dst, &all.none));

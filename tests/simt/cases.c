@@ -92,11 +92,12 @@ static void mixed(const test_case *t, size_t m, size_t n, size_t r, size_t c)
     const int8_t *a = (const int8_t *)in + r * MIXED_DEPTH,
                  *b = (const int8_t *)in + (m + c) * MIXED_DEPTH;
     const uint8_t *pairs = in + m * MIXED_DEPTH + c * MIXED_DEPTH / 2;
-    int32_t sum = 0;
+    int32_t sum = 5;
     for (int k = 0; k < MIXED_DEPTH; k++) {
         const int nibble = pairs[k / 2] >> 4 * (k % 2) & 15, b_scale = b[k / 32] & 3;
         sum += a[k] * a[k / 32] * (nibble < 8 ? nibble : nibble - 16) * b_scale;
         sum += (a[k] * b_scale + a[k] + (uint8_t)a[k]) * b[k];
+        sum += (uint8_t)a[k] * (int8_t)in[(size_t)(k / 4 * 64 + k % 4) + c * 4];
     }
     memcpy(want + (r * n + c) * t->size, &sum, t->size);
 }

@@ -14,7 +14,9 @@ KERNEL(mixed_products)
     PTO_SHARED PTO_TILE(f32, M, 2) a_scales;
     PTO_SHARED PTO_TILE(f16, N, 2) b_scales;
     PTO_SHARED PTO_TILE(f32, M, N) sums;
-    PTO_SHARED PTO_TILE(i32, M, N) total;
+    PTO_SHARED PTO_TILE(i32, M, N) total, more;
+    PTO_SHARED PTO_TILE(i32, 1, N) bias;
+    PTO_SHARED PTO_TILE(i8, 1, (K + 3) / 4 * 64) packed;
     const pto_layout of_a = pto_dense(M, K), of_b = pto_dense(N, K), of_pairs = pto_dense(N, K / 2),
                      matrix = pto_dense(M, N);
     (void)n;
@@ -36,5 +38,10 @@ KERNEL(mixed_products)
     pto_tmatmul_nt_acc(&sums, &sums, &wide_a, &half_b);
     pto_tcvt(&total, &sums, PTO_CAST_NONE);
     pto_tmatmul_nt_acc(&total, &total, &unsigned_a, &b);
+    const pto_layout of_packed = pto_dense(PTO_COLS(&packed));
+    pto_tload(&packed, IN(i8), &of_packed, 0);
+    pto_texpands(&bias, 5);
+    pto_tmatmul_packed(&more, &unsigned_a, &packed, &bias);
+    pto_tadd(&total, &total, &more);
     pto_tstore(OUT(i32), &matrix, &total, 0, 0);
 }

@@ -200,3 +200,11 @@ any_number block_product_at(const grid *a, const grid *sa, const grid *b, const 
         sum += at(a, row, k) * at(sa, row, k / 32) * value_at(b, col, k) * at(sb, col, k / 32);
     return sum;
 }
+
+any_number packed_product_at(const grid *a, const grid *b, int64_t row, int64_t col)
+{
+    any_number sum = 0;
+    for (int64_t k = 0; k < a->cols; k++)
+        sum += at(a, row, k) * at(b, col / 16, k / 4 * 64 + col % 16 * 4 + k % 4);
+    return sum;
+}

@@ -48,6 +48,8 @@ mx_sum mx_product_at(const grid *a, const grid *sa, const grid *b, const grid *s
 /* The same for factors with float scales, where b is N x K. */
 any_number block_product_at(const grid *a, const grid *sa, const grid *b, const grid *sb,
                             int64_t row, int64_t col);
+/* The same for pto_tmatmul_packed, without its bias. */
+any_number packed_product_at(const grid *a, const grid *b, int64_t row, int64_t col);
 
 #define EACH_VALUE(g, r, c)                                                                        \
     for (int64_t r = 0; r < (g).rows; r++)                                                         \

@@ -48,6 +48,7 @@ DTYPES = {
     "DIGITS": ("u16", "u32"),
     "MINIFLOATS": ("e4m3", "e5m2", "e2m1x2"),
     "BLOCK_SCALED": ("i8", "i4x2"),
+    "PACKED": ("i8",),
     "QUANTISED": ("i8", "u8", "e4m3", "e5m2", "e2m1x2", "i4x2"),
     "RESCALED": tuple(name for name, row in TRAITS.items() if row.bits <= 32 and "x2" not in name),
 }
@@ -94,6 +95,7 @@ SHAPES: dict[str, Shape] = {
     "right_turned_scales": lambda e: (e.cols, (e.depth + 31) // 32),
     "left": lambda e: (e.rows, e.depth),
     "right": lambda e: (e.depth, e.cols),
+    "right_packed": lambda e: ((e.cols + 15) // 16, (e.depth + 3) // 4 * 64),
     "right_turned": lambda e: (e.cols, e.depth),
 }
 
@@ -410,6 +412,12 @@ def block_product(name: str) -> Recipe:
     return with_addend(name, "a, sa, b, sb", operands, expected)
 
 
+def packed_product() -> Recipe:
+    a, b = Operand("a", "left", dtype="u8"), Operand("b", "right_packed")
+    expected = "at(&g[3], 0, c) + packed_product_at(&g[1], &g[2], r, c)"
+    return Recipe("dst, a, b, bias", (DST, a, b, Operand("bias", "row")), expected)
+
+
 @dataclass(frozen=True)
 class Op:
     name: str
@@ -436,6 +444,8 @@ def recipe_for(name: str, form: str, dtypes: str) -> Recipe:
         return mx_product(name)
     if "_block" in name:
         return block_product(name)
+    if dtypes == "PACKED":
+        return packed_product()
     if dtypes == "FACTORS":
         return product(name)
     if name.startswith("tpart"):
