@@ -175,11 +175,11 @@ bool is_nonnegative(const expr *e)
     return nonnegative;
 }
 
-bool has_only_symbols(const expr *e)
+bool has_only_strict_symbols(const expr *e)
 {
     bool only = true;
     EACH_ATOM (a, e)
-        only &= a->kind == SYMBOL;
+        only &= a->kind == SYMBOL && !a->is_loose;
     return only;
 }
 

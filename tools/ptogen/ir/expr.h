@@ -16,6 +16,7 @@ typedef struct atom {
     atom_kind kind;
     int id;
     bool nonnegative;  /* never negative */
+    bool is_loose;     /* a symbol that may stand for the same extent as another, or a constant */
     const expr *a, *b; /* unless it is a symbol or an element */
     const char *name, *c_name;
     struct op *read; /* of an element */
@@ -51,7 +52,7 @@ bool is_constant(const expr *e);
 int64_t constant_value(const expr *e); /* of a constant */
 bool equals(const expr *e, int64_t value);
 bool is_nonnegative(const expr *e);
-bool has_only_symbols(const expr *e);
+bool has_only_strict_symbols(const expr *e);
 atom *atom_of(const expr *e); /* null unless it is one bare atom */
 
 /* a / b, or null unless it is known to leave no remainder. */

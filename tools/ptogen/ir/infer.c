@@ -31,7 +31,8 @@ bool require_nonnegative(op *o, const expr *value, const char *problem)
 bool unify(op *o, const expr *a, const expr *b)
 {
     const expr *difference = minus(a, b);
-    if (a == b || is_constant(difference) || (has_only_symbols(a) && has_only_symbols(b)))
+    if (a == b || is_constant(difference) ||
+        (has_only_strict_symbols(a) && has_only_strict_symbols(b)))
         return a == b;
     return require_zero(o, difference,
                         format("the extents %s and %s differ", expr_text(a), expr_text(b)));

@@ -133,6 +133,15 @@ tensor *transpose_by(onnx_node *n, tensor *a, const int *perm)
     return end_op(n, o);
 }
 
+tensor *swap_with_last(onnx_node *n, tensor *a, int axis)
+{
+    const int last = a->shape.rank - 1;
+    int perm[MAX_RANK] = {0};
+    for (int k = 0; k <= last; k++)
+        perm[k] = k == axis ? last : k == last ? axis : k;
+    return transpose_by(n, a, perm);
+}
+
 tensor *slice_along(onnx_node *n, tensor *a, int axis, const expr *start, const expr *count)
 {
     if (equals(start, 0) && count == a->shape.at[axis])

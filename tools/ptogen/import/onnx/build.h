@@ -30,6 +30,7 @@ tensor *cast_to(onnx_node *n, tensor *a, dtype dt);
 tensor *reshape_to(onnx_node *n, tensor *a, shape s);
 tensor *expand_to(onnx_node *n, tensor *a, shape s);
 tensor *transpose_by(onnx_node *n, tensor *a, const int *perm);
+tensor *swap_with_last(onnx_node *n, tensor *a, int axis);
 /* `count` elements along an axis, from `start`. They must exist, which may be checked at run time.
  */
 tensor *slice_along(onnx_node *n, tensor *a, int axis, const expr *start, const expr *count);

@@ -45,6 +45,8 @@ static const expr *extent_of(importer *im, const onnx_value *v, int axis)
     void **symbol = map_entry_named(&im->symbols, name);
     if (!*symbol)
         *symbol = (void *)add_symbol(im->g, name, true);
+    if (atom_of(*symbol)) /* exporters often give one extent several names */
+        atom_of(*symbol)->is_loose = true;
     return *symbol;
 }
 

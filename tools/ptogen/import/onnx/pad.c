@@ -1,6 +1,7 @@
 /* ONNX's ops that fill part of a tensor with a value, or with its own elements. */
 #include "pad.h"
 
+#include "../../ir/bounds.h"
 #include "../../ir/constant.h"
 #include "elementwise.h"
 #include "families.h"
@@ -72,6 +73,8 @@ static tensor *cropped(onnx_node *n, tensor *x, margins *m)
                    *end = minus(extent, minus(positive_part(after), after));
         const expr *kept = positive_part(minus(end, start));
         const expr *added = minus(plus(extent, plus(before, after)), kept);
+        if (is_always_negative(added))
+            refuse(n, "it removes more than there is along axis %d: %s", k, describe_tensor(x));
         x = slice_along(n, x, k, start, kept);
         m->before.at[k] = apply_function(MINIMUM, positive_part(before), added);
         m->after.at[k] = minus(added, m->before.at[k]);

@@ -48,11 +48,14 @@ static tensor *import_matmul(onnx_node *n)
     return product_of(n, input(n, 0), input(n, 1), input(n, 0)->dtype);
 }
 
+/* From opset 29 the first may have any number of axes. The flag swaps the last two. */
 static tensor *factor_of(onnx_node *n, int which, const char *flag)
 {
     tensor *t = input(n, which);
-    require_rank(n, t, 2, 2);
-    return int_attribute(n, flag, 0) ? transpose_by(n, t, (const int[]){1, 0}) : t;
+    const int rank = t->shape.rank;
+    if (which || n->opset < 29)
+        require_rank(n, t, 2, 2);
+    return rank > 1 && int_attribute(n, flag, 0) ? swap_with_last(n, t, rank - 2) : t;
 }
 
 static tensor *scaled_as(onnx_node *n, tensor *t, dtype dt, float factor)

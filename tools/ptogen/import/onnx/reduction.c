@@ -147,21 +147,19 @@ static tensor *opposites(onnx_node *n, tensor *x)
 /* The results are always sorted, which sorted=0 allows. */
 static tensor *import_topk(onnx_node *n)
 {
-    const int rank = input(n, 0)->shape.rank, axis = axis_in(n, int_attribute(n, "axis", -1), rank);
+    const int axis = axis_in(n, int_attribute(n, "axis", -1), input(n, 0)->shape.rank);
     const expressions k = known_list(n, "k", 1);
     const bool takes_largest = int_attribute(n, "largest", 1);
-    int swap[MAX_RANK];
     if (k.count != 1)
         refuse(n, "it needs one value for 'k'");
-    for (int a = 0; a < rank; a++)
-        swap[a] = a == axis ? rank - 1 : a == rank - 1 ? axis : a;
-    tensor *rows = transpose_by(n, input(n, 0), swap);
+    tensor *rows = swap_with_last(n, input(n, 0), axis);
     op *top = start_op(n, &op_topk, takes_largest ? rows : opposites(n, rows));
     set_attr(top, "k")->expr = k.at[0];
     tensor *values = end_op(n, top), *places = top->out.items[1];
-    set_output(n, 1, transpose_by(n, cast_to(n, places, DT_i64), swap));
-    return transpose_by(n, takes_largest ? values : apply2(n, &op_gather_elements, rows, places),
-                        swap);
+    set_output(n, 1, swap_with_last(n, cast_to(n, places, DT_i64), axis));
+    if (!takes_largest)
+        values = apply2(n, &op_gather_elements, rows, places);
+    return swap_with_last(n, values, axis);
 }
 
 #define REDUCTION_ATTRIBUTES "axes keepdims noop_with_empty_axes"
