@@ -36,8 +36,16 @@ onnx_bench() {
     onnx_python_in "$caller" "$PWD/bench/models.py" --work "$onnx/bench" "$@"
 }
 
+# All of ONNX's own tests, of which onnx_test takes a share.
+onnx_test_all() {
+    need_ptogen >&2
+    onnx_python_in "$caller" "$PWD/tests/onnx/operators.py" "$PTOGEN" --sanitize --expanded "$@"
+}
+
 onnx_test() {
     need_ptogen >&2
     onnx_python tests/onnx/files.py "$PTOGEN" -q
     onnx_python tests/onnx/operators.py "$PTOGEN" --sanitize --expanded --sample 240
+    onnx_python tests/onnx/formulas.py "$PTOGEN" --sanitize
+    onnx_python tests/onnx/chains.py "$PTOGEN" --sanitize
 }
