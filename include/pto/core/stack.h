@@ -2,8 +2,8 @@
 #ifndef PTO_CORE_STACK_H_
 #define PTO_CORE_STACK_H_
 
-/** The most stack that one matrix product takes on any CPU, in an optimised build. Where vectors
- *  are 16 bytes, as in WebAssembly, it takes at most 20 KiB.
+/** The most stack that one matrix product takes on any CPU, in an optimised build. On the generic
+ *  and WebAssembly back ends it takes at most 20 KiB.
  */
 #define PTO_MATMUL_STACK_BYTES 32768
 

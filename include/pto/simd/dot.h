@@ -15,6 +15,17 @@
 #define PTO_DOT_8_BIAS_ 0
 #endif
 
+/* PTO_NATIVE_DOT_U8_ multiplies four unsigned bytes by four bytes, which it takes as signed unless
+ * PTO_DOT_U8_BIAS_ is 128. */
+#ifndef PTO_NATIVE_DOT_U8_
+#define PTO_DOT_U8_BIAS_ 0
+#endif
+#if defined(PTO_NATIVE_DOT_U8_) || PTO_DOT_8_BIAS_
+#define PTO_HAS_DOT_U8_ 1
+#else
+#define PTO_HAS_DOT_U8_ 0
+#endif
+
 /* As pto_load_as_f32_, but it also takes i8, which becomes i32. It is for factors, which are always
  * in memory: an op on a tile that could stay in registers would be slower with it. */
 PTO_INLINE_ pto_reg_u32_ pto_load_factors_(int dtype, const char *p, ptrdiff_t count)
@@ -70,6 +81,17 @@ PTO_INLINE_ pto_reg_u32_ pto_dot_8_(pto_reg_u32_ sum, pto_reg_u32_ codes, pto_re
     return (pto_reg_u32_)((pto_reg_u16_)sum +
                           (both & 0xff) * (pto_reg_u16_)pto_extend_bytes_(false, true, bytes) +
                           (both >> 8) * (pto_reg_u16_)pto_extend_bytes_(true, true, bytes));
+#endif
+}
+
+/* Four u8 by four i8 that have PTO_DOT_U8_BIAS_ added. It needs PTO_HAS_DOT_U8_. */
+PTO_INLINE_ pto_reg_u32_ pto_dot_u8_(pto_reg_u32_ sum, pto_reg_u32_ a, pto_reg_u32_ b)
+{
+#ifdef PTO_NATIVE_DOT_U8_
+    PTO_NATIVE_DOT_U8_(sum, a, b);
+    return sum;
+#else
+    return pto_dot_8_(sum, a, b);
 #endif
 }
 

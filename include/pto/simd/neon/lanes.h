@@ -2,6 +2,8 @@
 #ifndef PTO_SIMD_NEON_LANES_H_
 #define PTO_SIMD_NEON_LANES_H_
 
+#include "dot.h"
+
 #define PTO_REGISTERS_ 32
 #define PTO_NATIVE_SHIFTS_FROM_ 8
 
@@ -17,24 +19,11 @@
 #define PTO_NATIVE_RINT_(v) __asm__("frintn" PTO_NEON_TWO_ : "=w"(v) : "w"(v))
 
 #define PTO_NATIVE_FUSED_(a, b, c) __asm__("fmla" PTO_NEON_THREE_ : "+w"(c) : "w"(a), "w"(b))
-#define PTO_NATIVE_DOT_16_(sum, a, b)                                                              \
-    do {                                                                                           \
-        pto_reg_u32_ low_, high_;                                                                  \
-        __asm__(                                                                                   \
-            "smull %0.4s, %2.4h, %3.4h\n\tsmull2 %1.4s, %2.8h, %3.8h\n\taddp %0.4s, %0.4s, %1.4s"  \
-            : "=&w"(low_), "=&w"(high_)                                                            \
-            : "w"(a), "w"(b));                                                                     \
-        (sum) += low_;                                                                             \
-    } while (0)
 
-#ifdef __ARM_FEATURE_DOTPROD
-#define PTO_DOT_8_BIAS_ 0
-#define PTO_NATIVE_DOT_8_(sum, a, b)                                                               \
-    __asm__("sdot %0.4s, %1.16b, %2.16b" : "+w"(sum) : "w"(a), "w"(b))
-#endif
-
+/* gcc does not contract in ISO C. Its builtin, unlike assembly, can take a factor by element. */
 #ifndef __clang__
-#define PTO_NATIVE_FMA_ PTO_NATIVE_FUSED_
+#define PTO_NATIVE_FMA_(a, b, c)                                                                   \
+    ((c) = PTO_BY_PRECISION_(__builtin_aarch64_fmav4sf, __builtin_aarch64_fmav2df)(a, b, c))
 #endif
 
 #endif

@@ -7,6 +7,7 @@
 #ifndef PTO_KERNEL_CPU_MATMUL_BLOCKED_H_
 #define PTO_KERNEL_CPU_MATMUL_BLOCKED_H_
 
+#include "mmla.h"
 #include "pack.h"
 
 #define PTO_MC_ 192
@@ -37,7 +38,8 @@ PTO_INLINE_ bool pto_streams_b_(int method, const pto_gemm_panel_ *s)
  * packing it would not pay. */
 PTO_INLINE_ bool pto_reads_b_in_place_(int method, const pto_product_ *p)
 {
-    if (method & PTO_WITH_SCALES_ || p->form == PTO_BY_TRANSPOSE_ || p->b.kind & PTO_COL_MAJOR)
+    if (method & PTO_WITH_SCALES_ || p->form == PTO_BY_TRANSPOSE_ || p->b.kind & PTO_COL_MAJOR ||
+        pto_suits_mmla_(method, p))
         return false;
     if (p->variant == PTO_TMATMUL_PACKED && !(p->b.kind & PTO_BOXED))
         return false;
@@ -105,6 +107,12 @@ PTO_INLINE_ pto_runs_ pto_runs_of_panel_(int method, const pto_product_ *p, ptrd
     panel.stride_bytes = along_k ? p->b.col_stride_bytes : p->b.row_stride_bytes;
     panel.runs = along_k ? PTO_NR_(method) : rows;
     panel.bytes = (along_k ? rows : PTO_NR_(method)) * PTO_B_SIZE_(method);
+    if (PTO_VEC_BYTES_ == 16 && !along_k && panel.bytes < PTO_LINE_BYTES_) {
+        /* Several panels share a line, so the first of them asks for the last one's end. */
+        panel.runs = col * PTO_B_SIZE_(method) % PTO_LINE_BYTES_ ? 0 : panel.runs;
+        panel.data += pto_min_(PTO_LINE_BYTES_, (p->d.cols - col) * PTO_B_SIZE_(method)) - 1;
+        panel.bytes = 1;
+    }
     return panel;
 }
 
@@ -143,16 +151,24 @@ PTO_INLINE_ void pto_multiply_block_(int method, const pto_product_ *p,
                                      pto_in_place_function_ *in_place)
 {
     const bool packs = !pto_reads_b_in_place_(method, p) || depth % PTO_GROUP_OF_(method);
+    const bool in_pairs = pto_suits_mmla_(method, p) &&
+                          (method & PTO_WITH_SCALES_ || depth % PTO_MMLA_K_UNIT_(method) == 0);
     const ptrdiff_t end = (ptrdiff_t)pto_min_(first + block.nc, p->d.cols), nr = PTO_NR_(method);
     char *const packed = scratch + (pto_packs_by_pieces_(method, p) ? PTO_PIECE_BYTES_ : 0);
     pto_gemm_panel_ s = pto_result_panel_(p, row, first, pto_min_(block.mc, p->d.rows - row), 0, k);
-    pto_stage_a_(method, &s, packed + (packs ? pto_packed_bytes_(method, depth) : 0), p, scales,
-                 row, k, depth);
+    char *const staged = packed + (packs ? pto_packed_bytes_(method, depth) : 0);
+    pto_stage_a_(method, &s, staged, p, scales, row, k, depth);
+    if (in_pairs) {
+        pto_pair_a_(method, staged, &s);
+        panels = pto_mmla_panel_of_(method);
+    }
     s.b = packed;
     s.b_group = PTO_PACKED_ROW_BYTES_(method);
     for (ptrdiff_t col = first; col < end;) {
         s.cols = packs ? (ptrdiff_t)pto_min_(nr, end - col) : end - col;
-        if (packs)
+        if (in_pairs)
+            pto_pack_b_in_pairs_(method, packed, scratch, p, scales, &s, k, col, depth);
+        else if (packs)
             pto_pack_b_(method, packed, scratch, p, scales, k, col, depth, s.cols);
         else
             pto_read_b_in_place_(method, &s, &p->b, k, col);
@@ -182,13 +198,15 @@ PTO_INLINE_ void pto_multiply_blocked_(int method, const pto_product_ *p,
 {
     pto_vec_ scratch[PTO_SCRATCH_BYTES_ / PTO_VEC_BYTES_];
     const pto_gemm_blocks_ block = pto_choose_gemm_blocks_(method, p);
+    const bool in_pairs = pto_suits_mmla_(method, p);
     for (ptrdiff_t col = 0; col < p->d.cols; col += block.nc)
         for (ptrdiff_t row = 0; row < p->d.rows; row += block.mc) {
             ptrdiff_t k = 0;
             do {
                 /* A last, partial unit of K is packed by itself, and padded with zeros. */
                 ptrdiff_t depth = (ptrdiff_t)pto_min_(block.kc, p->a.cols - k);
-                depth -= depth > PTO_K_UNIT_(method) ? depth % PTO_K_UNIT_(method) : 0;
+                const ptrdiff_t unit = in_pairs ? PTO_MMLA_K_UNIT_(method) : PTO_K_UNIT_(method);
+                depth -= depth > unit ? depth % unit : 0;
                 pto_multiply_block_(method, p, scales, (char *)scratch, block, row, col, k, depth,
                                     panels, in_place);
                 k += depth;

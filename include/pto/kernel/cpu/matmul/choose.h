@@ -3,6 +3,7 @@
  *   method.h         how each pair of dtypes is multiplied
  *   microkernel.inc  a few rows by a few vectors of the result, summed in registers
  *   scaled.h         the same for block-scaled integers
+ *   mmla.h           both, for AArch64's matrix instructions
  *   stage.h, pack.h  a and b in the forms that those read
  *   blocked.h        the loops around them
  *   dots.h           the loops for few rows and a b that is N x K, around dot_step.h
@@ -45,6 +46,8 @@ PTO_INLINE_ bool pto_suits_constant_code_(int method, const pto_product_ *p)
         return false;
     if (!forced && rows < 4 && depth >= 32 &&
         p->b.max_cols >= PTO_WIDE_VECTORS_ * PTO_SUM_LANES_(method))
+        return false;
+    if (pto_suits_mmla_(method, p) && rows >= 32 && p->b.max_cols >= 32 && depth * p->a.size >= 64)
         return false;
     /* Gathering k-groups from rows is paid for each few rows of a, and packing them only once. */
     if (!forced && pto_k_group_(&p->b) < PTO_GROUP_OF_(method) && method != pto_method_bf16_ &&
@@ -151,7 +154,9 @@ PTO_DEFINE_PRODUCT_(mixed_bf16, bf16)
 PTO_DEFINE_PRODUCT_(i8, i8)
 PTO_DEFINE_PRODUCT_(mixed_i8, u8_i8)
 
-#ifdef PTO_NATIVE_DOT_BF16_
+#if defined(PTO_NATIVE_DOT_BF16_) && defined(__aarch64__)
+PTO_DEFINE_PRODUCT_(bf16, bf16_dot)
+#elif defined(PTO_NATIVE_DOT_BF16_)
 PTO_INLINE_ bool pto_multiply_bf16_(const pto_product_ *given)
 {
     const pto_product_ p = pto_with_b_by_columns_(given);

@@ -19,10 +19,10 @@ typedef struct {
 /* How much of K a step is. When blocks are summed, it has one for each 16 bytes of a vector. */
 PTO_INLINE_ ptrdiff_t pto_dot_step_(int method)
 {
-    return PTO_SUMS_BLOCKS_(method)    ? (ptrdiff_t)2 * PTO_VEC_BYTES_
-           : PTO_DEQUANTISES_(method)  ? PTO_QUANT_BLOCK
-           : method & PTO_BY_INTEGERS_ ? PTO_STEP_(method)
-                                       : PTO_SUM_LANES_(method);
+    return PTO_SUMS_BLOCKS_(method)     ? (ptrdiff_t)2 * PTO_VEC_BYTES_
+           : PTO_DEQUANTISES_(method)   ? PTO_QUANT_BLOCK
+           : method == pto_method_bf16_ ? PTO_SUM_LANES_(method)
+                                        : PTO_STEP_(method);
 }
 
 /* A step of integers of a is staged as vectors: its parts, its starts if biased, and its scales. */
@@ -31,7 +31,7 @@ PTO_INLINE_ ptrdiff_t pto_dot_step_(int method)
 PTO_INLINE_ ptrdiff_t pto_dot_step_bytes_(int method)
 {
     if (!(method & PTO_BY_INTEGERS_))
-        return pto_dot_step_(method) * PTO_SUM_BYTES_(method);
+        return PTO_DEQUANTISES_(method) ? 4 * PTO_QUANT_BLOCK : PTO_VEC_BYTES_;
     return (PTO_DOT_PARTS_(method) + (pto_bias_of_(method) != 0) + PTO_SUMS_BLOCKS_(method)) *
            PTO_VEC_BYTES_;
 }
@@ -239,6 +239,20 @@ PTO_INLINE_ void pto_dot_floats_(int method, pto_reg_f32_ *sum, const char *a,
     }
 }
 
+#ifdef PTO_NATIVE_DOT_BF16_
+PTO_INLINE_ void pto_dot_bf16_pairs_(pto_reg_f32_ *sum, const char *a, const pto_dot_rows_ *b,
+                                     size_t step, ptrdiff_t count)
+{
+    const pto_reg_f32_ words = (pto_reg_f32_)pto_load_u16_(a, count);
+    PTO_UNROLL_ALL_
+    for (int n = 0; n < PTO_DOTS_; n++) {
+        const pto_reg_f32_ pairs =
+            (pto_reg_f32_)pto_load_u16_(b->values[n] + step * PTO_VEC_BYTES_, count);
+        PTO_NATIVE_DOT_BF16_(sum[n], words, pairs);
+    }
+}
+#endif
+
 /* `a` is the start of a row. */
 PTO_INLINE_ void pto_dot_one_step_(int method, pto_reg_f32_ *sum, const char *a,
                                    const pto_dot_rows_ *b, size_t step, ptrdiff_t count)
@@ -250,6 +264,10 @@ PTO_INLINE_ void pto_dot_one_step_(int method, pto_reg_f32_ *sum, const char *a,
         pto_dot_dequantised_(method, sum, a, b, step);
     else if (method & PTO_BY_INTEGERS_)
         pto_dot_integers_(method, sum, a, b, step, count);
+#ifdef PTO_NATIVE_DOT_BF16_
+    else if (method == pto_method_bf16_dot_)
+        pto_dot_bf16_pairs_(sum, a, b, step, count);
+#endif
     else
         pto_dot_floats_(method, sum, a, b, step, count);
 }

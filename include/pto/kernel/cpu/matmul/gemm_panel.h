@@ -14,7 +14,11 @@
 
 /* The room for staged and packed factors. The frames around it, which grow with the vectors, take
  * the rest of PTO_MATMUL_STACK_BYTES. */
+#ifdef PTO_BACKEND_NEON_
+#define PTO_SCRATCH_BYTES_ 24576
+#else
 #define PTO_SCRATCH_BYTES_ (PTO_VEC_BYTES_ == 16 ? 12288 : PTO_VEC_BYTES_ == 32 ? 24576 : 20480)
+#endif
 
 typedef struct {
     char *d, *c;

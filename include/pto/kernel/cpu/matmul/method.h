@@ -29,14 +29,14 @@
 
 /* Without an instruction for bytes, they are split into two parts of i16. */
 #define PTO_I8_PARTS_ (PTO_HAS_DOT_8_ ? 1 : 2)
-#define PTO_U8_PARTS_ (PTO_DOT_8_BIAS_ ? 1 : 2)
+#define PTO_U8_PARTS_ (PTO_HAS_DOT_U8_ ? 1 : 2)
 
 enum {
     pto_method_f64_ = PTO_TRAITS_(64, 1, 1, 0),
     pto_method_f32_ = PTO_TRAITS_(32, 1, 1, 0),
     pto_method_f16_ = PTO_TRAITS_(16, 1, 1, 0),
     pto_method_bf16_ = PTO_TRAITS_(16, 2, 2, 0),
-    pto_method_bf16_dot_ = PTO_TRAITS_(16, 2, 1, 0), /* AVX-512 BF16, for a bf16 a */
+    pto_method_bf16_dot_ = PTO_TRAITS_(16, 2, 1, 0), /* with a dot product, for a bf16 a */
     pto_method_i8_ = PTO_TRAITS_(8, 4, PTO_I8_PARTS_, PTO_BY_INTEGERS_),
     pto_method_u8_i8_ = PTO_TRAITS_(8, 4, PTO_U8_PARTS_, PTO_BY_INTEGERS_ | PTO_UNSIGNED_A_),
     pto_method_q8_ = pto_method_i8_ | PTO_WITH_SCALES_,
@@ -63,8 +63,10 @@ enum {
 /* What is added to b to make it unsigned. Each sum then starts at -bias times the sum of a. */
 PTO_INLINE_ uint32_t pto_bias_of_(int method)
 {
-    if (!(method & PTO_BY_INTEGERS_) || method & PTO_UNSIGNED_A_)
+    if (!(method & PTO_BY_INTEGERS_))
         return 0;
+    if (method & PTO_UNSIGNED_A_)
+        return PTO_DOT_U8_BIAS_;
     return method == pto_method_q4_ ? 8 : PTO_DOT_8_BIAS_;
 }
 
@@ -84,9 +86,30 @@ PTO_INLINE_ pto_reg_u32_ pto_add_integer_products_(int method, pto_reg_u32_ a, p
     if (PTO_PARTS_(method) == 2 && method != pto_method_q4_)
         sum = pto_dot_16_(sum, a, b);
     else
-        sum = method & PTO_UNSIGNED_A_ ? pto_dot_8_(sum, a, b) : pto_dot_8_(sum, b, a);
+        sum = method & PTO_UNSIGNED_A_ ? pto_dot_u8_(sum, a, b) : pto_dot_8_(sum, b, a);
     PTO_PIN_(sum);
     return sum;
+}
+
+/* The same, where every lane of a holds one word. */
+PTO_INLINE_ pto_reg_u32_ pto_add_word_products_(int method, pto_reg_u32_ a, pto_reg_u32_ b,
+                                                pto_reg_u32_ sum)
+{
+#ifdef PTO_NATIVE_DOT_8_BY_WORD_
+    if (method & PTO_UNSIGNED_A_)
+        PTO_NATIVE_DOT_U8_BY_WORD_(sum, a, b);
+    else
+        PTO_NATIVE_DOT_8_BY_WORD_(sum, a, b);
+    return sum;
+#else
+#ifdef PTO_NATIVE_DOT_16_BY_WORD_
+    if (method != pto_method_q4_) {
+        PTO_NATIVE_DOT_16_BY_WORD_(sum, a, b);
+        return sum;
+    }
+#endif
+    return pto_add_integer_products_(method, a, b, sum);
+#endif
 }
 
 /* The sums of one block of a block-scaled product, as floats. */
@@ -97,17 +120,38 @@ PTO_INLINE_ pto_reg_f32_ pto_block_sums_(int method, pto_reg_u32_ sum, pto_reg_u
     return PTO_CONVERT_(pto_reg_f32_, (pto_reg_i32_)(pto_bias_of_(method) ? sum + start : sum));
 }
 
+#ifndef PTO_NATIVE_WIDEN_8_
+/* The k-groups of `count` columns, a vector's worth of bytes at most, fill `group` vectors. This is
+ * the one numbered `which`. */
+PTO_INLINE_ pto_reg_u32_ pto_zip_groups_(ptrdiff_t group, ptrdiff_t which, const char *p,
+                                         ptrdiff_t stride, ptrdiff_t count)
+{
+    if (group == 2)
+        return (pto_reg_u32_)pto_zip_16_(which, pto_load_u16_(p, count),
+                                         pto_load_u16_(p + stride, count));
+    const pto_reg_u8_ early = pto_zip_8_(which / 2, pto_load_u8_(p, count),
+                                         pto_load_u8_(p + stride, count)),
+                      late = pto_zip_8_(which / 2, pto_load_u8_(p + 2 * stride, count),
+                                        pto_load_u8_(p + 3 * stride, count));
+    return (pto_reg_u32_)pto_zip_16_(which % 2, (pto_reg_u16_)early, (pto_reg_u16_)late);
+}
+#endif
+
 /* The k-groups of `count` columns, from rows that are `stride` bytes apart. */
 PTO_INLINE_ pto_reg_u32_ pto_gather_groups_(ptrdiff_t group, const char *p, ptrdiff_t stride,
                                             ptrdiff_t count)
 {
+#ifndef PTO_NATIVE_WIDEN_8_ /* so widening would itself take zips */
+    return pto_zip_groups_(group, 0, p, stride, count);
+#else
     pto_reg_u32_ groups = pto_splat_u32_(0);
     PTO_UNROLL_ALL_
     for (ptrdiff_t k = 0; k < 4; k++)
         if (k < group)
             groups |= pto_load_extended_(p + k * stride, count, 4 / group, false)
-                      << (uint32_t)((PTO_LOW_PART_IS_ODD_ ? group - 1 - k : k) * 32 / group);
+                      << (uint32_t)(k * 32 / group);
     return groups;
+#endif
 }
 
 /* One of the two parts of those k-groups of i8: rows 0 and 2, or 1 and 3, as pairs of i16. */

@@ -22,14 +22,39 @@ PTO_INLINE_ PTO_REG_ pto_method_(load_b)(bool in_rows, ptrdiff_t part, const cha
     return (PTO_REG_)(method & PTO_BY_INTEGERS_ ? pto_integer_part_(method, part, groups) : groups);
 }
 
+/* The same for the vector numbered k, of a panel that has `vectors`. */
+PTO_INLINE_ PTO_REG_ pto_method_(load_b_vector)(bool in_rows, ptrdiff_t part,
+                                                const pto_gemm_panel_ *s, const char *b,
+                                                ptrdiff_t k, ptrdiff_t vectors)
+{
+    const int method = pto_method_(method);
+    const ptrdiff_t lanes = pto_compute_(lanes);
+#ifndef PTO_NATIVE_WIDEN_8_ /* Neighbours then share whole loads and the first zips. */
+    const ptrdiff_t group = PTO_GROUP_OF_(method), first = k / group * group * lanes;
+    if (in_rows && group > 1 && PTO_PARTS_(method) == 1 && PTO_KNOWN_(s->cols) &&
+        first + group * lanes <= s->cols)
+        return (PTO_REG_)pto_integer_part_(
+            method, false,
+            pto_zip_groups_(group, k % group, b + pto_b_offset_(method, true, s, first), s->b_row,
+                            group * lanes));
+#endif
+    return pto_method_(load_b)(in_rows, part, b + pto_b_offset_(method, in_rows, s, k * lanes),
+                               s->b_row, k < vectors - 1 ? lanes : s->cols - k * lanes);
+}
+
+/* Every lane of a holds one word. */
 PTO_INLINE_ PTO_REG_ pto_method_(multiply_add)(PTO_REG_ a, PTO_REG_ b, PTO_REG_ sum)
 {
 #if !PTO_FLOATING_
-    return pto_add_integer_products_(pto_method_(method), a, b, sum);
+    return pto_add_word_products_(pto_method_(method), a, b, sum);
 #else
 #ifdef PTO_NATIVE_DOT_BF16_
     if (pto_method_(method) == pto_method_bf16_dot_) {
+#ifdef PTO_NATIVE_DOT_BF16_BY_WORD_
+        PTO_NATIVE_DOT_BF16_BY_WORD_(sum, a, b);
+#else
         PTO_NATIVE_DOT_BF16_(sum, a, b);
+#endif
         return sum;
     }
 #endif
@@ -64,9 +89,7 @@ PTO_INLINE_ void pto_method_(microkernel)(bool in_rows, const pto_gemm_panel_ *s
             PTO_UNROLL_ALL_
             for (int k = 0; k < PTO_ACCUMULATORS_; k++) {
                 if (k < vectors)
-                    b_vectors[k] = pto_method_(load_b)(
-                        in_rows, part, b + pto_b_offset_(method, in_rows, s, k * lanes), s->b_row,
-                        k < vectors - 1 ? lanes : last);
+                    b_vectors[k] = pto_method_(load_b_vector)(in_rows, part, s, b, k, vectors);
                 if (k < vectors && rows > 1)
                     PTO_PIN_(b_vectors[k]);
                 if (k < rows * vectors)

@@ -27,7 +27,7 @@ PTO_INLINE_ void pto_sum_block_(int method, pto_reg_u32_ *sum, const char *a, pt
             if (k < vectors && rows > 1)
                 PTO_PIN_(b_row[k]);
             if (k < rows * vectors)
-                sum[k] = pto_add_integer_products_(
+                sum[k] = pto_add_word_products_(
                     method, pto_load_splat_u32_(a + (k / vectors * a_row + word * 4)),
                     b_row[k % vectors], sum[k]);
         }

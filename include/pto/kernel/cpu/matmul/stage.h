@@ -69,7 +69,7 @@ PTO_INLINE_ pto_reg_u32_ pto_load_a_parts_(int method, pto_reg_u32_ *parts, cons
         parts[0] = pto_extend_bytes_(false, !(method & PTO_UNSIGNED_A_), (pto_reg_u32_)bytes);
         parts[1] = pto_extend_bytes_(true, !(method & PTO_UNSIGNED_A_), (pto_reg_u32_)bytes);
     }
-    return pto_bias_of_(method) ? -pto_dot_8_(zero, bias, parts[0]) : zero;
+    return pto_bias_of_(method) ? -pto_add_integer_products_(method, parts[0], bias, zero) : zero;
 }
 
 /* Adds each lane of the starts of the step at k to its block's, or to the row's. */
