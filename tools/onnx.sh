@@ -45,6 +45,7 @@ onnx_test_all() {
 onnx_test() {
     need_ptogen >&2
     onnx_python tests/onnx/files.py "$PTOGEN" -q
+    onnx_python tests/onnx/shapes.py "$PTOGEN" --sanitize
     onnx_python tests/onnx/operators.py "$PTOGEN" --sanitize --expanded --sample 240
     onnx_python tests/onnx/formulas.py "$PTOGEN" --sanitize
     onnx_python tests/onnx/chains.py "$PTOGEN" --sanitize
