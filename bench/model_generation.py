@@ -32,7 +32,9 @@ class Builder:
 
     def __call__(self, op: str, *arguments: Any, **attributes: Any) -> str:
         name = f"t{len(self.nodes)}"
-        self.nodes.append(onnx.helper.make_node(op, map(self.name_of, arguments), [name], **attributes))
+        self.nodes.append(
+            onnx.helper.make_node(op, map(self.name_of, arguments), [name], **attributes)
+        )
         return name
 
     def weights(self, *shape: int) -> Any:
@@ -68,17 +70,23 @@ def residual_layer(op: Builder, x: str) -> str:
     return op("Relu", op("Add", x, y))
 
 
-def seconds_for(ptogen: str, layer: Callable[[Builder, str], str], shape: list[Any], nodes: int) -> float:
+def seconds_for(
+    ptogen: str, layer: Callable[[Builder, str], str], shape: list[Any], nodes: int
+) -> float:
     """The least processor time of five runs."""
     op, x = Builder(), "x"
     while len(op.nodes) < nodes:
         x = layer(op, x)
     inputs = [onnx.helper.make_tensor_value_info("x", onnx.TensorProto.FLOAT, shape)]
-    graph = onnx.helper.make_graph(op.nodes, "net", inputs, [onnx.ValueInfoProto(name=x)], op.constants)
+    graph = onnx.helper.make_graph(
+        op.nodes, "net", inputs, [onnx.ValueInfoProto(name=x)], op.constants
+    )
     spent = []
     with tempfile.TemporaryDirectory() as folder:
         model = Path(folder, "net.onnx")
-        onnx.save(onnx.helper.make_model(graph, opset_imports=[onnx.helper.make_opsetid("", 14)]), model)
+        onnx.save(
+            onnx.helper.make_model(graph, opset_imports=[onnx.helper.make_opsetid("", 14)]), model
+        )
         for _ in range(6):
             spent.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]))
             subprocess.run([ptogen, model, "-o", model.with_suffix(".h")], check=True)

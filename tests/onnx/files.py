@@ -4,6 +4,7 @@ usage: files.py PTOGEN [unittest's options]
 """
 
 import os
+import re
 import resource
 import subprocess
 import sys
@@ -15,6 +16,8 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
+ROOT = Path(__file__).resolve().parents[2]
+MANUAL = (ROOT / "docs/onnx.md").read_text()
 LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 90387606\n"
 WEIGHTS = np.random.default_rng(1).normal(size=(5, 7)).astype(np.float32)
 
@@ -240,8 +243,21 @@ class Files(unittest.TestCase):
 
     def test_the_manual_lists_the_ops(self):
         table = subprocess.check_output([PTOGEN, "--onnx-ops"], text=True)
-        manual = Path(__file__).parents[2] / "docs/onnx.md"
-        self.assertIn(table, manual.read_text(), "paste in the output of ptogen --onnx-ops")
+        self.assertTrue(table in MANUAL, "docs/onnx.md needs the output of ptogen --onnx-ops")
+
+    def test_the_manuals_program(self):
+        weights = WEIGHTS[:4, :3]
+        layer = helper.make_node("MatMul", ["x", "w"], ["y"])
+        sides = [value("x", ["N", 4])], [value("y", ["N", 3])]
+        self.generated(model_of([layer], *sides, [numpy_helper.from_array(weights, "w")]))
+        source, program = self.output / "main.c", self.output / "main"
+        source.write_text(re.search(r'```c\n(#include "net.h".*?)```', MANUAL, re.DOTALL)[1])
+        subprocess.check_call(
+            ["cc", "-Wall", "-Werror", f"-I{ROOT}/include", source, "-lm", "-o", program]
+        )
+        printed = np.loadtxt(subprocess.check_output([program], text=True).splitlines())
+        wanted = np.array([[5.1, 3.5, 1.4, 0.2], [6.3, 3.3, 6.0, 2.5]]) @ weights
+        np.testing.assert_allclose(printed, wanted, rtol=1e-4)
 
 
 if __name__ == "__main__":

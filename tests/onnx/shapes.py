@@ -56,14 +56,18 @@ def known_results():
         "not_ascii": ("вход", "вес", "вес́", "😀", "выход"),
     }.items():
         nodes = [node("Mul"), node("Add")]
-        for n, names in zip(nodes, [(first, weight, product), (product, bias, result)], strict=True):
+        for n, names in zip(
+            nodes, [(first, weight, product), (product, bias, result)], strict=True
+        ):
             n.input[:], n.output[:], n.name = names[:2], names[2:], names[0]
         constants = {weight: w, bias: b}
         yield case(f"names_{name}", nodes, {first: x}, constants, expect=lambda _: F32([13, 28]))
 
     nodes = [node("Mul", "x w", "p"), node("Add", "p b")]
     inputs, constants = {"w": w, "b": b, "x": x}, {"w": w, "b": b}
-    listed = case("initialisers_as_inputs", nodes, inputs, constants, opset=8, expect=lambda *_: F32([13, 28]))
+    listed = case(
+        "initialisers_as_inputs", nodes, inputs, constants, opset=8, expect=lambda *_: F32([13, 28])
+    )
     listed.calls[0].inputs = [x]
     yield listed
 

@@ -10,6 +10,7 @@ awk '/^```c$/ { n = split(FILENAME, path, "/"); out = path[n] "-" FNR ".c"; next
      out { print > out }' "$root/README.md" "$root"/docs/*.md
 
 for block in *.c; do
+    ! grep -q '^#include "net.h"' "$block" || continue # tests/onnx/files.py builds it
     if grep -q '^#define PTO_TUNED' "$block"; then
         "$CC" -std=c11 "${strict[@]}" "-DPTO_TUNING=\"$PWD/$block\"" -c "$root/tests/toolchain/every_op.c"
         continue
