@@ -40,4 +40,9 @@ MODELS = {
         from_hub(MINILM, "onnx/model.onnx"),
         [Case((1, 16), 1.2), Case((1, 128), 1.05), Case((8, 128), 1.05)],
     ),
+    "minilm-int8": Model(
+        from_hub(MINILM, "onnx/model_quantized.onnx"),
+        [Case((1, 16), 1.1), Case((1, 128), 1.1), Case((8, 128), 1.1)],
+        least_cosine=0.98,
+    ),
 }

@@ -48,6 +48,7 @@ class Command(unittest.TestCase):
         mx = [name for name in table if "_mx" in name and table[name].multiplies]
         self.dev(f"bench {','.join(mx)} e2m1x2 1x6x34 --cflags=-O0")
         self.dev("bench tmatmul_block,tmatmul_block_acc,tgemv_block i4x2 1x6x34 --cflags=-O0")
+        self.dev("bench tmatmul_packed,tmatmul_packed_i7 i8 3x19x6 --cflags=-O0")
         self.dev(f"bench tquant,tdequant,tquant_block,tdequant_block i4x2 {ragged}")
         self.dev("bench tquant_mx,tdequant_mx e4m3 3x40 --cflags=-O0")
         self.dev("bench tcvt,tcvt_sat f32:i8 3x5 --offset 1")

@@ -20,6 +20,7 @@ ptogen_sources = files(
   'import/calls.c', 'import/document.c', 'import/keys.c', 'import/migrate.c', 'import/parse_expr.c',
   'import/read.c', 'import/values.c',
   'ops/evaluate.c', 'ops/formulas.c',
+  'ops/integer_products.c', 'ops/packed.c', 'ops/quantise.c', 'passes/fold_quantised.c',
   'generate.c',
 )
 ptogen_dependencies = [pto_dep, yaml, meson.get_compiler('c').find_library('m', required: false)]

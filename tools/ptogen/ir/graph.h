@@ -135,6 +135,7 @@ typedef struct step {
     int column_axis;   /* another axis that it reduces, counted from the last, or 0 */
     bool has_row_op;   /* such as a softmax */
     bool has_product;  /* a matmul */
+    int column_unit;   /* as in an op's descriptor */
     bool spans_matrix; /* its tiles must span the last two axes */
     bool whole_rows;   /* a tile must be as wide as the domain */
     bool is_serial;    /* it prints or communicates, so threads may not share it */

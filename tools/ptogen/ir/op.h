@@ -97,6 +97,7 @@ typedef struct op_def {
     bool loops_over_input; /* a nest covers its last input, not its result */
     bool needs_dense;      /* expand copies any input that is a strided view */
     bool only_moves;       /* --split-cube-vector allows it beside either kind of op */
+    int column_unit;       /* if it is set, a tile starts only at a multiple of so many columns */
     bool is_costly, is_costly_for_integers; /* a long formula, which wants a wider tile */
 
     /* Optional, and lets it join a map: its formula on pto_vf32, where $0 is the first input. */

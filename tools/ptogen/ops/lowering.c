@@ -49,6 +49,7 @@ static void replace(const lowering *l, op *o, tensor *result, int ops_before)
     ops->count -= is_last;
     o->out = out;
     o->conditions = conditions;
+    result_of(o)->data = is_last ? result->data : NULL;
 }
 
 void add_lowered(graph *g, op *o)

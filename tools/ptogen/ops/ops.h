@@ -38,6 +38,8 @@
     X(softmax) X(rmsnorm) X(layernorm)                                                             \
     /* matmul.c */                                                                                 \
     X(matmul)                                                                                      \
+    /* quantise.c, integer_products.c and packed.c */                                              \
+    X(quantize) X(dequantize) X(matmul_integer) X(packed_matmul)                                   \
     /* attention.c */                                                                              \
     X(attention)                                                                                   \
     /* basic.c */                                                                                  \

@@ -167,6 +167,11 @@ void expand(graph *g)
     check_conditions(&g->prologue);
     EACH (op, o, g->ops)
         check_conditions(o);
+    if (quantises(g)) {
+        fold_quantised(g);
+        drop_dead_ops(g);
+        lower_quantised(g);
+    }
     fold_products(g);
     drop_dead_ops(g);
     const list ops = g->ops;

@@ -115,6 +115,9 @@ static bool admit(step *s, const op *o, bool feeds_nest)
     s->column_axis = axis > 0 ? axis : s->column_axis;
     s->has_row_op |= o->def->pattern == ROW_WISE;
     s->has_product |= o->def->pattern == PRODUCT;
+    s->column_unit = o->def->column_unit ? o->def->column_unit : s->column_unit;
+    if (s->column_unit && s->tile[0])
+        return false;
     s->spans_matrix |= s->has_product || o->def->pattern == POSITIONAL;
     s->is_serial |= o->def->effect != NO_EFFECT;
     s->whole_rows |= is_column || (axis == 0 && feeds_nest) || (s->has_row_op && s->ops.count);

@@ -8,6 +8,10 @@
  */
 void expand(graph *g);
 void fold_products(graph *g);
+/* Before that, if it quantises: these make integer products, and then lower what is left. */
+bool quantises(const graph *g);
+void fold_quantised(graph *g);
+void lower_quantised(graph *g);
 /* Puts each op in a step, and has form_maps group the ops of each nest. */
 void fuse(graph *g);
 void form_maps(step *s);

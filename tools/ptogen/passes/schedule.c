@@ -15,6 +15,7 @@ enum {
     WIDEST_VIEW = INT32_MAX,
     PARALLEL_ELEMENTS = 65536, /* fewer are not worth starting threads for */
     FEWEST_PRODUCT_ROWS = 6,   /* a product of fewer rows does not fill the registers */
+    FEWEST_PACKED_ROWS = 12,   /* nor do fewer repay reading packed weights once more */
     SPILLED_BYTES = 512 << 10, /* tiles in the workspace should fit the second-level cache */
     OP_STACK_BYTES = 6 << 10,  /* what any library op but a product takes */
     FRAME_BYTES = 1 << 10,
@@ -140,9 +141,10 @@ static void shrink_nest(const step *s, schedule *plan, int64_t bytes)
 {
     enum { NARROW = 64 };
     const bool may_narrow = !s->whole_rows && !s->has_row_op;
-    while (plan->tile_bytes > bytes && (plan->rows > 1 || (may_narrow && plan->columns > 1))) {
+    const int64_t unit = s->column_unit ? s->column_unit : 1;
+    while (plan->tile_bytes > bytes && (plan->rows > 1 || (may_narrow && plan->columns > unit))) {
         if (may_narrow && (plan->columns > NARROW || plan->rows == 1))
-            set_tile(s, plan, plan->rows, (plan->columns + 1) / 2);
+            set_tile(s, plan, plan->rows, (plan->columns + 2 * unit - 1) / (2 * unit) * unit);
         else
             set_tile(s, plan, plan->rows / 2, plan->columns);
         measure(s, plan);
@@ -176,7 +178,8 @@ static void fit_stack(const graph *g, step *s)
     if (plan->stack_bytes > budget && plan->tile_bytes) {
         const schedule small = on_stack(s, budget);
         const bool starves_product =
-            s->has_product && small.rows < FEWEST_PRODUCT_ROWS && small.rows < plan->rows;
+            s->has_product && small.rows < plan->rows &&
+            small.rows < (s->column_unit ? FEWEST_PACKED_ROWS : FEWEST_PRODUCT_ROWS);
         if (s->kind == LOOP_NEST && !s->tile[0] && !starves_product &&
             small.stack_bytes <= budget) {
             *plan = small;

@@ -20,6 +20,7 @@
     /* Windows */                                                                                  \
                                                                                                    \
     /* Integers with scales */                                                                     \
+    X(quantised, "Quantised")                                                                      \
                                                                                                    \
     /* Ops that compute nothing */                                                                 \
     X(shape, "Shapes")                                                                             \

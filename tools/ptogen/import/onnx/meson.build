@@ -19,6 +19,7 @@ ptogen_sources += files(
   # Windows
 
   # Integers with scales
+  'quantised.c',
 
   # Ops that compute nothing
   'pad.c', 'rearrange.c', 'shape.c', 'slice.c',

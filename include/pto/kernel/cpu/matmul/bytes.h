@@ -43,9 +43,10 @@ PTO_INLINE_ void pto_add_k_group_(pto_reg_u32_ *sum, int rows, int vectors,
     PTO_UNROLL_ALL_
     for (int n = 0; n < PTO_ACCUMULATORS_; n++) {
         if (n < vectors) {
-            b[n] = pto_load_u32_(s->b + k * (PTO_PANEL_BYTES_ / 4) +
-                                     pto_b_offset_(pto_method_u8_i8_, false, s, n * pto_lanes_u32_),
-                                 pto_lanes_u32_);
+            b[n] = pto_load_u32_(
+                s->b + k * (PTO_PANEL_BYTES_ / 4) +
+                    pto_b_offset_(pto_method_u8_i8_, false, s, (ptrdiff_t)n * pto_lanes_u32_),
+                pto_lanes_u32_);
             PTO_PIN_(b[n]);
         }
         if (n < rows * vectors)
