@@ -49,7 +49,9 @@ def random_inputs(session: Any, sizes: Sequence[int]) -> dict[str, Array]:
         kind = onnx.TensorProto.DataType.Value(given.type[len("tensor(") : -1].upper())
         dtype = onnx.helper.tensor_dtype_to_np_dtype(kind)
         most = 1000 if given.name == "input_ids" else 100 if dtype.itemsize == 1 else 2
-        values = random.normal(size=shape) if dtype.kind == "f" else random.integers(most, size=shape)
+        values = (
+            random.normal(size=shape) if dtype.kind == "f" else random.integers(most, size=shape)
+        )
         inputs[given.name] = (np.ones(shape) if "mask" in given.name else values).astype(dtype)
     return inputs
 
@@ -113,7 +115,12 @@ class Bench:
         self.options, self.overhead, self.all_agree = options, cost_of_calling_reference(), True
 
     def run_case(
-        self, model: Model, case: Case, session: Any, ours: Mapping[str, CompiledModel], threads: int
+        self,
+        model: Model,
+        case: Case,
+        session: Any,
+        ours: Mapping[str, CompiledModel],
+        threads: int,
     ) -> str:
         inputs = random_inputs(session, case.sizes)
         wanted = session.run(None, inputs)
@@ -144,7 +151,9 @@ class Bench:
         folder /= f"{zlib.crc32(bytes(file)):08x}"  # Many models are called model.onnx.
         for threads in self.options.threads:
             flags = ["-O2", *["-fopenmp"] * (threads > 1)]
-            ours = {b: CompiledModel(file, folder, [*flags, BUILDS[b]]) for b in self.options.builds}
+            ours = {
+                b: CompiledModel(file, folder, [*flags, BUILDS[b]]) for b in self.options.builds
+            }
             if self.options.build_only:
                 continue
             session = reference_session(file, threads)
@@ -161,7 +170,11 @@ def sizes_option(text: str) -> Case:
 def main() -> int:
     parser = argparse.ArgumentParser("tools/dev bench onnx", description=__doc__)
     add = parser.add_argument
-    add("models", nargs="*", help=f"ONNX files, or some of {', '.join(MODELS)}; by default all those")
+    add(
+        "models",
+        nargs="*",
+        help=f"ONNX files, or some of {', '.join(MODELS)}; by default all those",
+    )
     add("--sizes", nargs="+", type=sizes_option, help="the symbols' values in order, as 1x16 8x128")
     add("--builds", nargs="+", choices=BUILDS, default=usual_builds())
     add("--threads", nargs="+", type=int, default=[1, 2])
