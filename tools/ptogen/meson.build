@@ -17,6 +17,7 @@ ptogen_sources = files(
   'ops/compare.c', 'ops/round.c', 'ops/select.c',
   'passes/expand.c', 'passes/fold.c', 'passes/fuse.c', 'passes/maps.c', 'passes/plan.c',
   'passes/schedule.c', 'passes/verify.c',
+  'ops/panels.c', 'passes/fold_attention.c', 'passes/fold_pieces.c', 'passes/matching.c',
   'import/calls.c', 'import/document.c', 'import/keys.c', 'import/migrate.c', 'import/parse_expr.c',
   'import/read.c', 'import/values.c',
   'ops/evaluate.c', 'ops/formulas.c',

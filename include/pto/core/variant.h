@@ -41,7 +41,8 @@ enum { PTO_TTRANS_DEFAULT = 0x200, PTO_TTRANS_VARIANTS(PTO_ENUMERATOR_) PTO_TTRA
     PTO_VARIANT_(PTO_TMATMUL_SHAPED, __VA_ARGS__)                                                  \
     PTO_VARIANT_(PTO_TMATMUL_DIRECT, __VA_ARGS__)                                                  \
     PTO_VARIANT_(PTO_TMATMUL_BLOCKED, __VA_ARGS__)                                                 \
-    PTO_VARIANT_(PTO_TMATMUL_PACKED, __VA_ARGS__)
+    PTO_VARIANT_(PTO_TMATMUL_PACKED, __VA_ARGS__)                                                  \
+    PTO_VARIANT_(PTO_TMATMUL_STREAMED, __VA_ARGS__)
 
 enum { PTO_TMATMUL_DEFAULT = 0x1000, PTO_TMATMUL_VARIANTS(PTO_ENUMERATOR_) PTO_TMATMUL_END_ };
 

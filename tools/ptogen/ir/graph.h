@@ -180,7 +180,8 @@ typedef struct {
     int64_t spill_bytes;                        /* of workspace for each thread, beside the slots */
     list moe_plans;                             /* of the ops that need one */
     int64_t given_constant_bytes, folded_bytes; /* the first limits the second */
-    map names;                                  /* of all tensors */
+    map panels; /* of constant matrices that have been laid out for a product */
+    map names;  /* of all tensors */
 } graph;
 
 /* The passes, in their order. */

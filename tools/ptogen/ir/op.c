@@ -95,6 +95,8 @@ bool updates_input(const op *o)
 
 shape domain_of(const op *o)
 {
+    if (o->def->domain)
+        return o->def->domain(o);
     return o->def->loops_over_input ? input_of(o, o->in.count - 1)->shape : result_of(o)->shape;
 }
 

@@ -1,6 +1,6 @@
 /* An op's descriptor, which holds all that ptogen knows about that kind of op. The passes and the
- * emitters read descriptors, and never ask which op they have, but for passes/fold.c. The
- * descriptors are in ops/. */
+ * emitters read descriptors, and never ask which op they have, but for those in passes/matching.h.
+ * The descriptors are in ops/. */
 #ifndef PTOGEN_OP_H
 #define PTOGEN_OP_H
 
@@ -122,6 +122,8 @@ typedef struct op_def {
 
     bool is_outlined; /* emit_calls writes a function of its own, with parameters */
 
+    /* Optional with emit_loops: the shape that those cover, if it is not the result's. */
+    shape (*domain)(const op *o);
     /* Goes with emit_loops: chooses the tile and the loops, with at most `bytes` of tiles. */
     void (*schedule)(const op *o, schedule *s, int64_t bytes);
     /* For a reduction: the code before the loop that it accumulates in, and any after it. */

@@ -7,11 +7,48 @@
 #include "ops.h"
 #include "product.h"
 
-enum { QUERIES = 24, GROUP = 16 * QUERIES, KEYS = 192, WIDEST_PACKED_HEAD = 256 };
+enum { QUERIES = 24, GROUP = 16 * QUERIES, KEYS = 192 };
+
+enum { MASK_INPUT = 3 };
+
+/* Between [..., heads, rows, width] and the order of the axes in memory, in either direction. */
+static shape by_heads(const op *o, shape s)
+{
+    if (attr(o, "interleaved")->flag && s.rank > 2) {
+        const expr *heads = s.at[s.rank - 2];
+        s.at[s.rank - 2] = s.at[s.rank - 3];
+        s.at[s.rank - 3] = heads;
+    }
+    return s;
+}
+
+static shape attention_domain(const op *o)
+{
+    return by_heads(o, result_of(o)->shape);
+}
 
 static const expr *extent_of(const op *o, int input, int axis_from_end)
 {
-    return extent_from_end(&input_of(o, input)->shape, axis_from_end);
+    const shape s = by_heads(o, input_of(o, input)->shape);
+    return extent_from_end(&s, axis_from_end);
+}
+
+static shape scores_of(const op *o)
+{
+    shape scores = attention_domain(o);
+    scores.at[scores.rank - 1] = extent_of(o, 1, 1);
+    return scores;
+}
+
+static bool check_mask(op *o)
+{
+    const tensor *mask = input_of(o, MASK_INPUT);
+    const shape scores = scores_of(o);
+    if (mask &&
+        (mask->dtype != DT_f32 || !unify(o, extent_from_end(&mask->shape, 0), extent_of(o, 1, 1))))
+        return error_at(o->where, "a mask is f32 and has a column for each key, but %s",
+                        describe_tensor(mask));
+    return !mask || check_broadcast(o, mask, &scores);
 }
 
 static bool infer_attention(graph *g, op *o)
@@ -20,12 +57,12 @@ static bool infer_attention(graph *g, op *o)
     bool fits = unify(o, extent_of(o, 0, 0), extent_of(o, 1, 0)) &&
                 unify(o, extent_of(o, 1, 1), extent_of(o, 2, 1));
     (void)g;
-    EACH (operand, in, o->in) {
-        const shape so_far = result, batch = batch_of(in->tensor->shape);
-        if (in->tensor->dtype != DT_f32)
-            return error_at(o->where, "attention takes f32, but %s; cast it",
-                            describe_tensor(in->tensor));
-        fits = fits && in->tensor->shape.rank > 1 && broadcast(o, &so_far, &batch, &result);
+    for (int k = 0; k < MASK_INPUT; k++) {
+        const tensor *t = input_of(o, k);
+        const shape so_far = result, batch = batch_of(by_heads(o, t->shape));
+        if (t->dtype != DT_f32)
+            return error_at(o->where, "attention takes f32, but %s; cast it", describe_tensor(t));
+        fits = fits && t->shape.rank > 1 && broadcast(o, &so_far, &batch, &result);
     }
     if (!fits)
         return error_at(
@@ -34,12 +71,12 @@ static bool infer_attention(graph *g, op *o)
             describe_tensor(input_of(o, 2)));
     result.at[result.rank++] = extent_of(o, 0, 1);
     result.at[result.rank++] = extent_of(o, 2, 0);
-    EACH (operand, in, o->in)
-        if (!require_nonnegative(o, minus(constant(INT32_MAX), extent_of(o, in_index, 0)),
+    for (int k = 0; k < MASK_INPUT; k++)
+        if (!require_nonnegative(o, minus(constant(INT32_MAX), extent_of(o, k, 0)),
                                  "attention takes heads of fewer than 2^31 elements"))
             return false;
     return check_scalar(o, &set_attr(o, "scale")->scalar, DT_f32) &&
-           set_result(o, 0, DT_f32, result);
+           set_result(o, 0, DT_f32, by_heads(o, result)) && check_mask(o);
 }
 
 /* With few queries or little room, the keys are read where they lie. */
@@ -82,19 +119,39 @@ static workings declare_workings(function *f, const op *o)
     return w;
 }
 
+static matrices heads_parameter(function *f, const op *o, const tensor *t, const expr *rows,
+                                const expr *columns)
+{
+    tensor heads = *t;
+    heads.shape = by_heads(o, t->shape);
+    heads.strides = by_heads(o, t->strides);
+    return matrices_parameter(f, o, &heads, rows, columns);
+}
+
 /* Declares a view of an input from that row. `rows` may be null, for all that it holds. */
 static void view_rows(function *f, const op *o, int input, const char *name, long long capacity,
                       const char *first, const char *rows)
 {
     const expr *width = input == 2 ? extent_of(o, 2, 0) : depth_of(o);
-    const matrices m =
-        matrices_parameter(f, o, input_of(o, input), extent_of(o, input > 0, 1), width);
+    const matrices m = heads_parameter(f, o, input_of(o, input), extent_of(o, input > 0, 1), width);
     line(f, "PTO_CONST_VIEW(f32, %lld, %lld) %s;", capacity,
          (long long)cap_extent(INT32_MAX, width), name);
     line(f, "pto_tview(&%s, %s, &%s, %s%s, 0);", name, m.pointer, m.layout,
          outer_coordinates(f->schedule), first);
     if (rows)
         line(f, "pto_set_valid(&%s, %s, %s);", name, rows, number_parameter(f, width));
+}
+
+static void emit_added_mask(function *f, const op *o, const workings *w, const char *scale)
+{
+    const matrices m =
+        matrices_parameter(f, o, input_of(o, MASK_INPUT), extent_of(o, 0, 1), extent_of(o, 1, 1));
+    line(f, "PTO_CONST_VIEW(f32, %d, %lld) mask;", QUERIES, w->keys);
+    line(f, "pto_tview(&mask, %s, &%s, %si, j);", m.pointer, m.layout,
+         outer_coordinates(f->schedule));
+    line(f, "pto_set_valid(&mask, ptogen_min(end - i, %d), seen);", QUERIES);
+    line(f, "pto_tmap(%s, (x0, %s), (x1, &mask), x0 * pto_vof(%s) + x1);", w->scores, w->scores,
+         scale);
 }
 
 static void emit_scores(function *f, const op *o, const workings *w)
@@ -109,8 +166,12 @@ static void emit_scores(function *f, const op *o, const workings *w)
         view_rows(f, o, 1, "seen_keys", w->keys, "j", "seen");
     }
     line(f, "pto_tmatmul%s(%s, &queries, &seen_keys);", w->packed_keys ? "" : "_nt", w->scores);
-    if (!equal(scale->number, "1"))
+    if (input_of(o, MASK_INPUT))
+        emit_added_mask(f, o, w, scalar_code(scale, DT_f32));
+    else if (!equal(scale->number, "1"))
         line(f, "pto_tmuls(%s, %s, %s);", w->scores, w->scores, scalar_code(scale, DT_f32));
+    if (!attr(o, "diagonal")->is_set)
+        return;
     line(f, "if (i + diagonal - j + 1 < seen)");
     line(f, "    pto_tmask_tri(%s, %s, i + diagonal - j, false, -INFINITY);", w->scores, w->scores);
 }
@@ -142,7 +203,7 @@ static void emit_attention(function *f, const op *o)
 {
     const schedule *s = f->schedule;
     const expr *m = extent_of(o, 0, 1), *n = extent_of(o, 1, 1);
-    const matrices out = matrices_parameter(f, o, result_of(o), m, extent_of(o, 2, 0));
+    const matrices out = heads_parameter(f, o, result_of(o), m, extent_of(o, 2, 0));
     const char *length = number_parameter(f, n);
     open_independent_loops(f);
     const int indent = f->indent;
@@ -178,21 +239,21 @@ static void emit_attention(function *f, const op *o)
 /* Those that a causal mask skips count too. */
 static const expr *attention_multiply_adds(const op *o)
 {
-    shape scores = result_of(o)->shape;
-    scores.at[scores.rank - 1] = extent_of(o, 1, 1);
+    const shape scores = scores_of(o);
     return times(element_count(&scores), plus(depth_of(o), extent_of(o, 2, 0)));
 }
 
 const op_def op_attention = {
     .name = "attention",
     .min_inputs = 3,
-    .max_inputs = 3,
+    .max_inputs = 4,
     .results = 1,
-    .attributes =
-        ATTRIBUTES({"scale", NUMBER_ATTR, .required = true}, {"diagonal", .kind = EXPR_ATTR}),
+    .attributes = ATTRIBUTES({"scale", NUMBER_ATTR, .required = true},
+                             {"diagonal", .kind = EXPR_ATTR}, {"interleaved", .kind = FLAG_ATTR}),
     .pattern = PRODUCT,
     .infer = infer_attention,
     .emit_loops = emit_attention,
+    .domain = attention_domain,
     .schedule = schedule_attention,
     .multiply_adds = attention_multiply_adds,
 };

@@ -162,7 +162,7 @@ static tensor *lower_matmul(const lowering *l, const op *o)
     tensor *a = input_of(o, 0), *b = input_of(o, 1);
     const tensor *result = result_of(o);
     if (is_lowered(o))
-        return NULL;
+        return lower_to_panels(l, o);
     op *product = derive(l, &op_matmul, reshaped(l, a, with_two_axes(a->shape)));
     add_input(product,
               b->shape.rank > 1 ? b : reshaped(l, b, (shape){2, {b->shape.at[0], constant(1)}}));
@@ -177,12 +177,10 @@ static tensor *lower_matmul(const lowering *l, const op *o)
     return activation_of(o) ? unary(l, activation_of(o), sums) : sums;
 }
 
-static const expr *matmul_multiply_adds(const op *o)
+const expr *matmul_multiply_adds(const op *o)
 {
     return times(element_count(&result_of(o)->shape), depth_of(o));
 }
-
-#define ACTIVATION_WORD(name) " " #name
 
 const op_def op_matmul = {
     .name = "matmul",
@@ -190,8 +188,7 @@ const op_def op_matmul = {
     .max_inputs = 4,
     .results = 1,
     .attributes = ATTRIBUTES({"dtype", .kind = DTYPE_ATTR}, {"transpose_b", .kind = FLAG_ATTR},
-                             {"activation", WORD_ATTR, .words = "none" ACTIVATIONS(ACTIVATION_WORD),
-                              .noun = "an activation"}),
+                             ACTIVATION_ATTRIBUTE),
     .pattern = PRODUCT,
     .infer = infer_matmul,
     .lower = lower_matmul,

@@ -24,11 +24,11 @@ static bool library_dequantises(const op *o)
 matrices matrices_parameter(function *f, const op *o, const tensor *t, const expr *rows,
                             const expr *columns)
 {
-    shape extents = result_of(o)->shape;
+    shape extents = domain_of(o);
     extents.at[extents.rank - 2] = rows;
     extents.at[extents.rank - 1] = columns;
     const shape strides = broadcast_strides(t, &extents);
-    const char *pointer = pointer_parameter(f, t, NULL, t == result_of(o));
+    const char *pointer = pointer_parameter(f, t, NULL, t->producer == o);
     return (matrices){pointer, layout_parameter(f, &extents, &strides)};
 }
 
@@ -264,14 +264,13 @@ static const char *library_product(const op *o, const schedule *s)
     return is_transposed(o) && (!s->packs || scales_of(o)) ? "pto_tmatmul_nt" : "pto_tmatmul";
 }
 
-static matrices like_result(function *f, const op *o, const tensor *t)
+matrices like_result(function *f, const op *o, const tensor *t)
 {
     const shape *whole = &result_of(o)->shape;
     return matrices_parameter(f, o, t, extent_from_end(whole, 1), extent_from_end(whole, 0));
 }
 
-/* The bias and the activation take the finished sums while those are in the cache. */
-static void emit_ending(function *f, const op *o, int64_t depth)
+void emit_bias_and_activation(function *f, const op *o)
 {
     const schedule *s = f->schedule;
     const char *sum = bias_of(o) ? "x0 + x1" : "x0";
@@ -281,7 +280,6 @@ static void emit_ending(function *f, const op *o, int64_t depth)
             appendf(&formula, "%s", sum);
         else
             appendf(&formula, "%c", *c);
-    line(f, "if (k + %lld >= %s) {", (long long)depth, number_parameter(f, depth_of(o)));
     if (bias_of(o)) {
         const matrices bias = like_result(f, o, bias_of(o));
         line(f, "PTO_CONST_VIEW(f32, %lld, %lld) bias;", (long long)s->rows, (long long)s->columns);
@@ -289,6 +287,13 @@ static void emit_ending(function *f, const op *o, int64_t depth)
              outer_coordinates(s));
     }
     line(f, "pto_tmap(&sums, (x0, &sums), %s%s);", bias_of(o) ? "(x1, &bias), " : "", formula.data);
+}
+
+/* The bias and the activation take the finished sums while those are in the cache. */
+static void emit_ending(function *f, const op *o, int64_t depth)
+{
+    line(f, "if (k + %lld >= %s) {", (long long)depth, number_parameter(f, depth_of(o)));
+    emit_bias_and_activation(f, o);
     line(f, "}");
 }
 

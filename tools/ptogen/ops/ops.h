@@ -38,6 +38,8 @@
     X(softmax) X(rmsnorm) X(layernorm)                                                             \
     /* matmul.c */                                                                                 \
     X(matmul)                                                                                      \
+    /* panels.c */                                                                                 \
+    X(matmul_panels)                                                                               \
     /* quantise.c, integer_products.c and packed.c */                                              \
     X(quantize) X(dequantize) X(matmul_integer) X(packed_matmul)                                   \
     /* attention.c */                                                                              \

@@ -5,6 +5,14 @@
 #include "../emit/nest.h"
 
 #define ACTIVATIONS(X) X(relu) X(gelu) X(gelu_tanh) X(silu) X(sigmoid) X(tanh)
+#define ACTIVATION_WORD(name) " " #name
+#define ACTIVATION_ATTRIBUTE                                                                       \
+    {                                                                                              \
+        "activation", WORD_ATTR, .words = "none" ACTIVATIONS(ACTIVATION_WORD),                     \
+                                 .noun = "an activation"                                           \
+    }
+
+enum { WIDEST_PACKED_HEAD = 256 }; /* an attention reads wider keys where they lie */
 
 /* A matmul's inputs are a and b, then scales if b is quantised, and then perhaps a bias. Each of
  * these is null if the op has none. */
@@ -13,6 +21,7 @@ tensor *bias_of(const op *o);
 const op_def *activation_of(const op *o);
 
 const expr *depth_of(const op *o);
+const expr *matmul_multiply_adds(const op *o);
 /* How many of K share a scale, or 0 if all do. */
 int64_t group_of(const op *o);
 /* Whether `groups` scales can share that depth, in groups that a matmul takes. */
@@ -28,9 +37,15 @@ typedef struct {
     const char *pointer, *layout;
 } matrices;
 
-/* The tensor as matrices of rows x columns, repeated over the batch axes of the op's result. */
+/* The tensor as matrices of rows x columns, repeated over the batch axes of the op's domain. */
 matrices matrices_parameter(function *f, const op *o, const tensor *t, const expr *rows,
                             const expr *columns);
+matrices like_result(function *f, const op *o, const tensor *t);
+/* Applies them to the view `sums`, which is the schedule's tile at (i, j). */
+void emit_bias_and_activation(function *f, const op *o);
+
+/* In panels.c. The same product with its b laid out, or null unless that is a constant matrix. */
+tensor *lower_to_panels(const struct lowering *l, const op *o);
 
 /* In matmul_loops.c. */
 void schedule_matmul(const op *o, schedule *s, int64_t bytes);

@@ -167,6 +167,8 @@ void expand(graph *g)
     check_conditions(&g->prologue);
     EACH (op, o, g->ops)
         check_conditions(o);
+    fold_pieces(g);
+    drop_dead_ops(g);
     if (quantises(g)) {
         fold_quantised(g);
         drop_dead_ops(g);

@@ -1,44 +1,8 @@
 /* The start of expand: folds into each matmul the ops that only prepare its b or finish its sums,
- * and makes one attention op of a masked softmax between two matmuls. This is the one pass that
- * matches ops by name. A folded op stays in the graph, and is dropped unless something else needs
- * it.
- *
- * Folding makes a read happen later, so it is never done for memory that can change. */
-#include "../ir/effects.h"
-#include "../ops/lowering.h"
+ * and finds attentions. */
 #include "../ops/product.h"
+#include "matching.h"
 #include "passes.h"
-
-#include <math.h>
-#include <stdlib.h>
-
-/* The op that makes `t`, if it is of that kind and may be folded into `user`. */
-static op *made_by(const op_def *def, const tensor *t, const op *user)
-{
-    op *o = t ? t->producer : NULL;
-    if (!o || o->def != def || (o->scope && o->scope != user->scope))
-        return NULL;
-    EACH (operand, in, o->in)
-        if (in->tensor && is_mutable(in->tensor))
-            return NULL;
-    return o;
-}
-
-/* The same, for an op that is too costly to do twice. */
-static op *made_only_for(const op_def *def, const tensor *t, const op *user)
-{
-    return t && t->users.count == 1 && !t->is_output ? made_by(def, t, user) : NULL;
-}
-
-/* What a folded op waits for and checks is now up to `o`. */
-static void take_over(op *o, const op *folded)
-{
-    EACH (op, earlier, folded->after)
-        append(&o->after, earlier);
-    EACH (condition, c, folded->conditions)
-        append(&o->conditions, c);
-    o->label = o->label ? o->label : folded->label;
-}
 
 static void set_right(op *product, tensor *b)
 {
@@ -134,14 +98,6 @@ static bool has_ending(const op *product)
     return bias_of(product) || activation_of(product);
 }
 
-/* Makes `o` an op of another kind with no inputs, which keeps its result and its place. */
-static void turn_into(op *o, const op_def *def)
-{
-    o->def = def;
-    o->attributes = new_op(def, o->where)->attributes;
-    o->in = (list){0};
-}
-
 static bool is_activation(const op *o)
 {
 #define IS_ACTIVATION(name) || o->def == &op_##name
@@ -178,55 +134,6 @@ static bool fold_ending(op *o, int side)
     return true;
 }
 
-/* If a mul or a div scales a tensor by an ordinary number, returns the tensor and gives the factor.
- */
-static tensor *scaled_input(const op *o, const char **factor)
-{
-    const int side = input_of(o, 0) != NULL;
-    const char *number = ((const operand *)o->in.items[side])->number;
-    if (!number || (o->def == &op_div && !side))
-        return NULL;
-    const float given = strtof(number, NULL), ratio = o->def == &op_div ? 1 / given : given;
-    *factor = o->def == &op_div ? format("%.9g", (double)ratio) : number;
-    return isnormal(ratio) ? input_of(o, !side) : NULL;
-}
-
-static bool is_plain_f32(const op *product, bool transposed)
-{
-    bool is = !has_ending(product) && !product->scope && result_of(product)->dtype == DT_f32 &&
-              attr(product, "transpose_b")->flag == transposed;
-    EACH (operand, in, product->in)
-        is &= in->tensor->dtype == DT_f32 && in->tensor->shape.rank > 1;
-    return is;
-}
-
-static void fold_attention(op *o)
-{
-    const op *softmax = made_only_for(&op_softmax, input_of(o, 0), o);
-    const op *mask = softmax ? made_only_for(&op_causal_mask, input_of(softmax, 0), o) : NULL;
-    if (!mask || !is_plain_f32(o, false) || !equal(attr(mask, "value")->scalar.number, "-inf") ||
-        attr(softmax, "axis")->axes != 1U << (input_of(o, 0)->shape.rank - 1))
-        return;
-    const op *scaling = made_only_for(&op_mul, input_of(mask, 0), o);
-    const char *scale = "1";
-    scaling = scaling ? scaling : made_only_for(&op_div, input_of(mask, 0), o);
-    const op *scores =
-        made_only_for(&op_matmul, scaling ? scaled_input(scaling, &scale) : input_of(mask, 0), o);
-    if (!scores || !is_plain_f32(scores, true))
-        return;
-    tensor *values = input_of(o, 1);
-    turn_into(o, &op_attention);
-    add_input(o, input_of(scores, 0));
-    add_input(o, input_of(scores, 1));
-    add_input(o, values);
-    set_attr(o, "scale")->scalar.number = scale;
-    set_attr(o, "diagonal")->expr = attr(mask, "diagonal")->expr;
-    const op *const folded[] = {softmax, mask, scaling, scores};
-    for (int k = 0; k < COUNT_OF(folded); k++)
-        if (folded[k])
-            take_over(o, folded[k]);
-}
-
 void fold_products(graph *g)
 {
     const list ops = g->ops;
@@ -237,9 +144,11 @@ void fold_products(graph *g)
             while (fold_transpose(o) || fold_cast(o))
                 continue;
             fold_dequantise(g, o);
-            fold_attention(o);
+            fold_attention(g, o);
         } else if (o->def == &op_add) {
             (void)(fold_ending(o, 0) || fold_ending(o, 1));
+        } else if (o->def == &op_transpose) {
+            fold_heads(o);
         } else if (is_activation(o)) {
             fold_ending(o, 0);
         }

@@ -4,9 +4,10 @@
 
 #include "../ir/op.h"
 
-/* Leaves only live ops that tile ops or a few library calls can do. It starts with fold_products.
+/* Leaves only live ops that tile ops or a few library calls can do. It starts with the other two.
  */
 void expand(graph *g);
+void fold_pieces(graph *g);
 void fold_products(graph *g);
 /* Before that, if it quantises: these make integer products, and then lower what is left. */
 bool quantises(const graph *g);

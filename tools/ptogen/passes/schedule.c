@@ -233,10 +233,12 @@ static void schedule_own_loops(const graph *g, step *s)
 static int64_t parallel_threshold(const step *s)
 {
     enum { DEEP = 256, PARALLEL_SUMS = 4096 };
-    const expr *depth =
-        s->kind == OWN_LOOPS ? extent_from_end(&input_of(s->ops.items[0], 0)->shape, 0) : NULL;
-    return depth && is_constant(depth) && constant_value(depth) >= DEEP ? PARALLEL_SUMS
-                                                                        : PARALLEL_ELEMENTS;
+    const op *o = s->ops.items[0];
+    const expr *sums = element_count(&s->domain);
+    const expr *depth = s->kind == OWN_LOOPS && o->def->multiply_adds && !equals(sums, 0)
+                            ? exact_quotient(o->def->multiply_adds(o), sums)
+                            : NULL;
+    return depth && cap_extent(DEEP, depth) == DEEP ? PARALLEL_SUMS : PARALLEL_ELEMENTS;
 }
 
 static void schedule_step(const graph *g, step *s)

@@ -6,6 +6,7 @@
  *   mmla.h           both, for AArch64's matrix instructions
  *   stage.h, pack.h  a and b in the forms that those read
  *   blocked.h        the loops around them
+ *   streamed.inc     the loops for a b that was laid out beforehand
  *   dots.h           the loops for few rows and a b that is N x K, around dot_step.h
  */
 #ifndef PTO_KERNEL_CPU_MATMUL_CHOOSE_H_
@@ -29,6 +30,12 @@ PTO_INLINE_ bool pto_is_plain_product_(const pto_product_ *p)
 {
     return !(p->a.kind & (PTO_BOXED | PTO_COL_MAJOR)) && !(p->b.kind & PTO_COL_MAJOR) &&
            p->form != PTO_BY_TRANSPOSE_;
+}
+
+PTO_INLINE_ bool pto_suits_streaming_(int method, const pto_product_ *p)
+{
+    return p->variant == PTO_TMATMUL_STREAMED && PTO_B_BITS_(method) >= 32 &&
+           pto_is_plain_product_(p) && !(p->b.kind & PTO_BOXED);
 }
 
 PTO_INLINE_ bool pto_suits_constant_code_(int method, const pto_product_ *p)

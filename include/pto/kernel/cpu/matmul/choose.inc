@@ -2,6 +2,7 @@
 
 #ifndef PTO_PACKED_BY_
 #include "microkernel.inc"
+#include "streamed.inc"
 #endif
 
 PTO_NOINLINE_ void pto_method_(multiply_dots)(const pto_product_ *p,
@@ -75,6 +76,10 @@ PTO_INLINE_ bool pto_method_(multiply_by)(const pto_product_ *p, const pto_facto
     if (pto_is_empty_(&p->d))
         return true;
 #ifndef PTO_PACKED_BY_
+    if (pto_suits_streaming_(method, p)) {
+        pto_method_(multiply_streamed)(p);
+        return true;
+    }
     if (pto_suits_constant_code_(method, p)) {
         pto_method_(multiply_constant)(p);
         return true;

@@ -32,6 +32,31 @@ typedef struct {
 
 typedef void pto_panel_function_(const pto_gemm_panel_ *);
 
+/* Asks for memory from `offset` past `start`, `step` bytes further for each k-group. */
+typedef struct {
+    const char *start;
+    ptrdiff_t offset, step;
+} pto_prefetcher_;
+
+PTO_INLINE_ void pto_prefetch_step_(pto_prefetcher_ *ahead)
+{
+    if (!ahead)
+        return;
+    pto_prefetch_at_(ahead->start, ahead->offset);
+    ahead->offset += ahead->step;
+}
+
+/* A streamed b has rows of so many bytes, and is taken so many rows at a time. */
+#define PTO_STRIP_ROW_BYTES_ 128
+#define PTO_STRIP_DEPTH_ 512
+
+/* How many of its vectors meet that many rows of a at once. */
+PTO_INLINE_ int pto_strip_vectors_(int rows)
+{
+    const int wanted = rows > 2 ? PTO_NR_VECTORS_ : PTO_WIDE_VECTORS_ / rows;
+    return (int)pto_min_(wanted, PTO_STRIP_ROW_BYTES_ / PTO_VEC_BYTES_);
+}
+
 /* A tile that is not boxed, seen as its transpose. */
 PTO_INLINE_ pto_operand_ pto_transposed_(pto_operand_ t)
 {

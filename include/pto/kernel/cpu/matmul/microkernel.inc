@@ -65,9 +65,10 @@ PTO_INLINE_ PTO_REG_ pto_method_(multiply_add)(PTO_REG_ a, PTO_REG_ b, PTO_REG_ 
 #endif
 }
 
-/* `rows` and `vectors` are constants, so that the sums are registers. */
-PTO_INLINE_ void pto_method_(microkernel)(bool in_rows, const pto_gemm_panel_ *s, ptrdiff_t row,
-                                          int rows, int vectors)
+/* `rows` and `vectors` are constants, so that the sums are registers. `ahead` may be null. */
+PTO_INLINE_ void pto_method_(prefetching_microkernel)(bool in_rows, const pto_gemm_panel_ *s,
+                                                      ptrdiff_t row, int rows, int vectors,
+                                                      pto_prefetcher_ *ahead)
 {
     const int method = pto_method_(method);
     const ptrdiff_t lanes = pto_compute_(lanes), last = s->cols - (vectors - 1) * lanes;
@@ -82,6 +83,7 @@ PTO_INLINE_ void pto_method_(microkernel)(bool in_rows, const pto_gemm_panel_ *s
 #pragma clang loop unroll(disable)
 #endif
     for (ptrdiff_t group = 0; group < s->groups; group++, a += s->a_group, b += s->b_group) {
+        pto_prefetch_step_(ahead);
         PTO_UNROLL_ALL_
         for (ptrdiff_t part = 0; part < PTO_PARTS_(method); part++) {
             if (part > 0 && !in_rows) /* Load b again: no register is free to keep it. */
@@ -109,6 +111,12 @@ PTO_INLINE_ void pto_method_(microkernel)(bool in_rows, const pto_gemm_panel_ *s
             sum[k] += pto_compute_(load)(s->c + ((row + k / vectors) * s->c_row + at), count);
         pto_compute_(store)(s->d + ((row + k / vectors) * s->d_row + at), sum[k], count);
     }
+}
+
+PTO_INLINE_ void pto_method_(microkernel)(bool in_rows, const pto_gemm_panel_ *s, ptrdiff_t row,
+                                          int rows, int vectors)
+{
+    pto_method_(prefetching_microkernel)(in_rows, s, row, rows, vectors, 0);
 }
 
 /* For constant extents: the fewest calls of the microkernel, with nearly equal numbers of rows. */
