@@ -22,7 +22,7 @@ from compiled_model import Array, CompiledModel, reference_session
 from model_list import MODELS, Case, Model, from_file
 
 PEER = "ONNX Runtime"
-BURST_SECONDS, TOLERANCE = 0.03, 1e-4
+BURST_SECONDS, TOLERANCE = 0.1, 1e-4
 BUILDS = {"avx2": "-march=x86-64-v3", "avx512": "-march=x86-64-v4", "native": "-march=native"}
 
 Call = Callable[[], object]
@@ -83,7 +83,7 @@ def race(calls: Mapping[str, Call], seconds: float, threads: int = 1) -> dict[st
             if threads > 1:
                 wait_for_idle_threads()
             marks = [time.perf_counter()]
-            while marks[-1] - marks[0] < BURST_SECONDS * (3 if len(marks) < 3 else 1):
+            while marks[-1] - marks[0] < BURST_SECONDS:
                 call()
                 marks.append(time.perf_counter())
             times[name] += np.diff(marks[len(marks) > 2 :]).tolist()

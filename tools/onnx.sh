@@ -36,6 +36,12 @@ onnx_bench() {
     onnx_python_in "$caller" "$PWD/bench/models.py" --work "$onnx/bench" "$@"
 }
 
+# with_minilm SCRIPT ARGUMENT...: runs a script that builds examples/embeddings, by default for this CPU.
+with_minilm() {
+    need_ptogen >&2
+    CFLAGS=${CFLAGS-$(native_flag)} PYTHONPATH=$PWD/examples/embeddings onnx_python "$@"
+}
+
 # All of ONNX's own tests, of which onnx_test takes a share.
 onnx_test_all() {
     need_ptogen >&2
@@ -46,6 +52,10 @@ onnx_test() {
     need_ptogen >&2
     onnx_python tests/onnx/files.py "$PTOGEN" -q
     onnx_python tests/onnx/shapes.py "$PTOGEN" --sanitize
+    need_packages clang >&2
+    onnx_python tests/onnx/weights.py "$PTOGEN" -q
+    onnx_python tests/onnx/products.py "$PTOGEN" --sanitize
+    with_minilm tests/onnx/minilm.py -q
     onnx_python tests/onnx/operators.py "$PTOGEN" --sanitize --expanded --sample 240
     onnx_python tests/onnx/formulas.py "$PTOGEN" --sanitize
     onnx_python tests/onnx/chains.py "$PTOGEN" --sanitize

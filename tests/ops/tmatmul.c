@@ -182,3 +182,24 @@ TEST_FIXED(i32, i8, 5, 19, 8, ROW_MAJOR)
     }
 TEST_VARIANTS(f32, f32, 9, 16, 7)
 TEST_VARIANTS(i32, i8, 9, 16, 12)
+
+/* A dense b of 128 bytes a row has microkernels of its own, for each count of rows that is left. */
+#define TEST_STREAMED(dt, N)                                                                       \
+    Test(tmatmul_with, streams_##dt##_panels)                                                      \
+    {                                                                                              \
+        for (int rows = 1; rows <= 17; rows++) {                                                   \
+            const int64_t mnk[] = {rows, N, rows % 5 ? 3 * rows - 2 : 1027};                       \
+            product p = make_product(dt, dt, dt, mnk, false, NOTHING, rows);                       \
+            p.b = operand(FENCE_SLOTS, dt, mnk[2], N, rows, p.exact);                              \
+            PTO_VIEW(dt, 17, 1027) a;                                                              \
+            PTO_VIEW(dt, 1027, N) b;                                                               \
+            PTO_VIEW(dt, 17, N) dst;                                                               \
+            BIND(&a, dt, &p.a);                                                                    \
+            BIND(&b, dt, &p.b);                                                                    \
+            BIND(&dst, dt, &p.dst);                                                                \
+            pto_tmatmul_with(PTO_TMATMUL_STREAMED, &dst, &a, &b);                                  \
+            check_product(&p);                                                                     \
+        }                                                                                          \
+    }
+TEST_STREAMED(f32, 32)
+TEST_STREAMED(f64, 16)

@@ -61,7 +61,7 @@ static void describe_ragged_tile(text *out, const step *s)
         known &= divides;
     }
     if (!known)
-        appendf(out, "    line %d: %s %s %s\n", first->where.line, tile_text(s),
+        appendf(out, "    %s: %s %s %s\n", place_text(first->where), tile_text(s),
                 ragged ? "does not divide" : "may not divide", shape_text(&domain));
 }
 

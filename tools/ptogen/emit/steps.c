@@ -25,7 +25,7 @@ static void emit_comment(emitter *e, const op *o)
                                            o->out.count ? " = " : "", o->def->name,
                                            string_of(&inputs), o->in.count > 8 ? ", ..." : "");
     line(
-        &e->code.run, "/* line %d: %s */", o->where.line,
+        &e->code.run, "/* %s: %s */", comment_text(place_text(o->where)),
         comment_text(format("%s%s%s%s", what, o->scope ? format(", in scope %s", o->scope->id) : "",
                             o->label ? ": " : "", o->label ? o->label : "")));
 }

@@ -152,3 +152,8 @@ const char *suggestion(const char *wrong, const list *names)
     }
     return nearest ? format("; did you mean %s?", quoted(nearest)) : "";
 }
+
+const char *place_text(place where)
+{
+    return where.subject ? where.subject : format("line %d", where.line);
+}

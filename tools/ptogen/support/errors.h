@@ -14,6 +14,9 @@ typedef struct {
 
 #define WHOLE_FILE ((place){0})
 
+/* Its subject, or as "line 3". */
+const char *place_text(place where);
+
 /* fatal_error jumps here. */
 extern jmp_buf on_fatal_error;
 
