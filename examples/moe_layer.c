@@ -52,32 +52,43 @@ static void route(int32_t *ids, float *weights, const token_tile *x, int experts
     }
 }
 
-/* rows = relu(rows * up) * down */
-static void run_expert(float *rows, int64_t count, int expert)
+/* results = relu(x * up) * down, where x is the rows of the table that the indices name. */
+static void run_expert(float *results, const float *table, const pto_layout *table_layout,
+                       const int32_t *indices, int64_t count, int expert)
 {
-    const pto_layout batch = pto_dense(count, HIDDEN);
+    const pto_layout batch = pto_dense(count, HIDDEN), list = pto_dense(count, 1);
     PTO_TILE(f32, HIDDEN, INNER) up;
     PTO_TILE(f32, INNER, HIDDEN) down;
+    PTO_TILE_DYN(i32, ROWS, 1) which;
+    PTO_TILE_DYN(f32, ROWS, HIDDEN) x;
     PTO_TILE_DYN(f32, ROWS, INNER) inner;
     PTO_VIEW(f32, ROWS, HIDDEN) some;
     FILL(&up, 2 * expert);
     FILL(&down, 2 * expert + 1);
     for (int64_t i = 0; i < count; i += ROWS) {
-        pto_tview(&some, rows, &batch, i, 0);
-        pto_tmatmul(&inner, &some, &up);
+        pto_tload(&which, indices, &list, i, 0);
+        pto_mgather(&x, table, table_layout, &which);
+        pto_tmatmul(&inner, &x, &up);
         pto_trelu(&inner, &inner);
+        pto_tview(&some, results, &batch, i, 0);
         pto_tmatmul(&some, &inner, &down);
     }
 }
 
-static pto_status run_layer(pto_moe *plan, pto_moe_batch *batch, float *out,
-                            const pto_moe_tokens *tokens, const float *weights)
+/* The experts read each token where it has arrived, so no batch of copies is made. */
+static pto_status run_layer(pto_moe *plan, int ranks, float *out, const pto_moe_tokens *tokens,
+                            const float *weights)
 {
-    float *rows = batch->rows;
-    TRY(pto_moe_dispatch(plan, batch, tokens));
-    for (int e = 0; e < pto_moe_local_experts(plan); rows += (ptrdiff_t)batch->counts[e++] * HIDDEN)
-        run_expert(rows, batch->counts[e], pto_moe_first_expert(plan) + e);
-    return pto_moe_combine(plan, out, batch->rows, weights);
+    enum { MOST_ROWS = MOST_EXPERTS / PER_RANK * TOKENS * TOP_K };
+    const pto_layout table = pto_dense(ranks * TOKENS, HIDDEN);
+    int32_t indices[MOST_ROWS], counts[PER_RANK];
+    float results[MOST_ROWS][HIDDEN];
+    pto_moe_places places = {.indices = indices, .counts = counts, .capacity = MOST_ROWS};
+    TRY(pto_moe_dispatch_places(plan, &places, tokens));
+    for (int e = 0, row = 0; e < pto_moe_local_experts(plan); row += counts[e++])
+        run_expert(results[row], places.table, &table, indices + row, counts[e],
+                   pto_moe_first_expert(plan) + e);
+    return pto_moe_combine(plan, out, results, weights);
 }
 
 static double dot(const float *x, int seed, int col)
@@ -126,10 +137,9 @@ static size_t heap_for(int ranks)
 static pto_status run(pto_world *w, void *unused)
 {
     const pto_moe_config config = config_for(pto_ranks(w));
-    const int64_t most = pto_moe_max_rows(&config, pto_ranks(w)),
-                  count = TOKENS - pto_rank(w) * 7 % (TOKENS + 1);
+    const int64_t count = TOKENS - pto_rank(w) * 7 % (TOKENS + 1);
     token_tile x;
-    int32_t ids[TOKENS][TOP_K], counts[PER_RANK];
+    int32_t ids[TOKENS][TOP_K];
     float weights[TOKENS][TOP_K], out[TOKENS][HIDDEN];
     pto_moe plan;
     (void)unused;
@@ -139,10 +149,7 @@ static pto_status run(pto_world *w, void *unused)
 
     TRY(pto_moe_init(&plan, w, &config));
     const pto_moe_tokens tokens = {.rows = x.data, .ids = ids[0], .count = count};
-    pto_moe_batch batch = {
-        .rows = malloc((size_t)most * sizeof out[0]), .counts = counts, .capacity = most};
-    const pto_status status = run_layer(&plan, &batch, out[0], &tokens, weights[0]);
-    free(batch.rows);
+    const pto_status status = run_layer(&plan, pto_ranks(w), out[0], &tokens, weights[0]);
     for (int token = 0; !status && token < count; token++)
         if (!is_token_right(out[token], x.data[token], ids[token], config.experts))
             pto_world_abort(w, PTO_ABORTED, "token %d differs from the reference", token);

@@ -1,5 +1,6 @@
+#include "collectives.h"
+
 #include "../support/support.h"
-#include "scenario.h"
 
 #include <math.h>
 
@@ -22,50 +23,67 @@ static int32_t combined(const pto_world *w, int combine, int part, int64_t k, in
     return result;
 }
 
-static pto_status run_kind(pto_world *w, int kind, int root, int combine, int32_t *dst,
-                           int32_t *src, int64_t count)
+static pto_status run_collective(pto_world *w, collective c, int32_t *dst, int32_t *src)
 {
-    switch (kind) {
-    case 0:
+    const bool is_root = pto_rank(w) == c.root;
+    switch (c.kind) {
+    case BROADCAST:
         return pto_shmem_broadcast(
-            w, root, (int32_t *)memmove(dst, src, sizeof *src * (size_t)count), count);
-    case 1: return pto_shmem_gather(w, root, pto_rank(w) == root ? dst : NULL, src, count);
-    case 2: return pto_shmem_scatter(w, root, dst, pto_rank(w) == root ? src : NULL, count);
-    case 3: return pto_shmem_allgather(w, dst, src, count);
-    case 4: return pto_shmem_alltoall(w, dst, src, count);
-    case 5: return pto_shmem_reduce(w, root, combine, dst, src, count);
-    case 6: return pto_shmem_reduce_scatter(w, combine, dst, src, count);
+            w, c.root, (int32_t *)memmove(dst, src, sizeof *src * (size_t)c.count), c.count);
+    case GATHER: return pto_shmem_gather(w, c.root, is_root ? dst : NULL, src, c.count);
+    case SCATTER: return pto_shmem_scatter(w, c.root, dst, is_root ? src : NULL, c.count);
+    case ALLGATHER: return pto_shmem_allgather(w, dst, src, c.count);
+    case ALLTOALL: return pto_shmem_alltoall(w, dst, src, c.count);
+    case REDUCE: return pto_shmem_reduce(w, c.root, c.combine, dst, src, c.count);
+    case REDUCE_SCATTER: return pto_shmem_reduce_scatter(w, c.combine, dst, src, c.count);
     default:
-        return pto_shmem_allreduce_with(PTO_ALLREDUCE_DEFAULT + kind - 7, w, combine, dst, src,
-                                        count);
+        return pto_shmem_allreduce_with(PTO_ALLREDUCE_DEFAULT + (int)c.kind - ALLREDUCE, w,
+                                        c.combine, dst, src, c.count);
     }
+}
+
+static int32_t expected_of(const pto_world *w, collective c, int64_t k)
+{
+    const int self = pto_rank(w);
+    if (c.kind >= REDUCE)
+        return combined(w, c.combine, c.kind == REDUCE_SCATTER ? self : 0, k, c.round);
+    return value_of(c.kind == BROADCAST || c.kind == SCATTER ? c.root : (int)(k / c.count),
+                    c.kind == SCATTER || c.kind == ALLTOALL ? self : 0, k % c.count, c.round);
+}
+
+void check_collective(pto_world *w, collective c)
+{
+    const int self = pto_rank(w), ranks = pto_ranks(w);
+    const int parts = (c.kind == GATHER || c.kind == REDUCE) && self != c.root        ? 0
+                      : c.kind == GATHER || c.kind == ALLGATHER || c.kind == ALLTOALL ? ranks
+                                                                                      : 1;
+    int32_t *src = calloc(2 * (size_t)(ranks * c.count) + 1, sizeof *src);
+    CHECK(src);
+    int32_t *apart = src + ranks * c.count;
+    int32_t *dst = c.round % 2 && (c.kind == ALLTOALL || c.kind == REDUCE || c.kind >= ALLREDUCE)
+                       ? src
+                       : apart;
+    for (int64_t k = 0; k < ranks * c.count; k++)
+        src[k] = value_of(self, (int)(k / c.count), k % c.count, c.round);
+    apart[parts * c.count] = 12345;
+    MUST(run_collective(w, c, dst, src));
+    CHECK(apart[parts * c.count] == 12345);
+    for (int64_t k = 0; k < parts * c.count; k++)
+        CHECK(dst[k] == expected_of(w, c, k));
+    free(src);
 }
 
 /* Collectives of every kind follow one another with no barrier, while the ranks drift apart. */
 SCENARIO(collectives_run_back_to_back, ANY_RANKS, 256)
 {
-    int32_t *src = private_block(sizeof(int32_t[MOST_RANKS * LONGEST])),
-            *apart = private_block(sizeof(int32_t[MOST_RANKS * LONGEST + 1]));
-    const int self = pto_rank(w), ranks = pto_ranks(w);
     for (int round = 0; round < 200; round++) {
-        const int kind = (int)agreed_between(0, 9), root = (int)agreed_between(0, ranks - 1),
-                  combine = PTO_ADD + (int)agreed_between(0, 2);
-        const int64_t count = agreed_between(0, round % 4 ? 70 : LONGEST);
-        const int parts = (kind == 1 || kind == 5) && self != root ? 0
-                          : kind == 1 || kind == 3 || kind == 4    ? ranks
-                                                                   : 1;
-        int32_t *dst = round % 2 && (kind == 4 || kind == 5 || kind >= 7) ? src : apart;
-        for (int64_t k = 0; k < ranks * count; k++)
-            src[k] = value_of(self, (int)(k / count), k % count, round);
-        apart[parts * count] = 12345;
-        sleep_ms(round % 50 == self);
-        MUST(run_kind(w, kind, root, combine, dst, src, count));
-        CHECK(apart[parts * count] == 12345);
-        for (int64_t k = 0; k < parts * count; k++)
-            CHECK(dst[k] == (kind >= 5
-                                 ? combined(w, combine, kind == 6 ? self : 0, k, round)
-                                 : value_of(kind == 0 || kind == 2 ? root : (int)(k / count),
-                                            kind == 2 || kind == 4 ? self : 0, k % count, round)));
+        collective c = {.round = round};
+        c.kind = (collective_kind)agreed_between(0, COLLECTIVE_KINDS - 1);
+        c.root = (int)agreed_between(0, pto_ranks(w) - 1);
+        c.combine = PTO_ADD + (int)agreed_between(0, 2);
+        c.count = agreed_between(0, round % 4 ? 70 : LONGEST);
+        sleep_ms(round % 50 == pto_rank(w));
+        check_collective(w, c);
     }
 }
 
@@ -83,7 +101,22 @@ static float uneven(int rank, int k)
     return ldexpf((float)((k * 37 + rank * 101) % 255 - 127), (k + 5 * rank) % 23 - 11);
 }
 
-/* Sums that depend on their order must have the bits of the sum in the order of the ranks. */
+void check_bits_of_sums(pto_world *w, float *wide, pto_bf16 *narrow, int count)
+{
+    for (int variant = PTO_ALLREDUCE_ONE_SHOT; variant <= PTO_ALLREDUCE_TWO_SHOT; variant++) {
+        for (int k = 0; k < count; k++)
+            narrow[k].bits = encode_half(wide[k] = uneven(pto_rank(w), k), 7);
+        MUST(pto_shmem_allreduce_with(variant, w, PTO_ADD, wide, wide, count));
+        MUST(pto_shmem_allreduce_with(variant, w, PTO_ADD, narrow, narrow, count));
+        for (int k = 0; k < count; k++) {
+            float sum = 0;
+            for (int rank = 0; rank < pto_ranks(w); rank++)
+                sum += uneven(rank, k);
+            CHECK(wide[k] == sum && narrow[k].bits == encode_half(sum, 7));
+        }
+    }
+}
+
 SCENARIO(every_rank_and_variant_gives_the_same_bits, ANY_RANKS, USUAL_STAGING)
 {
     enum { COUNT = 50001 };
@@ -91,18 +124,7 @@ SCENARIO(every_rank_and_variant_gives_the_same_bits, ANY_RANKS, USUAL_STAGING)
     float *wide = (float *)shared_block(w, sizeof(float[COUNT + 128])) + (ptrdiff_t)8 * pto_rank(w);
     pto_bf16 *narrow = shared_block(w, sizeof(pto_bf16[COUNT]));
     narrow = pto_rank(w) ? private_block(sizeof(pto_bf16[COUNT])) : narrow;
-    for (int variant = PTO_ALLREDUCE_ONE_SHOT; variant <= PTO_ALLREDUCE_TWO_SHOT; variant++) {
-        for (int k = 0; k < COUNT; k++)
-            narrow[k].bits = encode_half(wide[k] = uneven(pto_rank(w), k), 7);
-        MUST(pto_shmem_allreduce_with(variant, w, PTO_ADD, wide, wide, COUNT));
-        MUST(pto_shmem_allreduce_with(variant, w, PTO_ADD, narrow, narrow, COUNT));
-        for (int k = 0; k < COUNT; k++) {
-            float sum = 0;
-            for (int rank = 0; rank < pto_ranks(w); rank++)
-                sum += uneven(rank, k);
-            CHECK(wide[k] == sum && narrow[k].bits == encode_half(sum, 7));
-        }
-    }
+    check_bits_of_sums(w, wide, narrow, COUNT);
 }
 
 SCENARIO(a_barrier_holds_every_rank, ANY_RANKS, USUAL_STAGING)

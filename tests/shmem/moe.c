@@ -107,10 +107,31 @@ static void check_sums(pto_world *w, const layer *l, const routing *r)
         }
 }
 
-static void dispatch_by(pto_world *w, int way, pto_moe *plan, pto_moe_batch *batch,
+/* Makes the batch from the places. */
+static void dispatch_places(pto_world *w, bool whole, layer *l, pto_moe_batch *batch,
+                            const pto_moe_tokens *tokens)
+{
+    int32_t indices[MOST_ROWS];
+    pto_moe_places places = {indices, batch->info, batch->counts, batch->capacity, 0, NULL, NULL};
+    MUST(whole ? PTO_OK : pto_moe_dispatch_send(&l->plan, tokens));
+    MUST(whole ? pto_moe_dispatch_places(&l->plan, &places, tokens)
+               : pto_moe_dispatch_receive_places(&l->plan, &places));
+    CHECK(!places.scales);
+    for (int64_t row = 0; row < places.total; row++) {
+        CHECK(indices[row] == l->info[row][0] * MOST_TOKENS + l->info[row][1]);
+        memcpy(place_in(&l->rows, row, 0), (const char *)places.table + indices[row] * l->rows.step,
+               (size_t)l->rows.step);
+    }
+    batch->total = places.total;
+}
+
+static void dispatch_by(pto_world *w, int way, layer *l, pto_moe_batch *batch,
                         const pto_moe_tokens *tokens)
 {
-    if (way == 0) {
+    pto_moe *plan = &l->plan;
+    if (way > 2) {
+        dispatch_places(w, way == 3, l, batch, tokens);
+    } else if (way == 0) {
         MUST(pto_moe_dispatch(plan, batch, tokens));
     } else if (way == 1) {
         MUST(pto_moe_dispatch_send(plan, tokens));
@@ -134,15 +155,18 @@ static void run_round(pto_world *w, layer *l, int round)
     const int self = pto_rank(w);
     routing r = {.round = round};
     choose_routes(&r, &l->config, pto_ranks(w));
-    const pto_moe_tokens tokens = {r.count[self] ? l->x.data : NULL,
+    grid x = l->x;
+    if (round % 4 == 1)
+        x.data = pto_moe_token_buffer(&l->plan);
+    const pto_moe_tokens tokens = {r.count[self] ? x.data : NULL,
                                    r.count[self] ? r.ids[self] : NULL, r.count[self],
                                    round % 3 ? NULL : r.active[self]};
     pto_moe_batch batch = {l->rows.data, l->info[0], l->counts,
                            pto_moe_max_rows(&l->config, pto_ranks(w)), 0};
     for (int64_t k = 0; k < r.count[self] * l->config.hidden; k++)
-        set(&l->x, 0, k, feature(&r, self, k / l->config.hidden, k % l->config.hidden));
+        set(&x, 0, k, feature(&r, self, k / l->config.hidden, k % l->config.hidden));
     sleep_ms(round % 97 == self);
-    dispatch_by(w, (round + self) % 3, &l->plan, &batch, &tokens);
+    dispatch_by(w, (round + self) % 5, l, &batch, &tokens);
     check_and_run_experts(w, l, &r, batch.total);
     if (round % 7 >= 4)
         return;
@@ -236,6 +260,80 @@ SCENARIO(moe_takes_unrouted_and_repeated_ids, 1, USUAL_STAGING)
     MUST(pto_moe_combine(&plan, out, rows, (float[]){0.25F, 0.75F}));
     CHECK(counts[0] == 0 && counts[1] == 2 && info[2] == 0 && info[4] == 0 && info[5] == 1 &&
           out[0] == 4);
+    MUST(pto_moe_free(&plan));
+}
+
+SCENARIO(moe_can_write_the_batch_over_the_tokens, 1, USUAL_STAGING)
+{
+    pto_moe plan;
+    int32_t counts[2];
+    start_plan(w, &plan, 2, 1);
+    for (int shift = 0; shift < 3; shift++) {
+        float rows[5] = {0};
+        rows[shift] = 3;
+        rows[shift + 1] = 5;
+        const pto_moe_tokens tokens = {rows + shift, (int32_t[]){1, 1, 0, 0}, 2, NULL};
+        pto_moe_batch batch = {rows + 1, NULL, counts, 4, 0};
+        MUST(pto_moe_dispatch(&plan, &batch, &tokens));
+        CHECK(rows[1] == 5 && rows[2] == 5 && rows[3] == 3 && rows[4] == 3);
+    }
+    MUST(pto_moe_free(&plan));
+}
+
+/* The last two rows are past PTO_STREAM_BYTES, and neither starts or ends with a cache line. */
+SCENARIO(moe_streams_the_end_of_a_large_batch, 1, USUAL_STAGING)
+{
+    enum { HIDDEN = 9001 };
+    float *x = private_block(sizeof(float[2][HIDDEN])),
+          *rows = private_block(sizeof(float[4 * HIDDEN + 1]));
+    int32_t counts[2];
+    pto_moe plan;
+    const pto_moe_tokens tokens = {x, (int32_t[]){0, 1, 1, 0}, 2, NULL};
+    pto_moe_batch batch = {rows, NULL, counts, 4, 0};
+    for (int k = 0; k < 2 * HIDDEN; k++)
+        x[k] = (float)(k + 1);
+    start_plan(w, &plan, 2, HIDDEN);
+    MUST(pto_moe_dispatch(&plan, &batch, &tokens));
+    for (int k = 0; k <= 4 * HIDDEN; k++)
+        CHECK(rows[k] == (k < 4 * HIDDEN ? x[k % (2 * HIDDEN)] : 0));
+    MUST(pto_moe_free(&plan));
+}
+
+SCENARIO(moe_refuses_tokens_that_peers_could_overwrite, 1, USUAL_STAGING)
+{
+    pto_moe plan;
+    int32_t index = 9, counts[2];
+    pto_moe_places places = {.indices = &index, .counts = counts, .capacity = 1};
+    start_plan(w, &plan, 1, 1);
+    float *buffer = pto_moe_token_buffer(&plan);
+    const pto_moe_tokens tokens = {buffer, (int32_t[]){1}, 1, NULL};
+    *buffer = 5;
+    REFUSED("not for a dispatch in fp8", pto_moe_dispatch_send_fp8(&plan, &tokens));
+    MUST(pto_moe_dispatch_places(&plan, &places, &tokens));
+    CHECK(index == 0 && places.table == buffer && *buffer == 5);
+    REFUSED("only this round's pto_moe_token_buffer", pto_moe_dispatch_send(&plan, &tokens));
+    MUST(pto_moe_free(&plan));
+}
+
+/* Rank 0 reads its table only after rank 1 has sent the next round. */
+SCENARIO(moe_keeps_the_table_while_a_peer_runs_ahead, 2, USUAL_STAGING)
+{
+    pto_moe plan;
+    int32_t indices[2], counts[1];
+    pto_moe_places places = {.indices = indices, .counts = counts, .capacity = 2};
+    const pto_moe_tokens first = {(float[]){10 + (float)pto_rank(w)}, (int32_t[]){0}, 1, NULL},
+                         second = {(float[]){99}, (int32_t[]){0}, 1, NULL};
+    start_plan(w, &plan, 1, 1);
+    REFUSED(
+        "their indices are a null pointer",
+        pto_moe_dispatch_places(&plan, &(pto_moe_places){.counts = counts, .capacity = 1}, &first));
+    MUST(pto_moe_dispatch_places(&plan, &places, &first));
+    MUST(pto_rank(w) ? pto_moe_dispatch_send(&plan, &second) : PTO_OK);
+    MUST(pto_shmem_barrier(w));
+    const float *table = places.table;
+    CHECK(pto_rank(w) ? places.total == 0 : table[indices[0]] == 10 && table[indices[1]] == 11);
+    MUST(pto_rank(w) ? pto_moe_dispatch_receive_places(&plan, &places)
+                     : pto_moe_dispatch_places(&plan, &places, &second));
     MUST(pto_moe_free(&plan));
 }
 

@@ -8,7 +8,7 @@ static int run_scenarios(pto_world *w, int rank, int ranks)
 {
     int runs = 0;
     for (const scenario *s = scenarios; s; s = s->next) {
-        if (s->ranks != ANY_RANKS && s->ranks != ranks)
+        if (s->ranks == MANY_RANKS ? ranks < 4 : s->ranks != ANY_RANKS && s->ranks != ranks)
             continue;
         chosen_staging = s->staging;
         MUST(pto_world_from_mpi(w, MPI_COMM_WORLD, HEAP_BYTES));

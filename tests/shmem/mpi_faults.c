@@ -6,6 +6,8 @@
 
 #include "scenario.h"
 
+#include <malloc.h>
+#include <pto/moe.h>
 #include <pto/shmem/mpi.h>
 #include <signal.h>
 #include <sys/mman.h>
@@ -13,6 +15,18 @@
 enum { SMALL = 1024, LARGE = 4 << 20 };
 
 static int rank;
+static volatile sig_atomic_t woken;
+
+static void wake_up(int number)
+{
+    woken = number;
+}
+
+static void await_wake_up(void)
+{
+    while (!woken)
+        sleep_ms(1);
+}
 
 static void outlast_a_stopped_rank(pto_world *w)
 {
@@ -97,14 +111,11 @@ static void let_go_of_the_buffer(pto_world *w, copy_form form, int bytes, bool c
     munmap(own, LARGE);
 }
 
-/* Rank 1 gets ready for a put and then stays out of MPI, so rank 0's close times out in
- * mid-transfer. */
-static void finish_a_begun_put(pto_world *w)
+/* Rank 0 starts a put, and rank 1 gets ready for it. Returns the buffer. */
+static uint8_t *begin_a_put(pto_world *w, uint8_t *heap, const pto_signal *never)
 {
     const pto_layout all = pto_dense(LARGE);
-    MUST(pto_world_from_mpi(w, MPI_COMM_WORLD, HEAP_BYTES));
-    uint8_t *heap = shared_block(w, LARGE), *own = mapped_sevens();
-    pto_signal *never = shared_block(w, sizeof *never);
+    uint8_t *own = mapped_sevens();
     bool holds = false;
     MPI_Barrier(MPI_COMM_WORLD);
     if (rank == 0)
@@ -112,6 +123,16 @@ static void finish_a_begun_put(pto_world *w)
     while (rank == 1 && !pto_mpi_of_(w)->peers[0].receiving_bulk)
         MUST(pto_shmem_test(w, never, PTO_NE, 0, &holds));
     MPI_Barrier(MPI_COMM_WORLD);
+    return own;
+}
+
+/* Rank 1 stays out of MPI for a while, so rank 0's close times out in mid-transfer. */
+static void finish_a_begun_put(pto_world *w)
+{
+    MUST(pto_world_from_mpi(w, MPI_COMM_WORLD, HEAP_BYTES));
+    uint8_t *heap = shared_block(w, LARGE);
+    pto_signal *never = shared_block(w, sizeof *never);
+    uint8_t *own = begin_a_put(w, heap, never);
     if (rank == 0) {
         pto_world_set_timeout(w, 0.05);
         pto_world_close(w);
@@ -125,6 +146,72 @@ static void finish_a_begun_put(pto_world *w)
     }
     MPI_Barrier(MPI_COMM_WORLD);
     munmap(own, LARGE);
+}
+
+/* Rank 1 calls MPI again only once rank 0's close has returned, which a POSIX signal tells it. */
+static void give_up_on_a_begun_put(pto_world *w)
+{
+    int32_t pids[2] = {0, 0};
+    bool holds = false;
+    MUST(pto_world_from_mpi(w, MPI_COMM_WORLD, HEAP_BYTES));
+    uint8_t *heap = shared_block(w, LARGE);
+    pto_signal *never = shared_block(w, sizeof *never);
+    pids[rank] = (int32_t)getpid();
+    MUST(pto_shmem_allgather(w, pids, pids + rank, 1));
+    uint8_t *own = begin_a_put(w, heap, never);
+    if (rank == 0) {
+        await_wake_up();
+        while (pto_mpi_of_(w)->peers[1].bulk[0].state == PTO_AWAITING_READY_)
+            MUST(pto_shmem_test(w, never, PTO_NE, 0, &holds));
+        pto_world_set_timeout(w, pto_mpi_of_(w)->first_timeout = 0.05);
+        pto_world_close(w);
+        CHECK(strstr(refusal, "pto_world_close: timed out waiting for rank 1 to finish a copy"));
+        FAILS(PTO_TIMED_OUT, "MPI still holds its 4194304 bytes", pto_world_status(w));
+        kill(pids[1], SIGUSR1);
+    } else {
+        kill(pids[0], SIGUSR1);
+        await_wake_up();
+        FAILS(PTO_PEER_DIED, "rank 0 has left", pto_shmem_wait_consume(w, never, 1));
+        CHECK(heap[0] == 7 && heap[LARGE - 1] == 7);
+        pto_world_close(w);
+    }
+    MPI_Barrier(MPI_COMM_WORLD);
+    munmap(own, LARGE);
+}
+
+/* Rank 1 gets ready for rank 0's routes, and then stays out of MPI until rank 0 has failed and
+ * freed its plan. They must arrive unharmed, though free overwrites what it is given. */
+static void free_a_plan_in_mid_transfer(pto_world *w)
+{
+    enum { TOKENS = 20000 };
+    static float rows[TOKENS];
+    static int32_t ids[TOKENS];
+    const pto_moe_config config = {2, 1, 1, PTO_DTYPE_ID(f32), TOKENS, 0};
+    const pto_moe_tokens tokens = {rows, ids, TOKENS, NULL};
+    pto_moe plan;
+    bool holds = false;
+    MUST(pto_world_from_mpi(w, MPI_COMM_WORLD, HEAP_BYTES));
+    pto_signal *never = shared_block(w, sizeof *never);
+    MUST(pto_moe_init(&plan, w, &config));
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (rank == 0) {
+        pto_world_set_timeout(w, 0.1);
+        CHECK(mallopt(M_PERTURB, 0x5a));
+        const pto_status sent = pto_moe_dispatch_send(&plan, &tokens);
+        CHECK(pto_world_abort(w, sent, "giving up") && pto_moe_free(&plan) != PTO_OK);
+        CHECK(mallopt(M_PERTURB, 0));
+    }
+    while (rank == 1 && !pto_mpi_of_(w)->peers[0].receiving_bulk &&
+           pto_shmem_test(w, never, PTO_NE, 0, &holds) == PTO_OK) {
+    }
+    if (rank == 1) {
+        sleep_ms(300);
+        FAILS(PTO_ABORTED, "rank 0 ended the world", pto_shmem_wait_consume(w, never, 1));
+        CHECK(pto_moe_routes_from_(&plan, 1, 0)[TOKENS / 2] == 0); /* sent or not */
+        CHECK(pto_moe_free(&plan) == PTO_ABORTED);
+    }
+    pto_world_close(w);
+    MPI_Barrier(MPI_COMM_WORLD);
 }
 
 /* Rank 0 gives up twice before rank 1 makes its first call. */
@@ -191,11 +278,14 @@ int main(int argc, char **argv)
     const bool serialized = argc > 1;
     MPI_Init_thread(&argc, &argv, serialized ? MPI_THREAD_SERIALIZED : MPI_THREAD_FUNNELED, &level);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    (void)signal(SIGUSR1, wake_up);
     keep_to_the_thread_level(&world);
     if (!serialized) {
         start_after_a_timed_out_start(&world);
         outlast_a_stopped_rank(&world);
         finish_a_begun_put(&world);
+        give_up_on_a_begun_put(&world);
+        free_a_plan_in_mid_transfer(&world);
         for (int closes_first = 0; closes_first < 2; closes_first++) {
             let_go_of_the_buffer(&world, GET, SMALL, closes_first);
             for (copy_form form = GET; form <= (closes_first ? PUTS_THEN_CLOSE : PUTS_THEN_QUIET);

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Runs the scenarios (the first argument), mpi_faults.c (the second) and the examples (the rest) under
-# mpirun, on one host.
+# Runs the scenarios (the first argument), mpi_faults.c (the second), mpi_messages.c (the third) and
+# the examples (the rest) under mpirun, on one host.
 . "$(dirname "$0")/../toolchain/common.sh"
 need mpirun mpicc
 
@@ -28,6 +28,7 @@ for ranks in 1 2 3 4 8; do
 done
 run 2 "$2"
 run 2 "$2" serialized
-for example in "${@:3}"; do
+run 64 "$3"
+for example in "${@:4}"; do
     run 2 "$example"
 done

@@ -40,7 +40,7 @@ static bool succeeds(pid_t child)
 Test(processes, run_every_scenario_and_leave_nothing_behind)
 {
     EACH_RUN (s, ranks) {
-        pid_t children[8];
+        pid_t children[MANY_RANKS];
         for (int rank = 0; rank < ranks; rank++)
             CHILD(children[rank], w,
                   const pto_status status = pto_world_attach(w, name, rank, ranks, HEAP_BYTES);
@@ -236,6 +236,11 @@ Test(processes, give_a_clear_error_for_what_cannot_be_set_up)
     if (room.f_blocks > 0) /* or it has no limit to pass */
         FAILS(PTO_OVER_CAPACITY, "cannot reserve the shared memory",
               pto_world_attach(w, name, 0, 1, room.f_blocks * room.f_frsize));
+    chosen_staging = 1 << 28; /* which for 1024 ranks makes 4 TiB */
+    if (room.f_blocks > 0)
+        FAILS(PTO_OVER_CAPACITY, "of staging (lower PTO_SHMEM_STAGING_BYTES), beside 1024 heaps",
+              pto_world_attach(w, name, 0, 1024, 64));
+    chosen_staging = USUAL_STAGING;
     REFUSED("with no slash", pto_world_attach(w, "../x", 0, 1, 64));
     REFUSED("is not open", pto_shmem_barrier(w));
     cr_assert(!segment_exists());

@@ -20,7 +20,10 @@ extern _Thread_local char refusal[512];
 
 #include <pto/shmem.h>
 
-enum { HEAP_BYTES = 6 << 20, ANY_RANKS = 0, USUAL_STAGING = 65536 };
+enum { HEAP_BYTES = 6 << 20, USUAL_STAGING = 65536 };
+
+/* MANY_RANKS are enough for collectives to relay. Under MPI, so are 4 or more. */
+enum { ANY_RANKS = 0, MANY_RANKS = 19 };
 
 typedef struct scenario {
     const char *name;

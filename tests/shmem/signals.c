@@ -20,6 +20,26 @@ SCENARIO(a_signal_never_overtakes_its_data, 2, USUAL_STAGING)
     }
 }
 
+/* A transport may cut a message into pieces, so this takes every size of message up to several. */
+SCENARIO(a_put_of_any_size_arrives_with_its_signal, 2, USUAL_STAGING)
+{
+    enum { MOST = 21000 };
+    uint8_t *inbox = shared_block(w, MOST + 1), *noise = private_block((size_t)2 * MOST);
+    pto_signal *arrived = shared_block(w, sizeof *arrived);
+    for (int k = 0; k < 2 * MOST; k++)
+        noise[k] = (uint8_t)agreed_between(1, 255);
+    for (int bytes = 5; bytes < MOST; bytes += 16) {
+        const pto_layout run = pto_dense(bytes);
+        if (bytes / 16 % 2 == pto_rank(w)) {
+            MUST(pto_shmem_put(w, next_rank(w), PTO_SET, inbox, &run, noise + bytes, &run));
+            MUST(pto_shmem_signal(w, next_rank(w), PTO_ADD, arrived, 1));
+        } else {
+            MUST(pto_shmem_wait_consume(w, arrived, 1));
+            CHECK(memcmp(inbox, noise + bytes, (size_t)bytes) == 0 && inbox[bytes] == 0);
+        }
+    }
+}
+
 SCENARIO(a_signal_follows_the_last_chunk_of_a_staged_put, 2, 64)
 {
     int32_t *data = shared_block(w, sizeof(int32_t[5][8])), sum = 0;

@@ -4,6 +4,7 @@
 #include "scenario.h"
 
 #include <criterion/criterion.h>
+#include <sys/resource.h>
 
 static pto_status as_thread(pto_world *w, void *s)
 {
@@ -55,6 +56,63 @@ Test(threads, give_the_first_error_and_can_run_again)
     cr_assert_eq(pto_world_run(2, SIZE_MAX, fail_on_rank_one, NULL), PTO_OVER_CAPACITY);
     cr_assert(strstr(pto_world_error(NULL), "no memory for 2 heaps"));
     cr_assert_eq(pto_world_run(0, 0, fail_on_rank_one, NULL), PTO_BAD_ARGUMENT);
+}
+
+/* A sanitizer maps terabytes, and takes megabytes for each thread. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define SANITIZED true
+#elif defined(__has_feature)
+#define SANITIZED (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
+#else
+#define SANITIZED false
+#endif
+
+/* The threads' stacks are address space and not memory, so they come on top. */
+static void limit_address_space(uint64_t bytes, int threads)
+{
+    const rlim_t most = bytes + (uint64_t)threads * (8 << 20);
+    const struct rlimit limit = {most, most};
+    pthread_attr_t attributes;
+    cr_assert(pthread_attr_init(&attributes) == 0 &&
+              pthread_attr_setstacksize(&attributes, 8 << 20) == 0 &&
+              pthread_setattr_default_np(&attributes) == 0 && setrlimit(RLIMIT_AS, &limit) == 0);
+}
+
+static pto_status add_up_the_ranks(pto_world *w, void *unused)
+{
+    int32_t sum = pto_rank(w);
+    (void)unused;
+    MUST(pto_shmem_barrier(w));
+    MUST(pto_shmem_allreduce(w, PTO_ADD, &sum, &sum, 1));
+    CHECK(sum == pto_ranks(w) * (pto_ranks(w) - 1) / 2);
+    return PTO_OK;
+}
+
+Test(threads, start_1024_ranks_in_two_gibibytes, .disabled = SANITIZED)
+{
+    chosen_timeout = 300;
+    limit_address_space((uint64_t)2 << 30, 1024);
+    cr_assert_eq(pto_world_run(1024, 4096, add_up_the_ranks, NULL), PTO_OK, "%s",
+                 pto_world_error(NULL));
+}
+
+static pto_status wait_for_the_rest(pto_world *w, void *unused)
+{
+    (void)unused;
+    return pto_shmem_barrier(w);
+}
+
+Test(threads, name_what_the_memory_was_for, .disabled = SANITIZED)
+{
+    limit_address_space(256 << 20, 0);
+    cr_assert_eq(pto_world_run(512, 4096, add_up_the_ranks, NULL), PTO_OVER_CAPACITY);
+    cr_assert_str_eq(pto_world_error(NULL),
+                     "there is no memory for 587202560 bytes of staging (lower "
+                     "PTO_SHMEM_STAGING_BYTES), beside 512 heaps of 4096 bytes");
+    cr_assert_eq(pto_world_run(2, 200 << 20, add_up_the_ranks, NULL), PTO_OVER_CAPACITY);
+    cr_assert(strstr(pto_world_error(NULL), "no memory for 2 heaps of 209715200 bytes, beside"));
+    cr_assert_eq(pto_world_run(64, 0, wait_for_the_rest, NULL), PTO_SYSTEM_ERROR);
+    cr_assert(strstr(pto_world_error(NULL), "no room for a stack"));
 }
 
 static pto_status exit_on_rank_one(pto_world *w, void *unused)

@@ -48,7 +48,7 @@ PTO_NOINLINE_ pto_status pto_moe_return_rows_(pto_site_ site, pto_moe *plan, con
  * this rank's own rows were left in it. */
 PTO_INLINE_ const char *pto_moe_result_of_(const pto_moe *plan, int64_t slot, const char *own_rows)
 {
-    const int32_t route = plan->routes_[1 + slot];
+    const int32_t route = plan->routes_[PTO_MOE_SLOTS_ + slot];
     if (own_rows && pto_moe_expert_on_(plan, route, pto_rank(plan->world_)) >= 0)
         return own_rows + (size_t)plan->own_rows_[slot] * plan->row_bytes_;
     return route < 0 ? NULL : pto_moe_returned_row_(plan, slot);
@@ -77,7 +77,7 @@ PTO_INLINE_ void pto_moe_sum_token_(const pto_moe *plan, char *out, int64_t toke
     }
     (c->dtype == PTO_DTYPE_ID(f32)   ? pto_moe_sum_f32_
      : c->dtype == PTO_DTYPE_ID(f16) ? pto_moe_sum_f16_
-                                     : pto_moe_sum_bf16_)(out, terms, count, c->hidden);
+                                     : pto_moe_sum_bf16_)(out, terms, count, (ptrdiff_t)c->hidden);
 }
 
 PTO_INLINE_ bool pto_moe_check_sums_(pto_site_ site, const pto_moe *plan, const void *out,
@@ -85,11 +85,11 @@ PTO_INLINE_ bool pto_moe_check_sums_(pto_site_ site, const pto_moe *plan, const 
 {
     if (!pto_moe_check_plan_(site, plan))
         return false;
-    const size_t out_bytes = (size_t)plan->routes_[0] * plan->row_bytes_,
+    const size_t out_bytes = (size_t)plan->routes_[PTO_MOE_COUNT_] * plan->row_bytes_,
                  own_bytes = own_rows ? (size_t)plan->total_ * plan->row_bytes_ : 0;
     PTO_REQUIRE_(site, (out && weights) || !out_bytes,
                  "there are %ld tokens, but the output or the weights are a null pointer",
-                 (int64_t)plan->routes_[0]);
+                 (int64_t)plan->routes_[PTO_MOE_COUNT_]);
     PTO_REQUIRE_(site,
                  !out_bytes || !own_bytes || (uintptr_t)out >= (uintptr_t)own_rows + own_bytes ||
                      (uintptr_t)own_rows >= (uintptr_t)out + out_bytes,
@@ -102,10 +102,10 @@ PTO_NOINLINE_ pto_status pto_moe_sum_rows_(pto_site_ site, pto_moe *plan, void *
                                            const float *weights, const void *own_rows)
 {
     if (!pto_moe_check_sums_(site, plan, out, weights, own_rows))
-        return pto_bad_argument_(site, plan ? plan->world_ : NULL);
+        return pto_moe_bad_argument_(site, plan);
     PTO_MOE_TRY_(pto_moe_enter_(site, plan, PTO_MOE_RETURNED_, PTO_MOE_COMBINED_));
     PTO_MOE_TRY_(pto_moe_await_flags_(site, plan, PTO_MOE_COMBINE_FLAG_));
-    for (int64_t token = 0; token < plan->routes_[0]; token++)
+    for (int64_t token = 0; token < plan->routes_[PTO_MOE_COUNT_]; token++)
         pto_moe_sum_token_(plan, (char *)out + (size_t)token * plan->row_bytes_, token, weights,
                            (const char *)own_rows);
     return PTO_OK;

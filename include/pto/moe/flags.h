@@ -29,8 +29,12 @@ PTO_INLINE_ bool pto_moe_flag_is_up_(const pto_moe *plan, int source, int64_t fl
 /* Whether a peer waits for something that this rank has not done, and cannot do while it waits. A
  * rank raises a flag on itself too, so its own copy shows whether it has. That offset means the
  * same on both ranks only if no collective, which could be a free, lies between them. */
-PTO_INLINE_ bool pto_moe_is_awaited_by_(const pto_world *w, const pto_activity_ *theirs)
+PTO_INLINE_ bool pto_moe_is_awaited_by_(const pto_world *w, int peer, const pto_activity_ *theirs)
 {
+    /* In a collective that relays, it may need this rank without waiting for it directly. */
+    if (theirs->call.number > w->activity_.call.number &&
+        pto_needs_part_of_(&theirs->call, peer, w->rank_))
+        return true;
     if (theirs->peer != w->rank_)
         return false;
     if (!theirs->flag_offset)
@@ -48,7 +52,7 @@ PTO_NOINLINE_ pto_status pto_moe_check_stall_(pto_site_ site, const pto_moe *pla
         if (pto_moe_flag_is_up_(plan, peer, flag))
             continue;
         const pto_activity_ theirs = w->transport_->activity_of(w, peer);
-        if (!pto_moe_is_awaited_by_(w, &theirs) || pto_moe_flag_is_up_(plan, peer, flag))
+        if (!pto_moe_is_awaited_by_(w, peer, &theirs) || pto_moe_flag_is_up_(plan, peer, flag))
             continue;
         char what[PTO_CALL_TEXT_BYTES_];
         if (theirs.flag_offset)

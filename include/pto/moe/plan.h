@@ -40,14 +40,15 @@ typedef struct pto_moe {
     int experts_per_rank_;  /* on a rank that is not shared */
     char *block_;           /* in the heap; see pto_moe_heap_layout_ */
     pto_signal_grid flags_; /* each holds the last round for which its source has sent */
-    /* The number of tokens, and then for each slot rank * experts_per_rank + local expert, or -1.
-     */
-    int32_t *routes_;
+    int32_t *routes_;       /* this rank's for this round, in the heap; see pto_moe_routes_from_ */
     int32_t *own_rows_; /* for each slot that is routed to this rank itself, its row of the batch */
     int32_t *cursors_;  /* for each local expert, its next row of the batch */
-    int64_t *origins_;  /* for each row, source * max_tokens * routes_per_token + slot */
-    const char *tokens_; /* the caller's rows, while they are being sent */
-    int64_t total_;      /* the rows of the batch */
+    int32_t *origins_;  /* for each row, source * max_tokens * routes_per_token + slot */
+    int32_t *arrivals_; /* the rows, in the order of their origins */
+    const char *tokens_,
+        *scales_;   /* the caller's rows, and in fp8 their scales, while being sent */
+    bool fp8_;      /* whether this round's tokens travel so */
+    int64_t total_; /* the rows of the batch */
     uint32_t round_;
     unsigned done_; /* a bit for each stage that this round has done */
 } pto_moe;
@@ -123,11 +124,18 @@ PTO_INLINE_ bool pto_moe_check_config_(pto_site_ site, const pto_moe_config *c, 
     return true;
 }
 
-/* A plan's heap block. It starts with two sets of inboxes, each with one inbox per source rank.
- * Rounds alternate between the sets, so that a rank that is a round ahead overwrites nothing.
- * After them comes a row for each slot, to which combine returns the results. */
+/* A rank's routes are its number of tokens, their dtype on the way, and then for each slot
+ * rank * experts_per_rank + local expert, or -1. */
+enum { PTO_MOE_COUNT_, PTO_MOE_DTYPE_, PTO_MOE_SLOTS_ };
+
+/* A plan's heap block. It starts with two inboxes. Rounds alternate between them, so that a rank
+ * that is a round ahead overwrites nothing. After them comes a row for each slot, to which combine
+ * returns the results.
+ *
+ * An inbox has every rank's routes, and then a table with a row for each token of each rank. In fp8
+ * the rows are shorter, and the room that this leaves at the end holds their scales. */
 typedef struct {
-    size_t routes;  /* the size of the routes that start an inbox; the tokens follow */
+    size_t routes;  /* the size of one rank's */
     size_t inbox;   /* the size of an inbox */
     size_t returns; /* the offset of the returned rows */
     size_t all;     /* the size of the block */
@@ -138,14 +146,14 @@ PTO_INLINE_ pto_moe_heap_layout_ pto_moe_heap_layout_of_(const pto_moe_config *c
     const size_t tokens = (size_t)c->max_tokens, slots = (size_t)pto_moe_routes_per_token_(c),
                  row = (size_t)(c->hidden * pto_size_of_(c->dtype));
     pto_moe_heap_layout_ layout;
-    layout.routes = pto_round_up_((1 + tokens * slots) * sizeof(int32_t), PTO_LINE_);
-    layout.inbox = layout.routes + pto_round_up_(tokens * row, PTO_LINE_);
-    layout.returns = 2 * (size_t)ranks * layout.inbox;
+    layout.routes = pto_round_up_((PTO_MOE_SLOTS_ + tokens * slots) * sizeof(int32_t), PTO_LINE_);
+    layout.inbox = pto_round_up_((size_t)ranks * (layout.routes + tokens * row), PTO_LINE_);
+    layout.returns = 2 * layout.inbox;
     layout.all = layout.returns + pto_round_up_(tokens * slots * row, PTO_LINE_);
     return layout;
 }
 
-/* Each rank has a flag for each set of inboxes, and one for combine. */
+/* Each rank has a flag for each inbox, and one for combine. */
 enum { PTO_MOE_COMBINE_FLAG_ = 2, PTO_MOE_FLAGS_ };
 
 PTO_NOINLINE_ size_t pto_moe_heap_bytes_(pto_site_ site, const pto_moe_config *c, int ranks)
@@ -161,21 +169,51 @@ PTO_NOINLINE_ int64_t pto_moe_max_rows_(pto_site_ site, const pto_moe_config *c,
     return pto_moe_check_config_(site, c, ranks) ? ranks * c->max_tokens * c->top_k : 0;
 }
 
-/* This round's inbox for a source. It starts with the source's routes. */
-PTO_INLINE_ char *pto_moe_inbox_(const pto_moe *plan, int source)
+/* A source's routes for a round. The table starts where those of one more rank would. */
+PTO_INLINE_ int32_t *pto_moe_routes_from_(const pto_moe *plan, uint32_t round, int source)
 {
-    const int ranks = pto_ranks(plan->world_);
-    return plan->block_ + (plan->round_ % 2 * (size_t)ranks + (size_t)source) *
-                              pto_moe_heap_layout_of_(&plan->config_, ranks).inbox;
+    const pto_moe_heap_layout_ layout =
+        pto_moe_heap_layout_of_(&plan->config_, pto_ranks(plan->world_));
+    return (int32_t *)(void *)(plan->block_ + round % 2 * layout.inbox +
+                               (size_t)source * layout.routes);
 }
 
-PTO_INLINE_ char *pto_moe_inbox_row_(const pto_moe *plan, int source, int64_t token)
+/* The bytes of a row as this round dispatches it, and of its scales in fp8. */
+PTO_INLINE_ size_t pto_moe_sent_bytes_(const pto_moe *plan)
 {
-    return pto_moe_inbox_(plan, source) +
-           pto_moe_heap_layout_of_(&plan->config_, pto_ranks(plan->world_)).routes +
-           (size_t)token * plan->row_bytes_;
+    return plan->fp8_ ? (size_t)plan->config_.hidden : plan->row_bytes_;
 }
 
+PTO_INLINE_ size_t pto_moe_scale_bytes_(const pto_moe *plan)
+{
+    return ((size_t)plan->config_.hidden + PTO_QUANT_BLOCK - 1) / PTO_QUANT_BLOCK;
+}
+
+/* A token's index in the table is source * max_tokens + token. This is that of this rank's first.
+ */
+PTO_INLINE_ int64_t pto_moe_own_index_(const pto_moe *plan)
+{
+    return pto_rank(plan->world_) * plan->config_.max_tokens;
+}
+
+PTO_INLINE_ char *pto_moe_table_of_(const pto_moe *plan, uint32_t round)
+{
+    return (char *)pto_moe_routes_from_(plan, round, pto_ranks(plan->world_));
+}
+
+PTO_INLINE_ char *pto_moe_table_row_(const pto_moe *plan, int64_t index)
+{
+    return pto_moe_table_of_(plan, plan->round_) + (size_t)index * pto_moe_sent_bytes_(plan);
+}
+
+PTO_INLINE_ char *pto_moe_table_scales_(const pto_moe *plan, int64_t index)
+{
+    return pto_moe_table_row_(plan, pto_ranks(plan->world_) * plan->config_.max_tokens) +
+           (size_t)index * pto_moe_scale_bytes_(plan);
+}
+
+/* `local` is in the heap or is the caller's, never memory of the plan's own: after a failure, MPI
+ * may go on reading it until the world is closed, which is after pto_moe_free. */
 PTO_INLINE_ pto_status pto_moe_put_(const pto_moe *plan, int rank, void *remote, const void *local,
                                     size_t bytes)
 {
@@ -200,6 +238,11 @@ PTO_INLINE_ bool pto_moe_check_plan_(pto_site_ site, const pto_moe *plan)
 {
     PTO_REQUIRE_(site, plan && plan->block_, "the plan is a null pointer, or has not been made");
     return true;
+}
+
+PTO_INLINE_ pto_status pto_moe_bad_argument_(pto_site_ site, const pto_moe *plan)
+{
+    return pto_bad_argument_(site, plan ? plan->world_ : NULL);
 }
 
 /* Checks that the stages in `before` are done, and `stage` is not. */
@@ -229,7 +272,7 @@ PTO_NOINLINE_ pto_status pto_moe_enter_(pto_site_ site, pto_moe *plan, unsigned 
                                         unsigned stage)
 {
     if (!pto_moe_check_order_(site, plan, before, stage))
-        return pto_bad_argument_(site, plan ? plan->world_ : NULL);
+        return pto_moe_bad_argument_(site, plan);
     plan->done_ |= stage;
     return pto_world_status(plan->world_);
 }
@@ -237,9 +280,8 @@ PTO_NOINLINE_ pto_status pto_moe_enter_(pto_site_ site, pto_moe *plan, unsigned 
 PTO_INLINE_ void pto_moe_free_private_(pto_moe *plan)
 {
     free(plan->origins_);
-    free(plan->routes_);
-    plan->origins_ = NULL;
-    plan->routes_ = NULL;
+    free(plan->own_rows_);
+    plan->origins_ = plan->own_rows_ = NULL;
     plan->block_ = NULL;
 }
 
@@ -299,12 +341,11 @@ PTO_NOINLINE_ pto_status pto_moe_init_(pto_site_ site, pto_moe *plan, pto_world 
     plan->routes_per_token_ = pto_moe_routes_per_token_(c);
     plan->experts_per_rank_ = c->experts / (pto_ranks(w) - c->shared_ranks);
     const size_t slots = (size_t)c->max_tokens * (size_t)plan->routes_per_token_;
-    plan->origins_ =
-        (int64_t *)calloc((size_t)pto_moe_max_rows_(site, c, pto_ranks(w)) + 1, sizeof(int64_t));
-    plan->routes_ =
-        (int32_t *)calloc(1 + 2 * slots + (size_t)plan->experts_per_rank_, sizeof(int32_t));
+    const size_t rows = (size_t)pto_moe_max_rows_(site, c, pto_ranks(w));
+    plan->origins_ = (int32_t *)calloc(rows + 1, 2 * sizeof(int32_t));
+    plan->own_rows_ = (int32_t *)calloc(slots + (size_t)plan->experts_per_rank_, sizeof(int32_t));
     const pto_status status =
-        plan->origins_ && plan->routes_
+        plan->origins_ && plan->own_rows_
             ? pto_moe_take_heap_(plan)
             : pto_world_abort(w, PTO_OVER_CAPACITY,
                               "pto_moe_init: rank %d has no memory for its tables", pto_rank(w));
@@ -313,7 +354,8 @@ PTO_NOINLINE_ pto_status pto_moe_init_(pto_site_ site, pto_moe *plan, pto_world 
         return pto_set_error_(w, status,
                               "pto_moe_init: the heap is full; leave room for pto_moe_heap_bytes");
     }
-    plan->own_rows_ = plan->routes_ + 1 + slots;
+    plan->routes_ = pto_moe_routes_from_(plan, 0, pto_rank(w));
+    plan->arrivals_ = plan->origins_ + rows;
     plan->cursors_ = plan->own_rows_ + slots;
     return PTO_OK;
 }
@@ -321,7 +363,7 @@ PTO_NOINLINE_ pto_status pto_moe_init_(pto_site_ site, pto_moe *plan, pto_world 
 PTO_NOINLINE_ pto_status pto_moe_free_(pto_site_ site, pto_moe *plan)
 {
     if (!pto_moe_check_plan_(site, plan))
-        return pto_bad_argument_(site, plan ? plan->world_ : NULL);
+        return pto_moe_bad_argument_(site, plan);
     char *block = plan->block_;
     pto_moe_free_private_(plan);
     PTO_MOE_TRY_(pto_shmem_free(plan->world_, block));

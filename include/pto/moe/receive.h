@@ -16,10 +16,21 @@
 #define pto_moe_batch_rows(...) PTO_MOE_CALL_(batch_rows, __VA_ARGS__)
 #define pto_moe_write_info(...) PTO_MOE_CALL_(write_info, __VA_ARGS__)
 
-PTO_INLINE_ pto_status pto_moe_wait_senders_(pto_site_ site, pto_moe *plan)
+PTO_NOINLINE_ pto_status pto_moe_wait_senders_(pto_site_ site, pto_moe *plan)
 {
     PTO_MOE_TRY_(pto_moe_enter_(site, plan, PTO_MOE_FLAGGED_, PTO_MOE_WAITED_));
-    return pto_moe_await_flags_(site, plan, plan->round_ % 2);
+    PTO_MOE_TRY_(pto_moe_await_flags_(site, plan, plan->round_ % 2));
+    PTO_EACH_PEER_ (plan->world_, source) {
+        const int mine = plan->routes_[PTO_MOE_DTYPE_],
+                  theirs = pto_moe_routes_from_(plan, plan->round_, source)[PTO_MOE_DTYPE_];
+        if (theirs != mine)
+            return pto_world_abort(
+                plan->world_, PTO_MISMATCH,
+                "the ranks disagree: rank %d dispatches %s in round %u, but rank %d %s",
+                pto_rank(plan->world_), pto_name_of_dtype_(mine), (unsigned)plan->round_, source,
+                pto_name_of_dtype_(theirs));
+    }
+    return PTO_OK;
 }
 
 /* A pass of a counting sort over the routes that end on this rank. Each advances its expert's
@@ -27,18 +38,21 @@ PTO_INLINE_ pto_status pto_moe_wait_senders_(pto_site_ site, pto_moe *plan)
 PTO_NOINLINE_ void pto_moe_assign_rows_(pto_moe *plan, bool record)
 {
     const int self = pto_rank(plan->world_);
+    int32_t *arrival = plan->arrivals_;
     for (int source = 0; source < pto_ranks(plan->world_); source++) {
-        const int32_t *routes = (const int32_t *)(void *)pto_moe_inbox_(plan, source);
-        for (int64_t slot = 0, slots = (int64_t)routes[0] * plan->routes_per_token_; slot < slots;
-             slot++) {
-            const int expert = pto_moe_expert_on_(plan, routes[1 + slot], self);
+        const int32_t *routes = pto_moe_routes_from_(plan, plan->round_, source);
+        const int32_t slots = routes[PTO_MOE_COUNT_] * plan->routes_per_token_,
+                      first = source * (int32_t)plan->config_.max_tokens * plan->routes_per_token_;
+        for (int32_t slot = 0; slot < slots; slot++) {
+            const int expert = pto_moe_expert_on_(plan, routes[PTO_MOE_SLOTS_ + slot], self);
             if (expert < 0)
                 continue;
             const int32_t row = plan->cursors_[expert]++;
-            if (record)
-                plan->origins_[row] =
-                    source * plan->config_.max_tokens * plan->routes_per_token_ + slot;
-            if (record && source == self)
+            if (!record)
+                continue;
+            plan->origins_[row] = first + slot;
+            *arrival++ = row;
+            if (source == self)
                 plan->own_rows_[slot] = row;
         }
     }
@@ -46,15 +60,15 @@ PTO_NOINLINE_ void pto_moe_assign_rows_(pto_moe *plan, bool record)
 
 typedef struct {
     int source, k;
-    int64_t token;
+    int64_t token, index; /* among the source's tokens, and in the table */
 } pto_moe_origin_;
 
 PTO_INLINE_ pto_moe_origin_ pto_moe_origin_of_(const pto_moe *plan, int64_t row)
 {
-    const int64_t token = plan->origins_[row] / plan->routes_per_token_;
-    const pto_moe_origin_ origin = {(int)(token / plan->config_.max_tokens),
-                                    (int)(plan->origins_[row] % plan->routes_per_token_),
-                                    token % plan->config_.max_tokens};
+    const int32_t index = plan->origins_[row] / plan->routes_per_token_,
+                  tokens = (int32_t)plan->config_.max_tokens;
+    const pto_moe_origin_ origin = {index / tokens, plan->origins_[row] % plan->routes_per_token_,
+                                    index % tokens, index};
     return origin;
 }
 
@@ -71,7 +85,7 @@ PTO_INLINE_ pto_status pto_moe_enter_batch_(pto_site_ site, pto_moe *plan,
                                             unsigned stage)
 {
     return pto_moe_check_batch_(site, batch) ? pto_moe_enter_(site, plan, before, stage)
-                                             : pto_bad_argument_(site, plan ? plan->world_ : NULL);
+                                             : pto_moe_bad_argument_(site, plan);
 }
 
 PTO_INLINE_ pto_status pto_moe_check_room_(pto_site_ site, const pto_moe *plan,
@@ -104,18 +118,43 @@ PTO_NOINLINE_ pto_status pto_moe_count_rows_(pto_site_ site, pto_moe *plan, pto_
     return PTO_OK;
 }
 
-PTO_NOINLINE_ pto_status pto_moe_batch_rows_(pto_site_ site, pto_moe *plan, pto_moe_batch *batch)
+/* Copies a token to all its rows in turn, so that it is fetched into the cache once. This rank's
+ * own tokens are read from `own_tokens`, unless that is null. The rows of the first experts, which
+ * are read first, stay in the cache, and the rest of a large batch streams to memory meanwhile. */
+PTO_NOINLINE_ void pto_moe_copy_rows_(const pto_moe *plan, char *rows, const char *own_tokens)
 {
-    PTO_MOE_TRY_(pto_moe_enter_batch_(site, plan, batch, PTO_MOE_COUNTED_, 0));
-    PTO_MOE_TRY_(pto_moe_check_room_(site, plan, batch));
-    const bool streams = (size_t)plan->total_ * plan->row_bytes_ >= PTO_STREAM_BYTES;
-    for (int64_t row = 0; row < plan->total_; row++) {
+    const size_t bytes = pto_moe_sent_bytes_(plan);
+    for (int64_t k = 0; k < plan->total_; k++) {
+        const int32_t row = plan->arrivals_[k];
         const pto_moe_origin_ origin = pto_moe_origin_of_(plan, row);
-        pto_copy_streaming_((char *)batch->rows + (size_t)row * plan->row_bytes_,
-                            pto_moe_inbox_row_(plan, origin.source, origin.token), plan->row_bytes_,
-                            streams);
+        pto_copy_streaming_(rows + (size_t)row * bytes,
+                            own_tokens && origin.source == pto_rank(plan->world_)
+                                ? own_tokens + (size_t)origin.token * bytes
+                                : pto_moe_table_row_(plan, origin.index),
+                            bytes, (size_t)row * bytes >= PTO_STREAM_BYTES);
     }
     pto_finish_streaming_();
+}
+
+/* Checks that a round is received in the form in which it was sent. */
+PTO_INLINE_ bool pto_moe_check_format_(pto_site_ site, const pto_moe *plan, bool fp8)
+{
+    if (!pto_moe_check_plan_(site, plan))
+        return false;
+    PTO_REQUIRE_(site, fp8 || !plan->fp8_,
+                 "this round was sent in fp8; use pto_moe_dispatch_receive_fp8");
+    PTO_REQUIRE_(site, !fp8 || plan->fp8_,
+                 "this round was not sent in fp8; start it with pto_moe_dispatch_send_fp8");
+    return true;
+}
+
+PTO_NOINLINE_ pto_status pto_moe_batch_rows_(pto_site_ site, pto_moe *plan, pto_moe_batch *batch)
+{
+    if (!pto_moe_check_format_(site, plan, false))
+        return pto_moe_bad_argument_(site, plan);
+    PTO_MOE_TRY_(pto_moe_enter_batch_(site, plan, batch, PTO_MOE_COUNTED_, 0));
+    PTO_MOE_TRY_(pto_moe_check_room_(site, plan, batch));
+    pto_moe_copy_rows_(plan, (char *)batch->rows, NULL);
     return PTO_OK;
 }
 

@@ -95,9 +95,12 @@ PTO_INLINE_ void pto_copy_streaming_(char *dst, const char *src, size_t bytes, b
 {
     size_t done = 0;
 #if PTO_STREAMS_
-    for (; streams && (uintptr_t)dst % PTO_LINE_BYTES_ == 0 && bytes - done >= PTO_LINE_BYTES_;
-         done += PTO_LINE_BYTES_)
-        pto_stream_line_(dst + done, src + done);
+    if (streams && bytes >= PTO_LINE_BYTES_) {
+        done = (0 - (uintptr_t)dst) % PTO_LINE_BYTES_;
+        memcpy(dst, src, done);
+        for (; bytes - done >= PTO_LINE_BYTES_; done += PTO_LINE_BYTES_)
+            pto_stream_line_(dst + done, src + done);
+    }
 #endif
     (void)streams;
     memcpy(dst + done, src + done, bytes - done);

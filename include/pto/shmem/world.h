@@ -8,8 +8,8 @@
 #include "call.h"
 #include "transfer.h"
 
-/** These two are read where a world is made, and may be run-time values. The first bounds each
- *  buffer that copies and collectives are staged in, and must be the same on every rank. */
+/** These two are read where a world is made, and may be run-time values. The first bounds the
+ *  chunks that copies and collectives are staged in, and must be the same on every rank. */
 #ifndef PTO_SHMEM_STAGING_BYTES
 #define PTO_SHMEM_STAGING_BYTES 65536
 #endif
@@ -22,6 +22,11 @@
 #define PTO_ERROR_BYTES_ 384
 #define PTO_SPINS_ 256
 #define PTO_SLOTS_ 2 /* messages that a channel holds */
+
+/* In shared memory, chunks have the full staging size up to the first number of ranks. Up to the
+ * second, collectives never relay: a message is a few stores, and each hop another wait. */
+#define PTO_FULLY_STAGED_RANKS_ 8
+#define PTO_DIRECT_RANKS_ 16
 
 typedef struct pto_world pto_world;
 
@@ -68,6 +73,7 @@ typedef struct {
 
 typedef struct {
     size_t heap_bytes, staging_bytes;
+    size_t chunk_bytes; /* the most data in one message to a peer */
     double timeout;
 } pto_settings_;
 
@@ -77,8 +83,19 @@ typedef struct {
 PTO_INLINE_ pto_settings_ pto_make_settings_(size_t heap_bytes, size_t staging_bytes,
                                              double timeout)
 {
-    const pto_settings_ settings = {heap_bytes, staging_bytes, timeout};
+    const pto_settings_ settings = {heap_bytes, staging_bytes, staging_bytes, timeout};
     return settings;
+}
+
+/* A rank has buffers for every peer. Past `full_ranks` they shrink, so that their sum does not grow
+ * and the world's memory is linear in its ranks. */
+PTO_INLINE_ pto_settings_ pto_share_staging_(pto_settings_ s, int ranks, int full_ranks)
+{
+    if (ranks > full_ranks) {
+        const size_t lines = s.staging_bytes / (size_t)ranks * (size_t)full_ranks / PTO_LINE_;
+        s.chunk_bytes = (lines ? lines : 1) * PTO_LINE_;
+    }
+    return s;
 }
 
 /** One rank's handle. Its members are private, and one thread at a time may use it. */
@@ -89,6 +106,9 @@ struct pto_world {
     pto_settings_ settings_;
     char *region_, *heap_; /* the memory that peers can reach, and the heap at its end */
     char *staging_;
+    char *relay_;             /* behind staging_, and half as large again; see collective/relay.h */
+    bool relays_;             /* whether barriers, broadcasts and small collectives do */
+    uint64_t history_;        /* a hash of all the collectives that this rank has entered */
     pto_channel_ *channels_;  /* one per rank */
     pto_heap_block_ *blocks_; /* in order of address */
     size_t block_count_;
@@ -122,7 +142,7 @@ struct pto_world {
 
 PTO_INLINE_ size_t pto_channel_bytes_(pto_settings_ s)
 {
-    return PTO_LINE_ + PTO_SLOTS_ * (PTO_LINE_ + pto_round_up_(s.staging_bytes, PTO_LINE_));
+    return PTO_LINE_ + PTO_SLOTS_ * (PTO_LINE_ + pto_round_up_(s.chunk_bytes, PTO_LINE_));
 }
 
 PTO_INLINE_ size_t pto_heap_start_(pto_settings_ s, int ranks)
@@ -146,6 +166,25 @@ PTO_INLINE_ bool pto_fits_address_space_(pto_settings_ s, int ranks, int regions
 {
     return s.heap_bytes <= SIZE_MAX / 4 / (size_t)ranks &&
            pto_all_channel_bytes_(s, ranks, regions) <= SIZE_MAX / 4;
+}
+
+#define PTO_NEEDS_TEXT_BYTES_ 160
+
+/* For a message about memory: what so many heaps and regions of channels take, the larger first. */
+PTO_NOINLINE_ void pto_describe_needs_(char text[PTO_NEEDS_TEXT_BYTES_], pto_settings_ s, int ranks,
+                                       int heaps, int regions)
+{
+    const unsigned long long staging = pto_all_channel_bytes_(s, ranks, regions);
+    char heap[64];
+    (void)snprintf(heap, sizeof heap, "%d heap%s of %zu bytes", heaps, heaps > 1 ? "s" : "",
+                   s.heap_bytes);
+    if (staging / (unsigned)heaps > s.heap_bytes)
+        (void)snprintf(text, PTO_NEEDS_TEXT_BYTES_,
+                       "%llu bytes of staging (lower PTO_SHMEM_STAGING_BYTES), beside %s", staging,
+                       heap);
+    else
+        (void)snprintf(text, PTO_NEEDS_TEXT_BYTES_, "%s, beside %llu bytes of staging", heap,
+                       staging);
 }
 
 PTO_INLINE_ int pto_rank(const pto_world *w)
@@ -276,7 +315,7 @@ PTO_INLINE_ void pto_free_private_(pto_world *w)
     free(w->staging_);
     free(w->channels_);
     free(w->blocks_);
-    w->staging_ = NULL;
+    w->staging_ = w->relay_ = NULL;
     w->channels_ = NULL;
     w->blocks_ = NULL;
     w->transport_ = NULL;
@@ -292,19 +331,23 @@ PTO_NOINLINE_ pto_status pto_start_world_(pto_world *w, int rank, int ranks, int
     w->rank_ = rank;
     w->ranks_ = ranks;
     w->settings_ = s;
+    w->relays_ = ranks > PTO_DIRECT_RANKS_;
     w->spins_ = ranks > cores ? 4 : PTO_SPINS_;
     w->sleep_scale_ = cores > 0 ? (double)pto_clamp_(1, ranks / cores / 4, 16) : 1;
-    if (!pto_fits_address_space_(s, ranks, regions))
-        return pto_world_abort(
-            w, PTO_OVER_CAPACITY,
-            "%d heaps of %zu bytes, and %llu bytes of staging, do not fit the address space", ranks,
-            s.heap_bytes, (unsigned long long)pto_all_channel_bytes_(s, ranks, regions));
-    w->staging_ = (char *)aligned_alloc(PTO_LINE_, pto_round_up_(s.staging_bytes, PTO_LINE_));
+    if (!pto_fits_address_space_(s, ranks, regions)) {
+        char needs[PTO_NEEDS_TEXT_BYTES_];
+        pto_describe_needs_(needs, s, ranks, ranks, regions);
+        return pto_world_abort(w, PTO_OVER_CAPACITY, "the address space has no room for %s", needs);
+    }
+    const size_t staging = pto_round_up_(s.staging_bytes, (size_t)2 * PTO_LINE_);
+    w->staging_ = (char *)aligned_alloc(PTO_LINE_, staging / 2 * 5);
     w->channels_ = (pto_channel_ *)calloc((size_t)ranks, sizeof *w->channels_);
     if (!w->staging_ || !w->channels_)
         return pto_world_abort(w, PTO_OVER_CAPACITY,
-                               "rank %d has no memory for %zu bytes of staging", rank,
-                               s.staging_bytes);
+                               "rank %d has no memory for %zu bytes of staging (lower "
+                               "PTO_SHMEM_STAGING_BYTES)",
+                               rank, staging / 2 * 5);
+    w->relay_ = w->staging_ + staging;
     return PTO_OK;
 }
 

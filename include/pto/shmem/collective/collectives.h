@@ -7,6 +7,7 @@
 
 #include "../../core/variant.h"
 #include "../copy.h"
+#include "relay.h"
 #include "two_shot.h"
 
 /** PTO_ALLREDUCE_VARIANTS(X[, extra...]): X(variant[, extra...]) for each variant. */
@@ -91,9 +92,12 @@ PTO_NOINLINE_ pto_status pto_run_collective_(pto_site_ site, pto_world *w, pto_c
     const pto_exchange_ exchange = pto_exchange_of_(&call, dst, src);
     if (!pto_check_exchange_(site, w, &call, &exchange))
         return pto_bad_argument_(site, w);
-    const size_t chunk =
-        w->settings_.staging_bytes / PTO_LINE_ * PTO_LINE_ * (call.variant ? (size_t)w->ranks_ : 1);
+    const size_t chunk = pto_slot_data_bytes_(w) * (call.variant ? (size_t)w->ranks_ : 1);
     pto_enter_collective_(w, &call);
+    if (pto_is_relayed_(w, &call)) {
+        pto_relay_collective_(w, &call, &exchange, reducer);
+        return w->failure_ ? w->failure_ : w->transport_->flush(w);
+    }
     if (call.variant && reducer && w->transport_->region_offset &&
         pto_publish_buffers_(w, &call, &exchange)) {
         pto_reduce_in_heaps_(w, &call, &exchange, reducer);

@@ -56,6 +56,13 @@ PTO_INLINE_ pto_exchange_ pto_exchange_of_(const pto_call_ *call, void *dst, con
     return exchange;
 }
 
+/* Whether `rank` cannot finish a call before `other` has entered it. */
+PTO_INLINE_ bool pto_needs_part_of_(const pto_call_ *call, int rank, int other)
+{
+    const pto_exchange_ exchange = pto_exchange_of_(call, NULL, NULL);
+    return pto_is_among_(rank, exchange.receiver) && pto_is_among_(other, exchange.sender);
+}
+
 PTO_INLINE_ bool pto_check_exchange_(pto_site_ site, const pto_world *w, const pto_call_ *call,
                                      const pto_exchange_ *f)
 {

@@ -7,7 +7,7 @@
 
 enum { PTO_ABSENT_, PTO_PRESENT_, PTO_LEFT_ };
 
-#define PTO_MAPPING_FORMAT_ 0x70746f02
+#define PTO_MAPPING_FORMAT_ 0x70746f03
 #define PTO_HEADER_BYTES_ 8192
 
 /* The header. Only the first failure is recorded. */
@@ -141,6 +141,8 @@ PTO_NOINLINE_ void pto_publish_activity_(const pto_world *w)
     const uint32_t version = __atomic_load_n(&line->version, __ATOMIC_RELAXED);
     uint32_t words[PTO_ACTIVITY_WORDS_];
     memcpy(words, &w->activity_, sizeof words);
+    if (memcmp(words, line->words, sizeof words) == 0) /* a write would only spoil a peer's read */
+        return;
     __atomic_store_n(&line->version, version + 1, __ATOMIC_RELAXED);
     for (size_t k = 0; k < PTO_ACTIVITY_WORDS_; k++)
         __atomic_store_n(&line->words[k], words[k], __ATOMIC_RELEASE);

@@ -101,17 +101,23 @@ PTO_INLINE_ bool pto_holds_user_memory_(const pto_world *w, const pto_bulk_ *bul
            (uintptr_t)bulk->local - (uintptr_t)w->region_ >= own_bytes;
 }
 
-/* After this MPI never touches the caller's memory again. It has no deadline, as returning early
- * would leave MPI reading or writing memory that the program has put to another use. */
-PTO_NOINLINE_ void pto_release_user_memory_(pto_world *w)
+/* Waits until MPI will never touch the caller's memory again. Returns the transfer that still holds
+ * some after `seconds`, with its peer, or null. */
+PTO_NOINLINE_ const pto_bulk_ *pto_release_user_memory_(pto_world *w, double seconds, int *late)
 {
+    const double start = pto_seconds_();
     pto_cancel_all_bulk_(w);
     PTO_EACH_PEER_ (w, rank)
         for (int k = 0; k < PTO_IN_FLIGHT_; k++) {
             pto_bulk_ *bulk = &pto_mpi_of_(w)->peers[rank].bulk[k];
-            while (pto_holds_user_memory_(w, bulk) && !pto_test_bulk_(w, rank, bulk))
+            while (pto_holds_user_memory_(w, bulk) && !pto_test_bulk_(w, rank, bulk)) {
+                *late = rank;
+                if (!(pto_seconds_() - start < seconds) && pto_holds_user_memory_(w, bulk))
+                    return bulk;
                 pto_sleep_(1e-4);
+            }
         }
+    return NULL;
 }
 
 #endif

@@ -108,8 +108,8 @@ PTO_NOINLINE_ void pto_serve_peer_(pto_world *w, int rank)
         peer->inbox_read += used;
     }
     if (!peer->receiving_bulk && !peer->has_left)
-        pto_start_receive_(w, rank, PTO_RECORDS_TAG_, peer->inbox, pto_message_bytes_(w),
-                           &mpi->incoming[rank]);
+        pto_start_receive_(w, rank, PTO_RECORDS_TAG_, peer->inbox + peer->piece_bytes,
+                           pto_message_bytes_(w) - peer->piece_bytes, &mpi->incoming[rank]);
 }
 
 /* Takes in at most one message. True if there was one. */
@@ -131,7 +131,9 @@ PTO_NOINLINE_ bool pto_serve_peers_(pto_world *w)
     pto_mpi_peer_ *peer = &mpi->peers[rank];
     if (!peer->receiving_bulk) {
         MPI_Get_count(&status, MPI_BYTE, &bytes);
-        peer->inbox_bytes = (size_t)bytes;
+        const size_t all = peer->piece_bytes + (size_t)bytes;
+        peer->piece_bytes = bytes == PTO_PIECE_BYTES_ ? all : 0;
+        peer->inbox_bytes = all - peer->piece_bytes;
         peer->inbox_read = 0;
     }
     peer->receiving_bulk = false;

@@ -10,10 +10,16 @@ PTO_INLINE_ void pto_post_outbox_(pto_world *w, int rank)
 {
     pto_mpi_peer_ *peer = &pto_mpi_of_(w)->peers[rank];
     const size_t bytes = peer->outbox_bytes;
+    if (!bytes)
+        return;
+    const bool splits =
+        pto_mpi_of_(w)->on_one_host && bytes < (size_t)PTO_MOST_PIECES_ * PTO_PIECE_BYTES_;
+    const size_t piece = splits ? PTO_PIECE_BYTES_ : bytes;
     peer->outbox_bytes = 0;
     peer->urgent = false;
-    if (bytes)
-        pto_start_send_(w, rank, PTO_RECORDS_TAG_, peer->outbox, bytes, &peer->sending);
+    for (size_t at = 0; at < bytes; at += piece)
+        pto_start_send_(w, rank, PTO_RECORDS_TAG_, peer->outbox + at,
+                        bytes - at < piece ? bytes - at : piece, &peer->sending[peer->unsent++]);
 }
 
 PTO_NOINLINE_ bool pto_mpi_poll_(pto_world *w, bool check_liveness)
@@ -48,7 +54,7 @@ PTO_INLINE_ pto_status pto_back_off_for_copy_(pto_world *w, pto_waiter_ *waiter,
 PTO_INLINE_ pto_status pto_await_outbox_(pto_world *w, int rank)
 {
     pto_waiter_ waiter = pto_wait_for_(w->rank_);
-    while (!pto_test_request_(w, &pto_mpi_of_(w)->peers[rank].sending))
+    while (!pto_is_outbox_free_(w, &pto_mpi_of_(w)->peers[rank]))
         if (pto_back_off_for_copy_(w, &waiter, rank))
             break;
     return w->failure_;
@@ -95,14 +101,19 @@ PTO_NOINLINE_ void pto_start_bulk_(pto_world *w, int rank, int kind, const char 
     pto_post_bulk_(w, rank, kind == PTO_BULK_PUT_RECORD_, local, bytes);
 }
 
-PTO_NOINLINE_ pto_status pto_finish_bulk_(pto_world *w, int rank)
+PTO_NOINLINE_ pto_status pto_await_all_bulk_(pto_world *w, int rank)
 {
     pto_mpi_peer_ *peer = &pto_mpi_of_(w)->peers[rank];
-    for (int k = 0; k < PTO_IN_FLIGHT_ && peer->bulk_pending; k++)
+    for (int k = 0; k < PTO_IN_FLIGHT_; k++)
         if (peer->bulk[k].state != PTO_IDLE_)
             pto_await_bulk_(w, rank, &peer->bulk[k]);
     peer->bulk_pending = false;
     return w->failure_;
+}
+
+PTO_INLINE_ pto_status pto_finish_bulk_(pto_world *w, int rank)
+{
+    return pto_mpi_of_(w)->peers[rank].bulk_pending ? pto_await_all_bulk_(w, rank) : w->failure_;
 }
 
 PTO_INLINE_ pto_status pto_move_bulk_(pto_world *w, int rank, int kind, const char *remote,
@@ -138,10 +149,10 @@ PTO_INLINE_ char *pto_add_strided_record_(pto_world *w, int rank, bool puts, con
 
 PTO_NOINLINE_ pto_status pto_mpi_put_(pto_world *w, int rank, const pto_transfer_ *t, bool blocking)
 {
-    const size_t contiguous = pto_contiguous_bytes_(t), staging = w->settings_.staging_bytes;
+    const size_t contiguous = pto_contiguous_bytes_(t), most = w->settings_.chunk_bytes;
     if (w->failure_ || rank == w->rank_)
         return w->failure_ ? w->failure_ : pto_apply_(w, NULL, t);
-    if (contiguous > staging)
+    if (contiguous > most)
         return pto_move_bulk_(w, rank, PTO_BULK_PUT_RECORD_, t->dst, (char *)PTO_IN_GLOBAL_(t->src),
                               contiguous, blocking);
     if (contiguous) {
@@ -154,7 +165,7 @@ PTO_NOINLINE_ pto_status pto_mpi_put_(pto_world *w, int rank, const pto_transfer
     pto_transfer_ chunk;
     for (int64_t done = 0, count = pto_count_of_(t); done < count;) {
         const int64_t taken =
-            pto_next_chunk_(&chunk, t, done, (int64_t)staging / pto_size_of_(t->to), PTO_MAX_RANK);
+            pto_next_chunk_(&chunk, t, done, (int64_t)most / pto_size_of_(t->to), PTO_MAX_RANK);
         chunk.dst =
             pto_add_strided_record_(w, rank, true, &chunk, (size_t)(taken * pto_size_of_(t->to)));
         if (!chunk.dst)
@@ -180,7 +191,7 @@ PTO_NOINLINE_ pto_status pto_mpi_get_(pto_world *w, int rank, const pto_transfer
     pto_transfer_ chunk;
     for (int64_t done = 0, count = pto_count_of_(t); done < count;) {
         done += pto_next_chunk_(&chunk, t, done,
-                                (int64_t)w->settings_.staging_bytes / pto_size_of_(t->from),
+                                (int64_t)w->settings_.chunk_bytes / pto_size_of_(t->from),
                                 PTO_MAX_RANK);
         if (pto_finish_bulk_(w, rank) || !pto_add_strided_record_(w, rank, false, &chunk, 0))
             break;

@@ -2,6 +2,7 @@
 #ifndef PTO_SHMEM_TRANSPORT_MPI_START_H_
 #define PTO_SHMEM_TRANSPORT_MPI_START_H_
 
+#include "../channel.h"
 #include "mpi_close.h"
 
 /* What the ranks compare, by one maximum. That of a complement gives the minimum. */
@@ -10,6 +11,8 @@ enum {
     PTO_NOT_LEAST_HEAP_,
     PTO_MOST_STAGING_,
     PTO_NOT_LEAST_STAGING_,
+    PTO_MOST_HOST_, /* of the hashes of their hosts' names */
+    PTO_NOT_LEAST_HOST_,
     PTO_FAILED_RANK_, /* plus 1, or 0 if every rank has its memory */
     PTO_TERMS_
 };
@@ -87,7 +90,7 @@ PTO_INLINE_ bool pto_all_reject_settings_(pto_world *w, const uint64_t *most)
     const bool differ =
         most[PTO_MOST_HEAP_] != least_heap || most[PTO_MOST_STAGING_] != least_staging;
     if (most[PTO_FAILED_RANK_])
-        pto_world_abort(w, PTO_OVER_CAPACITY, "rank %d has no memory for its heap",
+        pto_world_abort(w, PTO_OVER_CAPACITY, "rank %d has no memory for its heap or its staging",
                         (int)most[PTO_FAILED_RANK_] - 1);
     else if (differ)
         pto_world_abort(w, PTO_MISMATCH,
@@ -104,13 +107,25 @@ PTO_INLINE_ bool pto_all_reject_settings_(pto_world *w, const uint64_t *most)
     return most[PTO_FAILED_RANK_] || differ;
 }
 
+PTO_NOINLINE_ uint64_t pto_hash_host_(void)
+{
+    char name[MPI_MAX_PROCESSOR_NAME] = "";
+    int length = 0;
+    uint64_t hash = 0;
+    MPI_Get_processor_name(name, &length);
+    for (int k = 0; k < length; k++)
+        hash = pto_mix_hash_(hash, (unsigned char)name[k]);
+    return hash;
+}
+
 /* Returns the world's communicator, unless the world has failed. A rank that has no memory for its
  * heap takes part too, so that the others are told. */
-PTO_NOINLINE_ MPI_Comm pto_mpi_handshake_(pto_world *w, MPI_Comm comm)
+PTO_NOINLINE_ MPI_Comm pto_mpi_handshake_(pto_world *w, MPI_Comm comm, bool *on_one_host)
 {
-    const uint64_t heap = w->settings_.heap_bytes, staging = w->settings_.staging_bytes;
-    const uint64_t mine[PTO_TERMS_] = {heap, ~heap, staging, ~staging,
-                                       w->failure_ ? (uint64_t)w->rank_ + 1 : 0};
+    const uint64_t heap = w->settings_.heap_bytes, staging = w->settings_.staging_bytes,
+                   host = pto_hash_host_();
+    const uint64_t mine[PTO_TERMS_] = {
+        heap, ~heap, staging, ~staging, host, ~host, w->failure_ ? (uint64_t)w->rank_ + 1 : 0};
     pto_handshake_ *h = pto_take_handshake_(comm);
     int code = MPI_SUCCESS;
     if (!h) {
@@ -137,6 +152,7 @@ PTO_NOINLINE_ MPI_Comm pto_mpi_handshake_(pto_world *w, MPI_Comm comm)
     if (!status && pto_all_reject_settings_(w, h->most))
         MPI_Comm_free(&h->comm);
     MPI_Comm made = h->comm;
+    *on_one_host = h->most[PTO_MOST_HOST_] == ~h->most[PTO_NOT_LEAST_HOST_];
     free(h);
     return made;
 }
@@ -159,8 +175,9 @@ PTO_INLINE_ bool pto_make_buffers_(pto_world *w, pto_mpi_ *mpi)
         peer->outbox = next + message;
         peer->reply = next + 2 * message;
         peer->fetched = next + 3 * message;
-        mpi->incoming[rank] = peer->sending = peer->query = peer->answer = peer->failure =
-            MPI_REQUEST_NULL;
+        mpi->incoming[rank] = peer->query = peer->answer = peer->failure = MPI_REQUEST_NULL;
+        for (int k = 0; k < PTO_MOST_PIECES_; k++)
+            peer->sending[k] = MPI_REQUEST_NULL;
         for (int k = 0; k < PTO_IN_FLIGHT_; k++)
             peer->bulk[k].request = peer->replies[k] = MPI_REQUEST_NULL;
     }
@@ -215,12 +232,15 @@ PTO_NOINLINE_ pto_status pto_world_from_mpi_(pto_site_ site, pto_world *w, MPI_C
         !pto_check_settings_(site, rank, ranks, settings))
         return pto_bad_argument_(site, w);
     pto_mpi_ *mpi = (pto_mpi_ *)calloc(1, sizeof *mpi);
-    /* The region and the buffers together take about three times the room of a region's channels.
-     */
-    if (!pto_start_world_(w, rank, ranks, 3, settings) && (!mpi || !pto_make_buffers_(w, mpi)))
-        pto_world_abort(w, PTO_OVER_CAPACITY, "rank %d has no memory for a heap of %zu bytes", rank,
-                        settings.heap_bytes);
-    MPI_Comm own_comm = pto_mpi_handshake_(w, comm);
+    settings = pto_share_staging_(settings, ranks, PTO_MPI_FULLY_STAGED_RANKS_);
+    /* The channels and the buffers together take about three times the room of the channels. */
+    if (!pto_start_world_(w, rank, ranks, 3, settings) && (!mpi || !pto_make_buffers_(w, mpi))) {
+        char needs[PTO_NEEDS_TEXT_BYTES_];
+        pto_describe_needs_(needs, settings, ranks, 1, 3);
+        pto_world_abort(w, PTO_OVER_CAPACITY, "rank %d has no memory for %s", rank, needs);
+    }
+    bool on_one_host = false;
+    MPI_Comm own_comm = pto_mpi_handshake_(w, comm, &on_one_host);
     if (w->failure_) {
         if (mpi)
             pto_free_mpi_(mpi);
@@ -228,10 +248,13 @@ PTO_NOINLINE_ pto_status pto_world_from_mpi_(pto_site_ site, pto_world *w, MPI_C
         return w->failure_;
     }
     mpi->comm = own_comm;
+    mpi->on_one_host = on_one_host;
+    mpi->first_timeout = settings.timeout;
     w->state_ = mpi;
     /* The ranks may be on other hosts' cores, and MPI itself yields where cores are short. */
     w->spins_ = PTO_SPINS_;
     w->sleep_scale_ = 1;
+    w->relays_ = ranks > PTO_MPI_DIRECT_RANKS_;
     w->one_thread_only_ = pto_mpi_needs_main_thread_();
     w->thread_ = pthread_self();
     w->transport_ = &transport;

@@ -2,7 +2,7 @@
  *
  * Operations on one peer are gathered as records in an outbox, and sent as one message. The peer
  * carries them out, in order, whenever it is inside a shmem call. Bulk data (the answer to a get,
- * or a put that is larger than the staging size) goes in a message of its own, straight into place.
+ * or a put that is larger than a chunk) goes in a message of its own, straight into place.
  */
 #ifndef PTO_SHMEM_TRANSPORT_MPI_WIRE_H_
 #define PTO_SHMEM_TRANSPORT_MPI_WIRE_H_
@@ -32,8 +32,22 @@ enum {
     PTO_FAILURE_RECORD_      /* the error message */
 };
 
+/* As PTO_FULLY_STAGED_RANKS_ and PTO_DIRECT_RANKS_. Here a message costs more, and each rank's
+ * buffers are in a process of its own. Up to three ranks, relaying saves no message of a barrier.
+ */
+#define PTO_MPI_FULLY_STAGED_RANKS_ 64
+#define PTO_MPI_DIRECT_RANKS_ 3
+
 #define PTO_IN_FLIGHT_ 8              /* bulk transfers, and replies, per peer */
 #define PTO_MAX_BULK_BYTES_ (1 << 30) /* as MPI counts in int */
+
+/* In shared memory, Open MPI sends a message at once only if it is under 4 KiB. A larger one costs
+ * a handshake and a system call, so on one host an outbox of a few times that size goes in pieces.
+ * Between hosts each piece would cost a system call itself. The size of a piece says that more
+ * follows: an outbox holds a multiple of 16 bytes, and so never a whole number of pieces. */
+#define PTO_PIECE_BYTES_ 4001
+#define PTO_MOST_PIECES_ 5
+PTO_ASSERT_(PTO_PIECE_BYTES_ % 2 && PTO_MOST_PIECES_ < 16, "the last piece must be a short one");
 
 /* The data after a record is padded to 16 bytes. */
 typedef struct {
@@ -72,7 +86,8 @@ typedef struct {
     /* Sending records. */
     char *outbox;
     size_t outbox_bytes;
-    MPI_Request sending;
+    MPI_Request sending[PTO_MOST_PIECES_];
+    int unsent;       /* how many of those are under way */
     bool urgent;      /* a flush must send the outbox */
     bool unconfirmed; /* something was put that is not known to have landed */
 
@@ -85,6 +100,7 @@ typedef struct {
     /* Serving the peer. A strided get is packed in `reply`. */
     char *inbox, *reply;
     size_t inbox_bytes, inbox_read;
+    size_t piece_bytes; /* of a message whose last piece is still to come */
     MPI_Request replies[PTO_IN_FLIGHT_];
     unsigned reply_count;
     bool receiving_bulk; /* the rest of the inbox waits for the data of a bulk put */
@@ -100,7 +116,9 @@ typedef struct {
     MPI_Comm comm;
     MPI_Request *incoming; /* per peer, as a receive from any source hangs on some MPIs */
     pto_mpi_peer_ *peers;
-    void *memory;   /* the region, and the buffers of all peers */
+    void *memory;         /* the region, and the buffers of all peers */
+    double first_timeout; /* which the world was made with */
+    bool on_one_host;
     bool cancelled; /* the bulk transfers have been, after a failure */
     bool stalled;   /* some peer's records wait for an earlier reply to go out */
     struct {
@@ -117,7 +135,7 @@ PTO_INLINE_ pto_mpi_ *pto_mpi_of_(const pto_world *w)
 /* The size of an outbox or an inbox: the largest data, and room for a few records. */
 PTO_INLINE_ size_t pto_message_bytes_(const pto_world *w)
 {
-    return pto_round_up_(w->settings_.staging_bytes, PTO_LINE_) + 512;
+    return pto_round_up_(w->settings_.chunk_bytes, PTO_LINE_) + 512;
 }
 
 PTO_NOINLINE_ void pto_mpi_failed_(pto_world *w, int code)
@@ -141,6 +159,13 @@ PTO_INLINE_ bool pto_test_request_(pto_world *w, MPI_Request *request)
     if (!done)
         pto_mpi_check_(w, MPI_Test(request, &done, MPI_STATUS_IGNORE));
     return done;
+}
+
+PTO_INLINE_ bool pto_is_outbox_free_(pto_world *w, pto_mpi_peer_ *peer)
+{
+    while (peer->unsent > 0 && pto_test_request_(w, &peer->sending[peer->unsent - 1]))
+        peer->unsent--;
+    return peer->unsent == 0;
 }
 
 PTO_INLINE_ void pto_start_send_(pto_world *w, int rank, int tag, const void *data, size_t bytes,

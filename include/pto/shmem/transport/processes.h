@@ -119,9 +119,13 @@ PTO_NOINLINE_ pto_status pto_segment_error_(pto_world *w, const char *verb, cons
                                             int error)
 {
     const bool full = error == ENOSPC || error == ENOMEM || error == EFBIG;
+    char needs[PTO_NEEDS_TEXT_BYTES_] = "";
+    if (full)
+        pto_describe_needs_(needs, w->settings_, w->ranks_, w->ranks_, w->ranks_);
     return pto_world_abort(w, full ? PTO_OVER_CAPACITY : PTO_SYSTEM_ERROR,
-                           "cannot %s the shared memory /dev/shm%s, of %zu bytes: %s", verb, path,
-                           pto_mapping_bytes_(w->settings_, w->ranks_), strerror(error));
+                           "cannot %s the shared memory /dev/shm%s, of %zu bytes: %s%s%s", verb,
+                           path, pto_mapping_bytes_(w->settings_, w->ranks_), strerror(error),
+                           full ? "; it is for " : "", needs);
 }
 
 /* One step of a wait at the start, or false if it has lasted `timeout`. Sleeps grow with the wait,
@@ -297,7 +301,8 @@ PTO_NOINLINE_ pto_status pto_world_attach_(pto_site_ site, pto_world *w, const c
     if (!pto_check_attach_(site, w, name) || !pto_check_settings_(site, rank, ranks, settings))
         return pto_bad_argument_(site, w);
     (void)snprintf(path, sizeof path, "/pto-%s", name);
-    pto_start_world_(w, rank, ranks, ranks, settings);
+    pto_start_world_(w, rank, ranks, ranks,
+                     pto_share_staging_(settings, ranks, PTO_FULLY_STAGED_RANKS_));
     w->segment_.descriptor = -1;
     w->segment_.last_checked_rank = rank;
     w->segment_.pid = getpid();

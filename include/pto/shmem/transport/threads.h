@@ -71,7 +71,9 @@ PTO_INLINE_ void pto_run_threads_(pto_thread_ *threads, int ranks)
         error = pto_start_thread_(&threads[started]);
     if (error)
         pto_world_abort(&threads->world, PTO_SYSTEM_ERROR,
-                        "the thread of rank %d did not start: %s", started, strerror(error));
+                        "the thread of rank %d did not start: %s%s", started, strerror(error),
+                        error == EAGAIN ? "; there are too many threads, or no room for a stack"
+                                        : "");
     else
         pto_run_rank_(threads);
     while (--started > 0)
@@ -131,13 +133,13 @@ PTO_NOINLINE_ pto_status pto_world_run_(pto_site_ site, int ranks, pto_settings_
                                         pto_rank_function_ *function, void *argument)
 {
     void *block = NULL;
+    char needs[PTO_NEEDS_TEXT_BYTES_];
     (void)snprintf(pto_run_error_, sizeof pto_run_error_, "pto_world_run was given a bad argument");
     if (!pto_check_run_(site, ranks, settings, function))
         return PTO_BAD_ARGUMENT;
-    (void)snprintf(pto_run_error_, sizeof pto_run_error_,
-                   "there is no memory for %d heaps of %zu bytes, and %llu bytes of staging", ranks,
-                   settings.heap_bytes,
-                   (unsigned long long)pto_all_channel_bytes_(settings, ranks, ranks));
+    settings = pto_share_staging_(settings, ranks, PTO_FULLY_STAGED_RANKS_);
+    pto_describe_needs_(needs, settings, ranks, ranks, ranks);
+    (void)snprintf(pto_run_error_, sizeof pto_run_error_, "there is no memory for %s", needs);
     if (!pto_fits_address_space_(settings, ranks, ranks))
         return PTO_OVER_CAPACITY;
     char *mapping = pto_zeroed_pages_(pto_mapping_bytes_(settings, ranks), &block);
