@@ -1,221 +1,289 @@
-/* MoE dispatch, and dispatch with combine, beside a pack, MPI_Alltoallv and unpack. The experts
- * do nothing. The contender that shows the limit only copies each received row once per
- * direction. */
-#include "bare.h"
-#include "pair.h"
+/* MoE dispatch in each form, beside an MPI program that sends each token once. A dispatch is timed
+ * alone, with experts that read each of their rows, and with a combine of the rows as they came.
+ * The last two write their tokens first, as a real layer does. */
+#include "moe_by_mpi.h"
 
-#include <pto/moe.h>
+#include "../tests/support/narrow.h"
 
-enum { TOP_K = 8, MOST_EXPERTS = 256 };
+#include <math.h>
+
+typedef enum { ALONE, READ, COMBINE } sequel;
+
+/* Where the last dispatch left the batch's rows. */
+typedef enum { IN_BATCH, IN_TABLE, AT_MPI_PLACES } row_source;
 
 typedef struct {
     pto_moe_config config;
-    pto_moe plan;
-    bool combines;
-    size_t row_bytes;
+    pto_moe plan, plan_over_mpi, plan_with_tokens;
+    mpi_layer by_mpi;
     pto_moe_tokens tokens;
     pto_moe_batch batch;
+    pto_moe_places places;
+    uint8_t *scales;
+    void *x;
     pto_bf16 *out;
     float *weights;
-    /* For MPI. */
-    char *packed, *arrived;
-    int32_t *labels, *arrived_labels, *places;
-    int sent[MOST_EXPERTS], received[MOST_EXPERTS], rows_to[2], rows_from[2], to_start[2],
-        from_start[2];
-    MPI_Datatype row;
+    size_t row_bytes;
+    row_source source;
+    bool fp8;
+} layer;
+
+typedef struct {
+    layer *layer;
+    sequel sequel;
 } problem;
 
 /* Distinct experts, spread evenly. */
-static int32_t id_of(const problem *p, int rank, int64_t token, int k)
+static int32_t id_of(const layer *l, int rank, int64_t token, int k)
 {
     const uint64_t mixed = (uint64_t)(token * 2 + rank + 1) * 0x9e3779b97f4a7c15U >> (8 + 5 * k);
-    return (int32_t)((mixed % (uint64_t)(p->config.experts / TOP_K)) * TOP_K + (uint64_t)k);
+    return (int32_t)((mixed % (uint64_t)(l->config.experts / TOP_K)) * TOP_K + (uint64_t)k);
 }
 
-static pto_bf16 feature(int rank, int64_t token, int64_t col)
+static float feature(int rank, int64_t token, int64_t col)
 {
-    return pto_bf16_from_f32((float)((rank * 31L + token * 7L + col) % 101));
+    return (float)((rank * 31L + token * 7L + col) % 101);
+}
+
+static size_t bytes_of_row(const layer *l)
+{
+    return l->fp8 ? l->row_bytes / 2 : l->row_bytes;
+}
+
+static const void *place_of_row(const layer *l, int64_t row)
+{
+    if (l->source == AT_MPI_PLACES)
+        return l->by_mpi.places[row];
+    return l->source == IN_TABLE
+               ? (const char *)l->places.table + (size_t)l->places.indices[row] * bytes_of_row(l)
+               : (const char *)l->batch.rows + (size_t)row * bytes_of_row(l);
+}
+
+/* e4m3 keeps four bits. */
+static bool is_row_right(const layer *l, int64_t row, int source, int64_t token)
+{
+    const int64_t blocks = l->config.hidden / PTO_QUANT_BLOCK;
+    const pto_bf16 *values = place_of_row(l, row);
+    const uint8_t *codes = place_of_row(l, row);
+    const uint8_t *scales = l->fp8 && l->source == IN_TABLE
+                                ? l->places.scales + l->places.indices[row] * blocks
+                                : l->scales + row * blocks;
+    bool right = true;
+    for (int64_t col = 0; col < l->config.hidden; col += l->fp8 ? 31 : 1) {
+        const float want = feature(source, token, col);
+        right &= l->fp8 ? fabsl(decode_narrow(DTYPE_e4m3, codes[col]) *
+                                    decode_e8m0(scales[col / PTO_QUANT_BLOCK]) -
+                                want) <= want / 16
+                        : pto_bf16_to_f32(values[col]) == want;
+    }
+    return right;
 }
 
 static void reset(void *data)
 {
-    problem *p = data;
-    memset(p->batch.rows, 0xff, (size_t)p->batch.capacity * p->row_bytes);
-    memset(p->out, 0xff, (size_t)p->tokens.count * p->row_bytes);
+    const layer *l = ((problem *)data)->layer;
+    memset(l->batch.rows, 0xff, (size_t)l->batch.capacity * l->row_bytes);
+    memset(l->batch.info, 0xff, (size_t)l->batch.capacity * sizeof(int32_t[3]));
+    memset(l->out, 0xff, (size_t)l->tokens.count * l->row_bytes);
 }
 
 static bool is_right(void *data)
 {
     const problem *p = data;
-    const int64_t hidden = p->config.hidden, each = p->config.experts / 2;
-    const pto_bf16 *row = p->batch.rows;
-    const int32_t *info = p->batch.info;
+    const layer *l = p->layer;
+    const int64_t each = l->config.experts / 2;
+    int64_t row = 0;
     bool right = true;
     for (int64_t expert = my_rank * each; expert < (my_rank + 1) * each; expert++)
-        for (int64_t way = 0; way < 2 * p->tokens.count * TOP_K; way++) {
-            const int source = (int)(way / TOP_K / p->tokens.count), k = (int)(way % TOP_K);
-            const int64_t token = way / TOP_K % p->tokens.count;
-            if (id_of(p, source, token, k) != expert)
+        for (int64_t slot = 0; slot < 2 * l->tokens.count * TOP_K; slot++) {
+            const int source = (int)(slot / TOP_K / l->tokens.count), k = (int)(slot % TOP_K);
+            const int64_t token = slot / TOP_K % l->tokens.count;
+            if (id_of(l, source, token, k) != expert)
                 continue;
+            const int32_t *info = l->batch.info + 3 * row;
             right &= info[0] == source && info[1] == token && info[2] == k;
-            info += 3;
-            for (int64_t col = 0; col < hidden; col++)
-                right &= row++->bits == feature(source, token, col).bits;
+            right &= is_row_right(l, row++, source, token);
         }
-    return right && (!p->combines ||
-                     memcmp(p->out, p->tokens.rows, (size_t)p->tokens.count * p->row_bytes) == 0);
+    return right && row == l->batch.total &&
+           (p->sequel != COMBINE ||
+            memcmp(l->out, l->tokens.rows, (size_t)l->tokens.count * l->row_bytes) == 0);
 }
 
-static void ours(void *data)
+/* Tokens that never change stay in the cache of a peer that fetches them, and so never travel. */
+static void write_tokens_in(const problem *p, volatile char *x)
 {
-    problem *p = data;
-    must(pto_moe_dispatch(&p->plan, &p->batch, &p->tokens));
-    if (p->combines)
-        must(pto_moe_combine(&p->plan, p->out, p->batch.rows, p->weights));
+    const size_t bytes = (size_t)p->layer->tokens.count * p->layer->row_bytes;
+    for (size_t at = 0; p->sequel != ALONE && at < bytes; at += 64)
+        x[at] = x[at];
 }
 
-/* Rows are packed by expert, so each expert's rows from one source move in one copy. */
-static void regroup(problem *p, bool inwards)
+static layer *write_tokens(const problem *p)
 {
-    const int each = p->config.experts / 2;
-    int next[] = {p->from_start[0], p->from_start[1]};
-    for (int expert = 0, row = 0; expert < each; expert++)
-        for (int source = 0; source < 2; source++) {
-            const int count = p->received[source * each + expert];
-            char *batch = (char *)p->batch.rows + (size_t)row * p->row_bytes,
-                 *wire = p->arrived + (size_t)next[source] * p->row_bytes;
-            memcpy(inwards ? batch : wire, inwards ? wire : batch, (size_t)count * p->row_bytes);
-            for (int32_t *info = p->batch.info + (ptrdiff_t)3 * row, k = 0; inwards && k < count;
-                 k++, info += 3) {
-                info[0] = source;
-                info[1] = p->arrived_labels[next[source] + k] / TOP_K;
-                info[2] = p->arrived_labels[next[source] + k] % TOP_K;
-            }
-            row += count;
-            next[source] += count;
-        }
+    write_tokens_in(p, p->layer->x);
+    return p->layer;
 }
 
-static void mpi_dispatch(problem *p)
+static void run_experts(const problem *p, row_source source, bool fp8)
 {
-    const int each = p->config.experts / 2, ways = (int)p->tokens.count * TOP_K;
-    int cursor[MOST_EXPERTS];
-    memset(p->sent, 0, sizeof p->sent);
-    for (int way = 0; way < ways; way++)
-        p->sent[p->tokens.ids[way]]++;
-    MPI_Alltoall(p->sent, each, MPI_INT, p->received, each, MPI_INT, MPI_COMM_WORLD);
-    p->rows_to[0] = p->rows_to[1] = p->rows_from[0] = p->rows_from[1] = 0;
-    for (int expert = 0; expert < 2 * each; expert++) {
-        cursor[expert] = p->rows_to[0] + p->rows_to[1];
-        p->rows_to[expert / each] += p->sent[expert];
-        p->rows_from[expert / each] += p->received[expert];
-    }
-    p->to_start[1] = p->rows_to[0];
-    p->from_start[1] = p->rows_from[0];
-    for (int way = 0; way < ways; way++) {
-        const int place = p->places[way] = cursor[p->tokens.ids[way]]++;
-        p->labels[place] = way;
-        memcpy(p->packed + (size_t)place * p->row_bytes,
-               (const char *)p->tokens.rows + (size_t)(way / TOP_K) * p->row_bytes, p->row_bytes);
-    }
-    MPI_Alltoallv(p->labels, p->rows_to, p->to_start, MPI_INT32_T, p->arrived_labels, p->rows_from,
-                  p->from_start, MPI_INT32_T, MPI_COMM_WORLD);
-    MPI_Alltoallv(p->packed, p->rows_to, p->to_start, p->row, p->arrived, p->rows_from,
-                  p->from_start, p->row, MPI_COMM_WORLD);
-    regroup(p, true);
+    layer *l = p->layer;
+    l->source = source;
+    l->fp8 = fp8;
+    if (source == IN_TABLE)
+        l->batch.total = l->places.total;
+    const size_t bytes = bytes_of_row(l);
+    for (int64_t row = 0; p->sequel == READ && row < l->batch.total; row++)
+        BARE_LOADS(place_of_row(l, row), bytes);
 }
 
-/* In one pass with the sums in registers. Rows are whole vectors here. */
-static void weigh(const problem *p, int64_t token)
+static void copy_with(const problem *p, pto_moe *plan)
 {
-    typedef float floats __attribute__((vector_size(BARE_BYTES)));
-    typedef uint32_t pairs __attribute__((vector_size(BARE_BYTES), may_alias));
-    for (size_t at = 0; at < p->row_bytes; at += BARE_BYTES) {
-        floats low = {0}, high = {0};
-        for (int64_t way = token * TOP_K; way < (token + 1) * TOP_K; way++) {
-            const pairs v =
-                *(const pairs *)(p->packed + (size_t)p->places[way] * p->row_bytes + at);
-            low += (floats)(v << 16) * p->weights[way];
-            high += (floats)(v & 0xffff0000) * p->weights[way];
-        }
-        *(pairs *)((char *)p->out + (size_t)token * p->row_bytes + at) =
-            ((pairs)low + 0x7fff + ((pairs)low >> 16 & 1)) >> 16 |
-            (((pairs)high + 0x7fff + ((pairs)high >> 16 & 1)) & 0xffff0000);
-    }
+    layer *l = write_tokens(p);
+    must(pto_moe_dispatch(plan, &l->batch, &l->tokens));
+    run_experts(p, IN_BATCH, false);
+    if (p->sequel == COMBINE)
+        must(pto_moe_combine(plan, l->out, l->batch.rows, l->weights));
+}
+
+static void by_copy(void *data)
+{
+    copy_with(data, &((problem *)data)->layer->plan);
+}
+
+static void by_mpi_transport(void *data)
+{
+    copy_with(data, &((problem *)data)->layer->plan_over_mpi);
+}
+
+static void by_places(void *data)
+{
+    layer *l = write_tokens(data);
+    must(pto_moe_dispatch_places(&l->plan, &l->places, &l->tokens));
+    run_experts(data, IN_TABLE, false);
+}
+
+static void by_token_buffer(void *data)
+{
+    layer *l = ((problem *)data)->layer;
+    pto_moe_tokens tokens = l->tokens;
+    void *buffer = pto_moe_token_buffer(&l->plan_with_tokens);
+    tokens.rows = buffer;
+    write_tokens_in(data, buffer);
+    must(pto_moe_dispatch_places(&l->plan_with_tokens, &l->places, &tokens));
+    run_experts(data, IN_TABLE, false);
+}
+
+static void by_fp8(void *data)
+{
+    layer *l = write_tokens(data);
+    must(pto_moe_dispatch_fp8(&l->plan, &l->batch, l->scales, &l->tokens));
+    run_experts(data, IN_BATCH, true);
+}
+
+static void by_fp8_places(void *data)
+{
+    layer *l = write_tokens(data);
+    must(pto_moe_dispatch_send_fp8(&l->plan, &l->tokens));
+    must(pto_moe_dispatch_receive_places(&l->plan, &l->places));
+    run_experts(data, IN_TABLE, true);
 }
 
 static void by_mpi(void *data)
 {
-    problem *p = data;
-    mpi_dispatch(p);
-    if (!p->combines)
-        return;
-    regroup(p, false);
-    MPI_Alltoallv(p->arrived, p->rows_from, p->from_start, p->row, p->packed, p->rows_to,
-                  p->to_start, p->row, MPI_COMM_WORLD);
-    for (int64_t token = 0; token < p->tokens.count; token++)
-        weigh(p, token);
-}
-
-static void by_memcpy(void *data)
-{
     const problem *p = data;
-    const size_t bytes = (size_t)p->tokens.count * TOP_K * p->row_bytes;
-    memcpy(p->batch.rows, p->packed, bytes);
-    if (p->combines)
-        memcpy(p->packed, p->batch.rows, bytes);
+    layer *l = write_tokens(p);
+    mpi_dispatch(&l->by_mpi, &l->batch);
+    run_experts(p, IN_BATCH, false);
+    if (p->sequel == COMBINE)
+        mpi_combine(&l->by_mpi, (char *)l->out, l->batch.rows, l->weights);
 }
 
-static void add_case(const char *name, int64_t tokens, int64_t hidden, int experts, bool combines,
-                     double target)
+static void by_mpi_places(void *data)
 {
-    problem *p = bench_alloc(sizeof *p);
-    const size_t ways = (size_t)tokens * TOP_K, row_bytes = (size_t)hidden * sizeof(pto_bf16);
-    pto_bf16 *x = bench_alloc((size_t)tokens * row_bytes);
-    int32_t *ids = bench_alloc(ways * sizeof *ids);
-    *p = (problem){.config = {experts, TOP_K, hidden, PTO_DTYPE_ID(bf16), tokens, 0},
-                   .combines = combines,
-                   .row_bytes = row_bytes,
-                   .tokens = {x, ids, tokens, NULL},
-                   .batch = {bench_alloc(2 * ways * row_bytes),
-                             bench_alloc(2 * ways * sizeof(int32_t[3])),
-                             bench_alloc(sizeof(int32_t[MOST_EXPERTS])), 2 * tokens * TOP_K, 0},
-                   .out = bench_alloc((size_t)tokens * row_bytes),
-                   .weights = bench_alloc(ways * sizeof(float)),
-                   .packed = bench_alloc(ways * row_bytes),
-                   .arrived = bench_alloc(2 * ways * row_bytes),
-                   .labels = bench_alloc(ways * sizeof(int32_t)),
-                   .arrived_labels = bench_alloc(2 * ways * sizeof(int32_t)),
-                   .places = bench_alloc(ways * sizeof(int32_t))};
-    for (int64_t k = 0; k < tokens * hidden; k++)
-        x[k] = feature(my_rank, k / hidden, k % hidden);
-    for (int way = 0; way < (int)ways; way++) {
-        ids[way] = id_of(p, my_rank, way / TOP_K, way % TOP_K);
-        p->weights[way] = 1.0F / TOP_K;
-    }
-    MPI_Type_contiguous((int)row_bytes, MPI_BYTE, &p->row);
-    MPI_Type_commit(&p->row);
-    must(pto_moe_init(&p->plan, &shared, &p->config));
+    layer *l = write_tokens(data);
+    mpi_find_places(&l->by_mpi, &l->batch);
+    run_experts(data, AT_MPI_PLACES, false);
+}
 
+static layer *make_layer(int64_t tokens, int64_t hidden, int experts)
+{
+    layer *l = bench_alloc(sizeof *l);
+    const size_t slots = (size_t)tokens * TOP_K, row_bytes = (size_t)hidden * sizeof(pto_bf16);
+    pto_bf16 *x = bench_alloc((size_t)tokens * row_bytes);
+    int32_t *ids = bench_alloc(slots * sizeof *ids),
+            *info = bench_alloc(2 * slots * sizeof(int32_t[3])),
+            *counts = bench_alloc(sizeof(int32_t[MOST_EXPERTS]));
+    *l = (layer){.config = {experts, TOP_K, hidden, PTO_DTYPE_ID(bf16), tokens, 0},
+                 .tokens = {x, ids, tokens, NULL},
+                 .batch = {bench_alloc(2 * slots * row_bytes), info, counts, 2 * tokens * TOP_K, 0},
+                 .places = {.indices = bench_alloc(2 * slots * sizeof(int32_t)),
+                            .info = info,
+                            .counts = counts,
+                            .capacity = 2 * tokens * TOP_K},
+                 .scales = bench_alloc(2 * slots * (size_t)hidden / PTO_QUANT_BLOCK),
+                 .x = x,
+                 .out = bench_alloc((size_t)tokens * row_bytes),
+                 .weights = bench_alloc(slots * sizeof(float)),
+                 .row_bytes = row_bytes};
+    for (int64_t k = 0; k < tokens * hidden; k++)
+        x[k] = pto_bf16_from_f32(feature(my_rank, k / hidden, k % hidden));
+    for (int slot = 0; slot < (int)slots; slot++) {
+        ids[slot] = id_of(l, my_rank, slot / TOP_K, slot % TOP_K);
+        l->weights[slot] = 1.0F / TOP_K;
+    }
+    l->by_mpi = make_mpi_layer(&l->config, &l->tokens);
+    must(pto_moe_init(&l->plan, &shared, &l->config));
+    must(pto_moe_init(&l->plan_over_mpi, &over_mpi, &l->config));
+    must(pto_moe_init(&l->plan_with_tokens, &shared, &l->config));
+    for (int round = 0; round < 2; round++) { /* as two token buffers take turns */
+        memcpy(pto_moe_token_buffer(&l->plan_with_tokens), x, (size_t)tokens * row_bytes);
+        by_token_buffer(&(problem){l, ALONE});
+    }
+    return l;
+}
+
+static void add_case(layer *l, sequel then)
+{
+    static const char *const sequels[] = {"", "+read", "+combine"};
+    problem *p = bench_alloc(sizeof *p);
+    char name[64];
+    *p = (problem){l, then};
+    (void)snprintf(name, sizeof name, "dispatch%s %dx%d", sequels[then], (int)l->tokens.count,
+                   (int)l->config.hidden);
     bench_group(name);
-    pair_case(name, (double)(ways * row_bytes) * (1 + combines),
-              (paired_case){p, reset, is_right, tokens < 64 ? 8 : 1});
-    pair_contender("pto", BENCH_OURS, ours);
-    pair_contender("MPI_Alltoallv", BENCH_PEER, by_mpi);
-    pair_contender("memcpy", BENCH_LIMIT, by_memcpy);
-    bench_compare("pto", NULL, target, 0);
-    bench_compare("pto", "memcpy", 0, 0);
+    pair_case(name, (double)l->tokens.count * TOP_K * (double)l->row_bytes * (then ? 2 : 1),
+              (paired_case){p, reset, is_right, l->tokens.count < 64 ? 8 : 1});
+    pair_contender("pto", BENCH_OURS, by_copy);
+    pair_contender("MPI", BENCH_PEER, by_mpi);
+    pair_contender("pto over MPI", BENCH_OURS, by_mpi_transport);
+    bench_compare("pto", "MPI", then == ALONE ? 1.05 : 0, 0);
+    bench_compare("pto over MPI", "MPI", 0, 0);
+    if (then == COMBINE)
+        return;
+    pair_contender("pto places", BENCH_OURS, by_places);
+    pair_contender("pto token buffer", BENCH_OURS, by_token_buffer);
+    pair_contender("MPI places", BENCH_PEER, by_mpi_places);
+    pair_contender("pto fp8", BENCH_OURS, by_fp8);
+    pair_contender("pto fp8 places", BENCH_OURS, by_fp8_places);
+    bench_compare("pto places", "MPI", then == ALONE ? 2 : 0, 0);
+    bench_compare("pto places", "MPI places", 0, 0);
+    bench_compare("pto token buffer", "MPI places", 0, 0);
+    bench_compare("pto fp8", "pto", 0, 0);
+    bench_compare("pto fp8 places", "pto places", 0, 0);
+}
+
+static void add_cases(layer *l)
+{
+    add_case(l, ALONE);
+    add_case(l, READ);
+    add_case(l, COMBINE);
 }
 
 int main(int argc, char **argv)
 {
-    pair_start(&argc, &argv, 50 << 20);
-    add_case("dispatch 128x7168", 128, 7168, 256, false, 3);
-    add_case("dispatch+combine 128x7168", 128, 7168, 256, true, 2);
-    add_case("dispatch 8x5120", 8, 5120, 160, false, 0);
-    add_case("dispatch+combine 8x5120", 8, 5120, 160, true, 0);
+    pair_start(&argc, &argv, 48 << 20);
+    add_cases(make_layer(128, 7168, 256));
+    add_cases(make_layer(8, 5120, 160));
     const int status = pair_run(argc, argv);
-    pto_world_close(&shared);
-    MPI_Finalize();
+    pair_end();
     return status;
 }

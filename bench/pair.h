@@ -7,7 +7,7 @@
 
 #include <pto/shmem/mpi.h>
 
-/* Both ranks call each function. */
+/* Both ranks call each function. A case with no result has neither. */
 typedef struct {
     void *data;
     void (*reset)(void *data);
@@ -21,7 +21,7 @@ typedef struct {
     bool checks;
 } paired_step;
 
-static pto_world shared; /* the two ranks as processes on one host */
+static pto_world shared, over_mpi; /* the two ranks as processes on one host, and under MPI */
 static int my_rank;
 static pto_signal *orders;
 static paired_step steps[256];
@@ -31,7 +31,8 @@ static bool all_right;
 static void must(pto_status status)
 {
     if (status) {
-        (void)fprintf(stderr, "%s: %s\n", pto_status_text(status), pto_world_error(&shared));
+        (void)fprintf(stderr, "%s: %s\n", pto_status_text(status),
+                      pto_world_error(pto_world_status(&over_mpi) ? &over_mpi : &shared));
         MPI_Abort(MPI_COMM_WORLD, 1);
     }
 }
@@ -66,7 +67,8 @@ static void pair_case(const char *name, double bytes, paired_case c)
 {
     paired_case *kept = bench_alloc(sizeof *kept);
     *kept = c;
-    bench_case(name, (bench_work){bytes, &steps[step_count], lead_step, lead_check, NULL});
+    bench_case(name, (bench_work){bytes, &steps[step_count], c.reset ? lead_step : NULL,
+                                  c.is_right ? lead_check : NULL, NULL});
     bench_batch(c.batch);
     steps[step_count++] = (paired_step){kept, NULL, false};
     steps[step_count++] = (paired_step){kept, NULL, true};
@@ -93,6 +95,14 @@ static void pair_start(int *argc, char ***argv, size_t heap_bytes)
     (void)snprintf(name, sizeof name, "bench-%d", leader);
     must(pto_world_attach(&shared, name, my_rank, 2, heap_bytes + sizeof *orders));
     orders = pto_shmem_alloc(&shared, sizeof *orders);
+    must(pto_world_from_mpi(&over_mpi, MPI_COMM_WORLD, heap_bytes));
+}
+
+static void pair_end(void)
+{
+    pto_world_close(&over_mpi);
+    pto_world_close(&shared);
+    MPI_Finalize();
 }
 
 /* Returns the exit status. */

@@ -1,6 +1,8 @@
-/* Puts, all-reduce and the barrier, beside Open MPI in the same run. The rank that receives data
- * reads all of it, so that no contender can leave it in the sender's cache. A put is timed as a
- * round trip, which is two puts. */
+/* Puts, all-reduce and the barrier, beside Open MPI and pthreads in the same run. The rank that
+ * receives data reads all of it, so that no contender can leave it in the sender's cache. A put is
+ * timed as a round trip, which is two puts. */
+#define _DEFAULT_SOURCE
+
 #include "pair.h"
 
 #include <pto/tcolsum.h>
@@ -8,14 +10,13 @@
 
 #include <math.h>
 
-enum { MOST_PUT = 1 << 18, MOST_SUM = 1 << 22, FLAG = MOST_PUT + 16 };
+enum { MOST_PUT = 1 << 18, MOST_SUM = 1 << 22, FLAG = MOST_PUT + 16, SMALL_SEND = 1000 };
 
 typedef struct {
     int count;
     float *src, *dst, *shared_src, *shared_dst, sum;
 } problem;
 
-static pto_world over_mpi;
 static float *heap[2], *window[2], *received; /* by transport; by rank */
 static pto_signal *arrived[2];
 static MPI_Win rma;
@@ -70,16 +71,31 @@ static void by_mpi_transport(void *data)
     put_and_signal(data, &over_mpi, 1);
 }
 
+static void send_in_pieces(problem *p, int piece)
+{
+    for (int sender = 0; sender < 2; sender++) {
+        for (int at = 0; at < p->count; at += piece) {
+            const int count = p->count - at < piece ? p->count - at : piece;
+            if (sender == my_rank)
+                MPI_Send(p->src + at, count, MPI_FLOAT, 1 - my_rank, 0, MPI_COMM_WORLD);
+            else
+                MPI_Recv(received + at, count, MPI_FLOAT, sender, 0, MPI_COMM_WORLD,
+                         MPI_STATUS_IGNORE);
+        }
+        if (sender != my_rank)
+            read_all(p, received);
+    }
+}
+
 static void by_send(void *data)
 {
-    problem *p = data;
-    for (int sender = 0; sender < 2; sender++)
-        if (sender == my_rank) {
-            MPI_Send(p->src, p->count, MPI_FLOAT, 1 - my_rank, 0, MPI_COMM_WORLD);
-        } else {
-            MPI_Recv(received, p->count, MPI_FLOAT, sender, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-            read_all(p, received);
-        }
+    send_in_pieces(data, MOST_PUT);
+}
+
+/* Each is under the size from which Open MPI starts with a handshake. */
+static void by_small_sends(void *data)
+{
+    send_in_pieces(data, SMALL_SEND);
 }
 
 static void through_window(problem *p, bool by_mpi)
@@ -140,6 +156,13 @@ static void outside_the_heap(void *data)
     read_all(p, p->dst);
 }
 
+static void sum_by_mpi_transport(void *data)
+{
+    problem *p = data;
+    must(pto_shmem_allreduce(&over_mpi, PTO_ADD, p->dst, p->src, p->count));
+    read_all(p, p->dst);
+}
+
 static void by_mpi_allreduce(void *data)
 {
     problem *p = data;
@@ -172,7 +195,11 @@ static void add_put(const char *name, int count, int batch, double over_peer, do
     pair_contender("pto over MPI", BENCH_OURS, by_mpi_transport);
     bench_compare("pto", NULL, over_peer, 0);
     bench_compare("pto", "memcpy and a flag", over_memcpy, 0);
-    bench_compare("pto over MPI", "MPI_Send", 1 / 1.3, 0);
+    bench_compare("pto over MPI", "MPI_Send", 0.8, 0);
+    if (count > SMALL_SEND && count < MOST_PUT) {
+        pair_contender("MPI_Send in pieces", BENCH_PEER, by_small_sends);
+        bench_compare("pto over MPI", "MPI_Send in pieces", 0, 0);
+    }
 }
 
 static void add_allreduce(const char *name, int count, int batch, double target)
@@ -184,44 +211,112 @@ static void add_allreduce(const char *name, int count, int batch, double target)
     PTO_ALLREDUCE_VARIANTS(ADD_VARIANT)
     pair_contender("pto outside the heap", BENCH_OURS, outside_the_heap);
     pair_contender("MPI_Allreduce", BENCH_PEER, by_mpi_allreduce);
+    pair_contender("pto over MPI", BENCH_OURS, sum_by_mpi_transport);
+    bench_compare("pto over MPI", NULL, 0, 0);
     bench_compare("pto outside the heap", NULL, 0, 0);
     bench_compare("pto", NULL, target, 0);
 }
 
-/* Rank 0 does this alone, with threads. Each count includes starting them. */
-enum { CROWD = 8, BARRIERS = 50 };
-static int arrivals, passed;
-
-static pto_status meet_often(pto_world *w, void *spin)
+static void meet_by_processes(void *unused)
 {
+    (void)unused;
+    must(pto_shmem_barrier(&shared));
+}
+
+static void meet_by_mpi_transport(void *unused)
+{
+    (void)unused;
+    must(pto_shmem_barrier(&over_mpi));
+}
+
+static void meet_by_mpi(void *unused)
+{
+    (void)unused;
+    MPI_Barrier(MPI_COMM_WORLD);
+}
+
+static void meet_by_pthreads(void *barrier)
+{
+    pthread_barrier_wait(barrier);
+}
+
+static void add_pair_barrier(void)
+{
+    pthread_barrier_t *barrier = (pthread_barrier_t *)(void *)(window[0] + FLAG + 16);
+    pthread_barrierattr_t between_processes;
+    pthread_barrierattr_init(&between_processes);
+    pthread_barrierattr_setpshared(&between_processes, PTHREAD_PROCESS_SHARED);
+    if (my_rank == 0)
+        pthread_barrier_init(barrier, &between_processes, 2);
+    MPI_Barrier(MPI_COMM_WORLD);
+    bench_group("barrier of 2 processes");
+    pair_case("barrier of 2 processes", 0, (paired_case){barrier, NULL, NULL, 100});
+    pair_contender("pto", BENCH_OURS, meet_by_processes);
+    pair_contender("MPI_Barrier", BENCH_PEER, meet_by_mpi);
+    pair_contender("pthread_barrier_wait", BENCH_PEER, meet_by_pthreads);
+    pair_contender("pto over MPI", BENCH_OURS, meet_by_mpi_transport);
+    bench_compare("pto", "MPI_Barrier", 1, 0);
+    bench_compare("pto", "pthread_barrier_wait", 0, 0);
+    bench_compare("pto over MPI", "MPI_Barrier", 0, 0);
+}
+
+/* Rank 0 does this alone, with threads. Each run includes starting them. */
+enum { BARRIERS = 500 };
+
+typedef struct {
+    int threads, arrivals, passed;
+    bool by_pthreads;
+    pthread_barrier_t barrier;
+} crowd;
+
+static pto_status meet_often(pto_world *w, void *data)
+{
+    crowd *c = data;
     for (int round = 1; round <= BARRIERS; round++) {
-        __atomic_fetch_add(&arrivals, 1, __ATOMIC_ACQ_REL);
-        if (!spin && pto_shmem_barrier(w))
+        __atomic_fetch_add(&c->arrivals, 1, __ATOMIC_ACQ_REL);
+        if (c->by_pthreads)
+            pthread_barrier_wait(&c->barrier);
+        else if (pto_shmem_barrier(w))
             return pto_world_status(w);
-        while (spin && __atomic_load_n(&arrivals, __ATOMIC_ACQUIRE) < round * CROWD)
-            pto_spin_once_();
         if (pto_rank(w) == 0)
-            passed += __atomic_load_n(&arrivals, __ATOMIC_ACQUIRE) >= round * CROWD;
+            c->passed += __atomic_load_n(&c->arrivals, __ATOMIC_ACQUIRE) >= round * c->threads;
     }
     return PTO_OK;
 }
 
-static void crowd(void *spin)
+static void run_crowd(crowd *c, bool by_pthreads)
 {
-    arrivals = passed = 0;
-    must(pto_world_run(CROWD, 0, meet_often, spin));
+    c->arrivals = c->passed = 0;
+    c->by_pthreads = by_pthreads;
+    must(pto_world_run(c->threads, 0, meet_often, c));
 }
 
-static void forget_barriers(void *unused)
+static void crowd_by_pto(void *data)
 {
-    (void)unused;
-    passed = 0;
+    run_crowd(data, false);
 }
 
-static bool held_everyone(void *unused)
+static void crowd_by_pthreads(void *data)
 {
-    (void)unused;
-    return passed == BARRIERS;
+    run_crowd(data, true);
+}
+
+static bool held_everyone(void *data)
+{
+    return ((const crowd *)data)->passed == BARRIERS;
+}
+
+static void add_crowd_barrier(const char *name, int threads)
+{
+    crowd *c = bench_alloc(sizeof *c);
+    c->threads = threads;
+    pthread_barrier_init(&c->barrier, NULL, (unsigned)threads);
+    bench_group(name);
+    bench_case(name, (bench_work){0, c, NULL, held_everyone, NULL});
+    bench_batch(BARRIERS);
+    bench_contender("pto", BENCH_OURS, crowd_by_pto, c);
+    bench_contender("pthread_barrier_wait", BENCH_PEER, crowd_by_pthreads, c);
+    bench_compare("pto", NULL, 0, 0);
 }
 
 int main(int argc, char **argv)
@@ -230,7 +325,6 @@ int main(int argc, char **argv)
     MPI_Aint size = 0;
     int unit = 0;
     pair_start(&argc, &argv, 40 << 20);
-    must(pto_world_from_mpi(&over_mpi, MPI_COMM_WORLD, put_bytes + sizeof(pto_signal)));
     for (int transport = 0; transport < 2; transport++) {
         heap[transport] = pto_shmem_alloc(transport ? &over_mpi : &shared, put_bytes);
         arrived[transport] = pto_shmem_alloc(transport ? &over_mpi : &shared, sizeof(pto_signal));
@@ -243,24 +337,21 @@ int main(int argc, char **argv)
     MPI_Win_lock_all(0, rma);
     MPI_Barrier(MPI_COMM_WORLD);
 
+    add_put("put and signal 1x64 f32", 64, 100, 0, 0);
+    add_put("put and signal 8x64 f32", 8 * 64, 100, 0, 0);
     add_put("put and signal 16x64 f32", 16 * 64, 100, 1.0, 0);
+    add_put("put and signal 64x64 f32", 64 * 64, 50, 0, 0);
     add_put("put and signal 1 MiB", MOST_PUT, 4, 0, 0.9);
     add_allreduce("allreduce f32 4 KiB", 1024, 100, 1.0);
     add_allreduce("allreduce f32 256 KiB", 65536, 10, 1.2);
     add_allreduce("allreduce f32 16 MiB", MOST_SUM, 1, 1.7);
-
-    bench_group("barrier of 8 threads");
-    bench_case("barrier of 8 threads", (bench_work){0, NULL, forget_barriers, held_everyone, NULL});
-    bench_batch(BARRIERS);
-    bench_contender("pto", BENCH_OURS, crowd, NULL);
-    bench_contender("pure spinning", BENCH_PLAIN, crowd, &arrivals);
-    bench_compare("pto", "pure spinning", 100, 0);
+    add_pair_barrier();
+    add_crowd_barrier("barrier of 8 threads", 8);
+    add_crowd_barrier("barrier of 32 threads", 32);
 
     const int status = pair_run(argc, argv);
     MPI_Win_unlock_all(rma);
     MPI_Win_free(&rma);
-    pto_world_close(&over_mpi);
-    pto_world_close(&shared);
-    MPI_Finalize();
+    pair_end();
     return status;
 }
