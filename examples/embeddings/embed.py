@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import Padding, Tokenizer, Truncation
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 SOURCE = Path(__file__).resolve().with_name("embed.c")
@@ -54,9 +54,8 @@ def is_current(program: Path) -> bool:
 
 def tokenise(sentences: Sequence[str]) -> NDArray[np.int64]:
     tokeniser = Tokenizer.from_file(hf_hub_download(REPOSITORY, "tokenizer.json"))
-    tokeniser.enable_truncation(LONGEST)
-    tokeniser.enable_padding()
-    return np.array([each.ids for each in tokeniser.encode_batch(sentences)], np.int64)
+    tokeniser.truncation, tokeniser.padding = Truncation(LONGEST), Padding()
+    return np.array([each.ids for each in tokeniser.compile().encode_batch(sentences)], np.int64)
 
 
 def embed(program: Path, tokens: NDArray[np.int64]) -> NDArray[np.float32]:
@@ -74,10 +73,8 @@ def main() -> None:
     if not is_current(program):
         print("Compiling MiniLM", file=sys.stderr)
         build(program.parent)
-    tokens = tokenise(options.sentences)
-    vectors = np.vstack(
-        [embed(program, tokens[k : k + BATCH]) for k in range(0, len(tokens), BATCH)]
-    )
+    batches = (options.sentences[k : k + BATCH] for k in range(0, len(options.sentences), BATCH))
+    vectors = np.vstack([embed(program, tokenise(batch)) for batch in batches])
     if options.vectors:
         np.savetxt(sys.stdout, vectors, "%.6g")
         return
