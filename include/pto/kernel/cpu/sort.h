@@ -26,7 +26,18 @@ typedef union {
 
 PTO_WARNINGS_OFF_
 
-/* The number of larger keys, for each key. A comparison gives -1 where it holds. */
+/* Adds 1 in the lanes where the key is the larger. A comparison gives -1 where it holds. */
+PTO_INLINE_ pto_reg_i32_ pto_count_larger_(pto_reg_i32_ count, int32_t key, pto_reg_i32_ own)
+{
+#ifdef PTO_NATIVE_COUNT_GREATER_
+    PTO_NATIVE_COUNT_GREATER_(count, pto_splat_i32_(key), own);
+    return count;
+#else
+    return count - (pto_splat_i32_(key) > own);
+#endif
+}
+
+/* The number of larger keys, for each key. */
 PTO_NOINLINE_ void pto_rank_block_(pto_sort_block_ *ranks, const pto_sort_block_ *keys)
 {
     pto_reg_i32_ larger[PTO_BLOCK_REGISTERS_];
@@ -37,7 +48,7 @@ PTO_NOINLINE_ void pto_rank_block_(pto_sort_block_ *ranks, const pto_sort_block_
     for (int other = 0; other < PTO_SORTED_BLOCK_; other++) {
         PTO_UNROLL_ALL_
         for (int k = 0; k < PTO_BLOCK_REGISTERS_; k++)
-            larger[k] -= pto_splat_i32_(keys->lane[other]) > keys->reg[k];
+            larger[k] = pto_count_larger_(larger[k], keys->lane[other], keys->reg[k]);
     }
     PTO_UNROLL_ALL_
     for (int k = 0; k < PTO_BLOCK_REGISTERS_; k++)
@@ -150,8 +161,8 @@ PTO_INLINE_ pto_reg_i32_ pto_rank_window_(const pto_merge_window_ *keys, int cou
         pto_reg_i32_ before = pto_splat_i32_(0);
         PTO_UNROLL_ALL_
         for (int lane = 0; lane < pto_lanes_i32_; lane++)
-            before += pto_splat_i32_(keys[other].lane[lane]) > own;
-        ranks -= before;
+            before = pto_count_larger_(before, keys[other].lane[lane], own);
+        ranks += before;
     }
     return ranks;
 }

@@ -36,6 +36,15 @@
                 : "v"(v), "v"(n), "Yk"(kept_));                                                    \
     } while (0)
 
+/* Adds 1 where a > b, in i32. gcc would first spread the mask to a vector. */
+#define PTO_NATIVE_COUNT_GREATER_(count, a, b)                                                     \
+    do {                                                                                           \
+        uint16_t greater_;                                                                         \
+        __asm__("vpcmpgtd {%3, %2, %1|%1, %2, %3}\n\tvpaddd {%4, %0, %0%{%1%}|%0%{%1%}, %0, %4}"   \
+                : "+v"(count), "=&Yk"(greater_)                                                    \
+                : "v"(a), "v"(b), "v"(pto_splat_i32_(1)));                                         \
+    } while (0)
+
 #define PTO_NATIVE_RSQRT_14_(out, v) PTO_X86_UNARY_("vrsqrt14ps", out, v)
 #define PTO_NATIVE_NARROW_8_(out, v) PTO_X86_UNARY_("vpmovdb", out, v)
 
