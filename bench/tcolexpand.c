@@ -52,8 +52,7 @@ static bool is_right(void *data)
         pto_##dt *restrict dst = b->dst;                                                           \
         const pto_##dt *restrict src = b->src;                                                     \
         for (int r = 0; r < (R); r++)                                                              \
-            for (int c = 0; c < (C); c++)                                                          \
-                dst[r * (C) + c] = src[c];                                                         \
+            memcpy(dst + (ptrdiff_t)r * (C), src, sizeof *src * (C));                              \
     }                                                                                              \
     CONTENDER(limit, dt, R, C)                                                                     \
     {                                                                                              \
@@ -74,7 +73,7 @@ CASES(DEFINE)
         if (sizeof(pto_##dt) * (R) * (C) >= 4096)                                                  \
             bench_contender("pto dynamic", BENCH_OURS, NAME(dynamic, dt, R, C), b);                \
         xsmm_contender(false, b->size, R, C, b->dst, b->src);                                      \
-        bench_contender("plain loop", BENCH_PLAIN, NAME(plain, dt, R, C), b);                      \
+        bench_contender("memcpy of each row", BENCH_PLAIN, NAME(plain, dt, R, C), b);              \
         bench_contender("bare stores", BENCH_LIMIT, NAME(limit, dt, R, C), b);                     \
     }
 
@@ -85,6 +84,6 @@ int main(int argc, char **argv)
     bench_compare("pto", "bare stores", 1 / 1.1, 1 / 1.1);
     bench_compare("pto", "libxsmm", 0.97, 0.85);
     bench_compare("pto dynamic", "pto", 0, 1 / 1.1);
-    bench_compare("pto", "plain loop", 0, 0);
+    bench_compare("pto", "memcpy of each row", 0, 0);
     return bench_main(argc, argv);
 }

@@ -7,10 +7,10 @@
 #ifdef HAVE_LIBXSMM
 #include <libxsmm.h>
 
-/* Without AVX-512 it transposes 8-bit and 16-bit elements one at a time. */
+/* Without AVX-512 it transposes 8-bit and 16-bit elements, and repeats bytes, one at a time. */
 static inline bench_role xsmm_role(bool transpose, int size)
 {
-    return transpose && size < 4 && libxsmm_get_target_archid() < LIBXSMM_X86_AVX512_VL128_SKX
+    return size < (transpose ? 4 : 2) && libxsmm_get_target_archid() < LIBXSMM_X86_AVX512_VL128_SKX
                ? BENCH_FALLBACK
                : BENCH_PEER;
 }
