@@ -304,6 +304,13 @@ def extreme_values() -> Iterator[Case]:
         {"k": [2]},
         expect=lambda _: (f32(-1, 2), np.int64([2, 1])),
     )
+    for k in (-(2**63), -1, 2**63 - 1):
+        yield case(
+            f"trilu_at_{k}",
+            node("Trilu", "x k"),
+            CUBE | {"k": np.array(k)},
+            expect=lambda x, k: np.triu(x, np.clip(k, -9, 9)),
+        )
     yield case("one_element_adds_axes", node("Sub", "c x"), {"x": Random([3])}, {"c": f32([[2.5]])})
     yield case(
         "where_of_two_constants",

@@ -2,6 +2,7 @@
 
 import pickle
 import random
+import re
 import sys
 import warnings
 from collections.abc import Iterator
@@ -28,6 +29,9 @@ SHAPE_INPUTS = {
     "TopK": [1],
     "Unsqueeze": [1],
 }
+# These expect the result of the op itself, but their graphs round a sum to f16 on the way. ONNX's
+# own evaluator fails them too.
+UNREACHABLE = re.compile(r"logsoftmax_small_log_probability_float16_.*_expanded")
 
 
 def shape_sources(graph: Any) -> set[str]:
@@ -97,6 +101,9 @@ def main() -> int:
         for ops, case in cached_tests()
         if ops <= listed and (options.expanded or "_expanded" not in case.name)
     ]
+    if left_out := sum(bool(UNREACHABLE.search(case.name)) for case in cases):
+        print(f"{left_out} tests are left out, as their graphs do not give what they expect")
+        cases = [case for case in cases if not UNREACHABLE.search(case.name)]
     if options.sample:
         drawn = random.Random(options.seed).sample(cases, min(options.sample, len(cases)))
         cases = sorted(drawn, key=lambda case: case.name)

@@ -17,7 +17,7 @@
     X(abs) X(neg) X(relu) X(exp) X(log) X(sqrt) X(rsqrt) X(recip) X(cast)                          \
     X(tanh) X(sigmoid) X(erf) X(sin) X(cos) X(gelu) X(gelu_tanh) X(silu)                           \
     /* where.c */                                                                                  \
-    X(where) X(causal_mask)                                                                        \
+    X(where) X(causal_mask) X(tril) X(triu)                                                        \
     /* copy.c */                                                                                   \
     X(copy) X(convert) X(expand) X(transpose)                                                      \
     /* view.c */                                                                                   \

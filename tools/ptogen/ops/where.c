@@ -53,13 +53,20 @@ const op_def op_where = {
     .emit_tile = emit_where,
 };
 
+static bool check_matrix(const op *o)
+{
+    const tensor *x = input_of(o, 0);
+    return x->shape.rank >= 2 ||
+           error_at(o->where, "%s needs two axes, but %s", o->def->name, describe_tensor(x));
+}
+
 /* By default the last row sees every column, as new queries do the keys of a cache. */
 static bool infer_causal_mask(graph *g, op *o)
 {
     const tensor *x = input_of(o, 0);
     (void)g;
-    if (x->shape.rank < 2)
-        return error_at(o->where, "causal_mask needs two axes, but %s", describe_tensor(x));
+    if (!check_matrix(o))
+        return false;
     if (!attr(o, "diagonal")->is_set)
         set_attr(o, "diagonal")->expr =
             minus(extent_from_end(&x->shape, 0), extent_from_end(&x->shape, 1));
@@ -69,13 +76,14 @@ static bool infer_causal_mask(graph *g, op *o)
            set_result(o, 0, x->dtype, x->shape);
 }
 
-static void emit_causal_mask(nest *n, const op *o)
+static void emit_triangle(nest *n, const op *o)
 {
     value *a = input_value(n, o, 0);
     const char *diagonal = number_parameter(n->f, attr(o, "diagonal")->expr);
     release(n, a);
-    line(n->f, "pto_tmask_tri(%s, %s, i - j + %s, false, %s);", result_value(n, o)->ref, a->ref,
-         diagonal, scalar_code(&attr(o, "value")->scalar, a->dtype));
+    line(n->f, "pto_tmask_tri(%s, %s, i - j + %s, %s, %s);", result_value(n, o)->ref, a->ref,
+         diagonal, o->def == &op_triu ? "true" : "false",
+         has_attr(o, "value") ? scalar_code(&attr(o, "value")->scalar, a->dtype) : "0");
 }
 
 const op_def op_causal_mask = {
@@ -86,5 +94,26 @@ const op_def op_causal_mask = {
     .attributes = ATTRIBUTES({"diagonal", .kind = EXPR_ATTR}, {"value", .kind = NUMBER_ATTR}),
     .pattern = POSITIONAL,
     .infer = infer_causal_mask,
-    .emit_tile = emit_causal_mask,
+    .emit_tile = emit_triangle,
 };
+
+static bool infer_triangle(graph *g, op *o)
+{
+    (void)g;
+    if (!attr(o, "diagonal")->is_set)
+        set_attr(o, "diagonal")->expr = constant(0);
+    return check_matrix(o) && set_result(o, 0, input_of(o, 0)->dtype, input_of(o, 0)->shape);
+}
+
+#define TRIANGLE_OP(id)                                                                            \
+    const op_def op_##id = {.name = #id,                                                           \
+                            .min_inputs = 1,                                                       \
+                            .max_inputs = 1,                                                       \
+                            .results = 1,                                                          \
+                            .attributes = ATTRIBUTES({"diagonal", .kind = EXPR_ATTR}),             \
+                            .pattern = POSITIONAL,                                                 \
+                            .infer = infer_triangle,                                               \
+                            .emit_tile = emit_triangle}
+
+TRIANGLE_OP(tril);
+TRIANGLE_OP(triu);

@@ -154,13 +154,14 @@ static tensor *import_softmax(onnx_node *n)
     return reshape_to(n, end_op(n, o), *whole);
 }
 
+/* The largest is taken off anew for each use, as that is cheaper than storing the difference. */
 static tensor *import_log_softmax(onnx_node *n)
 {
     const unsigned axes = softmax_axes(n);
-    tensor *x = argument(n);
-    x = apply2(n, &op_sub, x, reduce_over(n, &op_reduce_max, x, axes));
-    tensor *total = reduce_over(n, &op_reduce_sum, apply1(n, &op_exp, x), axes);
-    return as_result(n, apply2(n, &op_sub, x, apply1(n, &op_log, total)));
+    tensor *x = argument(n), *largest = reduce_over(n, &op_reduce_max, x, axes);
+    tensor *total = reduce_over(n, &op_reduce_sum, apply2(n, &op_expdif, x, largest), axes);
+    tensor *logarithm = apply1(n, &op_log, total);
+    return as_result(n, apply2(n, &op_sub, apply2(n, &op_sub, x, largest), logarithm));
 }
 
 const onnx_op onnx_activation_ops[] = {

@@ -141,19 +141,27 @@ static tensor *import_pad(onnx_node *n)
     return x;
 }
 
-/* The diagonal may be known only at run time. */
+/* It may be known only at run time. No extent reaches 2^43, so a diagonal is cut to that. */
+static const expr *diagonal_of(onnx_node *n, tensor *k)
+{
+    const int64_t far = (int64_t)1 << 43;
+    k = cast_to(n, reshape_to(n, k, (shape){1, {constant(1)}}), DT_i64);
+    k = apply_number(n, &op_min, apply_number(n, &op_max, k, (double)-far), (double)far);
+    if (is_known(k))
+        return element_expr(k, 0);
+    const expr *read = add_element_read(n->g, format("%s[0]", k->name), k,
+                                        (shape){1, {constant(0)}}, (list){0}, n->where);
+    if (!read)
+        longjmp(n->on_error, 1);
+    return read;
+}
+
 static tensor *import_trilu(onnx_node *n)
 {
-    tensor *x = input(n, 0), *listed = optional_input(n, 1);
-    require_rank(n, x, 2, MAX_RANK);
-    const shape column = {2, {extent_from_end(&x->shape, 1), constant(1)}};
-    tensor *rows = reshape_to(n, counting(n, constant(0), column.at[0]), column);
-    tensor *diagonals =
-        apply2(n, &op_sub, counting(n, constant(0), extent_from_end(&x->shape, 0)), rows);
-    tensor *k = listed ? reshape_to(n, listed, (shape){0}) : scalar_constant(n, DT_i64, 0);
-    tensor *is_kept = int_attribute(n, "upper", 1) ? combine(n, &op_less_equal, k, diagonals)
-                                                   : combine(n, &op_less_equal, diagonals, k);
-    return choose(n, is_kept, tensor_operand(x), number_operand(0));
+    op *o = start_op(n, int_attribute(n, "upper", 1) ? &op_triu : &op_tril, input(n, 0));
+    if (optional_input(n, 1))
+        set_attr(o, "diagonal")->expr = diagonal_of(n, input(n, 1));
+    return end_op(n, o);
 }
 
 const onnx_op onnx_pad_ops[] = {
