@@ -178,7 +178,7 @@ def main() -> int:
     add("--sizes", nargs="+", type=sizes_option, help="the symbols' values in order, as 1x16 8x128")
     add("--builds", nargs="+", choices=BUILDS, default=usual_builds())
     add("--threads", nargs="+", type=int, default=[1, 2])
-    add("--seconds", type=float, default=3, help="for each case")
+    add("--seconds", type=float, default=5, help="for each case")
     add("--least-cosine", type=float, help="how closely a quantised file must agree, as 0.99")
     add("--build-only", action="store_true")
     add("--work", type=Path, required=True, help=argparse.SUPPRESS)

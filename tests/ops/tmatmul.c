@@ -187,13 +187,13 @@ TEST_VARIANTS(i32, i8, 9, 16, 12)
 #define TEST_STREAMED(dt, N)                                                                       \
     Test(tmatmul_with, streams_##dt##_panels)                                                      \
     {                                                                                              \
-        for (int rows = 1; rows <= 17; rows++) {                                                   \
-            const int64_t mnk[] = {rows, N, rows % 5 ? 3 * rows - 2 : 1027};                       \
+        for (int rows = 1; rows <= 40; rows += rows == 9 ? 24 : 1) {                               \
+            const int64_t mnk[] = {rows, N, rows % 35 != 1 ? 3 * rows - 2 : 1027};                 \
             product p = make_product(dt, dt, dt, mnk, false, NOTHING, rows);                       \
             p.b = operand(FENCE_SLOTS, dt, mnk[2], N, rows, p.exact);                              \
-            PTO_VIEW(dt, 17, 1027) a;                                                              \
+            PTO_VIEW(dt, 40, 1027) a;                                                              \
             PTO_VIEW(dt, 1027, N) b;                                                               \
-            PTO_VIEW(dt, 17, N) dst;                                                               \
+            PTO_VIEW(dt, 40, N) dst;                                                               \
             BIND(&a, dt, &p.a);                                                                    \
             BIND(&b, dt, &p.b);                                                                    \
             BIND(&dst, dt, &p.dst);                                                                \

@@ -36,19 +36,27 @@ typedef void pto_panel_function_(const pto_gemm_panel_ *);
 typedef struct {
     const char *start;
     ptrdiff_t offset, step;
+    bool to_second_level; /* a constant */
 } pto_prefetcher_;
 
 PTO_INLINE_ void pto_prefetch_step_(pto_prefetcher_ *ahead)
 {
     if (!ahead)
         return;
-    pto_prefetch_at_(ahead->start, ahead->offset);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may be past the tensor */
+    const void *const line = (const void *)((uintptr_t)ahead->start + (uintptr_t)ahead->offset);
+    if (ahead->to_second_level)
+        __builtin_prefetch(line, 0, 2);
+    else
+        __builtin_prefetch(line);
     ahead->offset += ahead->step;
 }
 
 /* A streamed b has rows of so many bytes, and is taken so many rows at a time. */
 #define PTO_STRIP_ROW_BYTES_ 128
 #define PTO_STRIP_DEPTH_ 512
+/* With so few rows of a, memory sets the pace, and it is faster into the second-level cache. */
+#define PTO_MEMORY_BOUND_ROWS_ 32
 
 /* How many of its vectors meet that many rows of a at once. */
 PTO_INLINE_ int pto_strip_vectors_(int rows)

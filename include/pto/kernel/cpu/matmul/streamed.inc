@@ -12,11 +12,15 @@ PTO_INLINE_ void pto_method_(streamed_rows)(const pto_gemm_panel_ *all, ptrdiff_
     for (; all->rows - *row >= rows && (rows != 6 || all->rows - *row != 8); *row += rows)
         for (ptrdiff_t col = 0; col < PTO_STRIP_ROW_BYTES_ / PTO_SUM_BYTES_(method); col += width) {
             const pto_gemm_panel_ s = pto_panel_columns_(method, false, all, col, width);
+            for (ptrdiff_t r = *row; r < *row + rows; r++)
+                for (ptrdiff_t at = 0; at < (ptrdiff_t)vectors * PTO_VEC_BYTES_;
+                     at += PTO_LINE_BYTES_)
+                    pto_prefetch_at_(s.d, r * s.d_row + at);
             pto_method_(prefetching_microkernel)(false, &s, *row, rows, vectors, ahead);
         }
 }
 
-PTO_NOINLINE_ void pto_method_(streamed_block)(const pto_gemm_panel_ *given)
+PTO_INLINE_ void pto_method_(streamed_passes)(const pto_gemm_panel_ *given, bool is_memory_bound)
 {
     enum { most = PTO_VEC_BYTES_ == 64 ? 8 : 6 };
     pto_gemm_panel_ s = *given;
@@ -27,12 +31,20 @@ PTO_NOINLINE_ void pto_method_(streamed_block)(const pto_gemm_panel_ *given)
                              (PTO_STRIP_ROW_BYTES_ / PTO_VEC_BYTES_ / pto_strip_vectors_(most));
     pto_prefetcher_ ahead = {
         s.b, s.groups * s.b_group,
-        (ptrdiff_t)pto_min_(PTO_LINE_BYTES_, (s.b_group + passes - 1) / passes)};
+        (ptrdiff_t)pto_min_(PTO_LINE_BYTES_, (s.b_group + passes - 1) / passes), is_memory_bound};
     ptrdiff_t row = 0;
     pto_method_(streamed_rows)(&s, &row, &ahead, most);
     pto_method_(streamed_rows)(&s, &row, &ahead, 4);
     pto_method_(streamed_rows)(&s, &row, &ahead, 2);
     pto_method_(streamed_rows)(&s, &row, &ahead, 1);
+}
+
+PTO_NOINLINE_ void pto_method_(streamed_block)(const pto_gemm_panel_ *s)
+{
+    if (s->rows <= PTO_MEMORY_BOUND_ROWS_)
+        pto_method_(streamed_passes)(s, true);
+    else
+        pto_method_(streamed_passes)(s, false);
 }
 
 /* A b of any other width or stride is read where it lies too, but with no prefetching. */
