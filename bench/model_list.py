@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from huggingface_hub import hf_hub_download
+from resnet18 import write_resnet18
 
 
 @dataclass
@@ -45,4 +46,5 @@ MODELS = {
         [Case((1, 16), 1.1), Case((1, 128), 1.1), Case((8, 128), 1.1)],
         least_cosine=0.98,
     ),
+    "resnet18": Model(write_resnet18, [Case(target=1.0)]),
 }

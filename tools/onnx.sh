@@ -58,5 +58,6 @@ onnx_test() {
     with_minilm tests/onnx/minilm.py -q
     onnx_python tests/onnx/operators.py "$PTOGEN" --sanitize --expanded --sample 240
     onnx_python tests/onnx/formulas.py "$PTOGEN" --sanitize
+    onnx_python tests/onnx/convolutions.py "$PTOGEN" --sanitize
     onnx_python tests/onnx/chains.py "$PTOGEN" --sanitize
 }

@@ -1,7 +1,8 @@
 /* Every tile op, as X(name, form, dtypes). The tests and benchmarks iterate over these lists, and
  * tools/reference makes docs/reference.md in their order. An op of the form OWN has its own test.
- * The dtypes are INTEGERS, FLOATS, ANY (both), FACTORS (of products), or EVERY_DTYPE for an op that
- * only moves or converts data. tools/micro/recipes.py has the sets of the quantising ops.
+ * The dtypes are INTEGERS, FLOATS, ANY (both), FACTORS (of products), SINGLE (f32), or EVERY_DTYPE
+ * for an op that only moves or converts data. tools/micro/recipes.py has the sets of the quantising
+ * ops.
  */
 #ifndef TOOLS_OP_TABLE_H
 #define TOOLS_OP_TABLE_H
@@ -215,6 +216,19 @@
     X(tdeinterleave_one, OWN, EVERY_DTYPE) \
     X(tpairreducesum, OWN, FLOATS) \
     X(timg2col, OWN, EVERY_DTYPE)
+
+/** Convolutions and pooling */
+#define WINDOW_OPS(X) \
+    X(tconv, OWN, SINGLE) \
+    X(tconv_acc, OWN, SINGLE) \
+    X(tconv_depthwise, OWN, SINGLE) \
+    X(tconv_depthwise_acc, OWN, SINGLE) \
+    X(tconv_winograd, OWN, SINGLE) \
+    X(tconv_winograd_acc, OWN, SINGLE) \
+    X(twinograd_weights, OWN, SINGLE) \
+    X(tpool_max, OWN, ANY) \
+    X(tpool_argmax, OWN, SINGLE) \
+    X(tpool_average, OWN, FLOATS)
 
 /** Pipes */
 #define PIPE_OPS(X) \

@@ -74,6 +74,11 @@ any_number sorted_at(const grid *a, int64_t r, int64_t c);
 any_number merged_at(const grid *lists, int ways, int64_t span, int64_t r, int64_t c);
 bool mask_bit(const grid *mask, int64_t r, int64_t c);
 any_number flat_at(const grid *a, int64_t stride, any_number index);
+/* Of an image with `height` lines and a padded 3x3 window. The weights are depthwise, or else in
+ * panels of 32. The last takes one panel. */
+any_number convolved_at(const grid *a, const grid *w, int64_t height, int64_t r, int64_t c);
+any_number pooled_at(const char *op, const grid *a, int64_t height, int64_t r, int64_t c);
+any_number winograd_weight_at(const grid *w, int64_t r, int64_t c);
 /* An element of a conversion, of quantising or dequantising, or of an _fp move. */
 any_number quantised_at(const char *op, const grid *g, int result, int64_t r, int64_t c);
 

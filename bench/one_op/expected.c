@@ -205,3 +205,62 @@ any_number quantised_at(const char *op, const grid *g, int result, int64_t r, in
                 << 4 * k;
     return bits;
 }
+
+/* The row of `a` under a tap of a pixel's window, or -1. */
+static int64_t row_under(const grid *a, int64_t height, int64_t pixel, int tap)
+{
+    const int64_t width = a->rows / height, y = pixel / width + tap / 3 - 1,
+                  x = pixel % width + tap % 3 - 1;
+    return y < 0 || y >= height || x < 0 || x >= width ? -1 : y * width + x;
+}
+
+any_number convolved_at(const grid *a, const grid *w, int64_t height, int64_t r, int64_t c)
+{
+    any_number sum = 0;
+    for (int tap = 0; tap < 9; tap++) {
+        const int64_t row = row_under(a, height, r, tap);
+        if (row >= 0 && w->cols == a->cols && w->rows == 9)
+            sum += at(a, row, c) * at(w, tap, c);
+        else
+            for (int64_t k = 0; row >= 0 && k < a->cols; k++)
+                sum += at(a, row, k) * at(w, (c / 32 * 9 + tap) * a->cols + k, c % 32);
+    }
+    return sum;
+}
+
+any_number pooled_at(const char *op, const grid *a, int64_t height, int64_t r, int64_t c)
+{
+    any_number sum = 0;
+    int64_t best = -1, count = 0;
+    for (int tap = 0; tap < 9; tap++) {
+        const int64_t row = row_under(a, height, r, tap);
+        if (row < 0)
+            continue;
+        best = best < 0 || at(a, row, c) > at(a, best, c) ? row : best;
+        sum += at(a, row, c);
+        count++;
+    }
+    return strstr(op, "argmax") ? best : strstr(op, "max") ? at(a, best, c) : sum / count;
+}
+
+/* What a tap's weight counts for at one of six points, by Lagrange's formula. */
+static any_number winograd_factor(int64_t point, int tap)
+{
+    static const any_number points[] = {0, 0.625, -0.625, 1.5, -1.5};
+    if (point == 5)
+        return tap == 2;
+    any_number factor = powl(points[point], tap);
+    for (int other = 0; other < 5; other++)
+        factor /= other == point ? 1 : points[point] - points[other];
+    return factor;
+}
+
+any_number winograd_weight_at(const grid *w, int64_t r, int64_t c)
+{
+    const int64_t channels = w->rows / 9, point = r / channels;
+    any_number sum = 0;
+    for (int tap = 0; tap < 9; tap++)
+        sum += winograd_factor(point / 6, tap / 3) * winograd_factor(point % 6, tap % 3) *
+               at(w, tap * channels + r % channels, c);
+    return sum;
+}

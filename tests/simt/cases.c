@@ -102,6 +102,28 @@ static void mixed(const test_case *t, size_t m, size_t n, size_t r, size_t c)
     memcpy(want + (r * n + c) * t->size, &sum, t->size);
 }
 
+static void windowed(const test_case *t, size_t m, size_t n, size_t r, size_t c)
+{
+    const int8_t *weights = (const int8_t *)in + m * n;
+    int8_t image[IMAGE_HEIGHT * IMAGE_WIDTH * IMAGE_CHANNELS] = {0};
+    int32_t sum = 3, best = -1;
+    for (size_t k = 0; k < m * n; k++)
+        image[k] = (int8_t)(in[k] / 8 - (in[k] < 128 ? 0 : 32));
+    for (size_t tap = 0; tap < 9; tap++) {
+        const size_t y = r / IMAGE_WIDTH + tap / 3 - 1, x = r % IMAGE_WIDTH + tap % 3 - 2;
+        if (y >= IMAGE_HEIGHT || x >= IMAGE_WIDTH)
+            continue;
+        const int8_t *pixel = image + (y * IMAGE_WIDTH + x) * n;
+        for (size_t k = 0; k < n; k++)
+            sum += 2 * pixel[k] * weights[(tap * n + k) * 16 + c];
+        sum += pixel[c] * (weights[tap * 16 + c] + 1);
+        if (best < 0 || pixel[c] > image[(size_t)best * n + c])
+            best = (int32_t)(y * IMAGE_WIDTH + x);
+    }
+    sum += best + image[(size_t)best * n + c];
+    memcpy(want + (r * n + c) * t->size, &sum, t->size);
+}
+
 static const test_case cases[] = {
     {"functions", computed, 4, 'i'},
     {"reductions", computed, 4, 'i'},
@@ -229,6 +251,8 @@ int main(int argc, char **argv)
         check_results(&sorting_cases[k], 17, 39);
     }
     check_results(&(test_case){"mixed_products", mixed, 4, 'i'}, MIXED_ROWS, MIXED_COLS);
+    check_results(&(test_case){"windows", windowed, 4, 'i'}, (size_t)IMAGE_HEIGHT * IMAGE_WIDTH,
+                  IMAGE_CHANNELS);
     check_float_products("products_f16", F16);
     check_float_products("products_bf16", BF16);
     check_float_products("products_f32", F32);

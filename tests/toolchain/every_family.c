@@ -16,6 +16,8 @@ void every_family(float *y, const float *x, int64_t m, int64_t n)
     static PTO_PIPE(f32, 8, 8, 2) ring;
     static const uint32_t words[4] = {1, 2, 3, 4};
     static const pto_img2col_config config = {2, 2, 1, 1, 2, 1, 1, 1, 1, 0, 0, 1, 1, 0};
+    static const pto_conv_config window = {
+        {0, 0, 0, 0, 0, 0}, {2, 1, 1, 1, 0, 0}, {4, 1, 1, 1, 0, 0}, false, false, true, 0, 6};
 
     pto_tload(&t, x, &matrix, 0, 0);
     pto_texpands(&u, 2, pto_valid_rows(&t), pto_valid_cols(&t));
@@ -60,6 +62,8 @@ void every_family(float *y, const float *x, int64_t m, int64_t n)
     pto_tmrgsort2(&u, &counts, &t, &t, true);
     pto_tpartargmin(&t, &t, &u, &indices, &indices, &counts);
     pto_timg2col(&u, &t, 0, 0, &config);
+    pto_tconv_acc(&u, &u, &t, &t, &part, 0, &window);
+    pto_tpool_average(&t, &u, 0, &window);
     if (pto_tpush(&ring, &u) && pto_tpop(&ring, &part))
         pto_tdeinterleave_one(&t, &u, &part);
     pto_tstore_add(y, &matrix, &t, 0, 0);

@@ -6,7 +6,7 @@ in the result, and `result` is that operand's number.
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -43,6 +43,7 @@ DTYPES = {
     "FLOATS": FLOATS,
     "FACTORS": ("i8", *FLOATS),
     "MAPPED": ("f16", "bf16", "f32"),
+    "SINGLE": ("f32",),
     "WORDS": ("i32", "u32"),
     "SORTABLE": ("f16", "bf16", "f32"),
     "DIGITS": ("u16", "u32"),
@@ -97,6 +98,13 @@ SHAPES: dict[str, Shape] = {
     "right": lambda e: (e.depth, e.cols),
     "right_packed": lambda e: ((e.cols + 15) // 16, (e.depth + 3) // 4 * 64),
     "right_turned": lambda e: (e.cols, e.depth),
+    "taps": lambda e: (9, e.cols),
+    **{f"stacked{n}": partial(lambda n, e: (n * e.rows, e.cols), n) for n in (9, 36)},
+    **{
+        f"panels{n}": partial(lambda n, e: ((e.cols + 31) // 32 * n * e.cols, 32), n)
+        for n in (9, 36)
+    },
+    "scratch": lambda e: (24, 36 * ((e.cols + 15) // 16 * 16 + 32) + 16),
 }
 
 
@@ -418,6 +426,27 @@ def packed_product() -> Recipe:
     return Recipe("dst, a, b, bias", (DST, a, b, Operand("bias", "row")), expected)
 
 
+def sliding(name: str) -> Recipe:
+    """The rows are the pixels of an image that is as nearly square as can be, under a 3x3 window."""
+    axes = ".y = {HEIGHT, 3, 1, 1, 1, 1}, .x = {ROWS / HEIGHT, 3, 1, 1, 1, 1}"
+    window = f"0, (&(pto_conv_config){{{axes}}})"
+    if name == "twinograd_weights":
+        pair = (result("stacked36"), Operand("a", "stacked9"))
+        return Recipe("dst, a, ROWS", pair, "winograd_weight_at(&g[1], r, c)")
+    if name.startswith("tpool"):
+        dst = result(dtype="i32" if "argmax" in name else "")
+        return Recipe(f"dst, a, {window}", (dst, A), "pooled_at(OP, &g[1], HEIGHT, r, c)")
+    weights = Operand("w", "taps" if "depthwise" in name else "panels9")
+    operands = (DST, A, weights, Operand("bias", "row"))
+    expected = "at(&g[3], 0, c) + convolved_at(&g[1], &g[2], HEIGHT, r, c)"
+    if "winograd" not in name:
+        return with_addend(name, f"a, w, bias, {window}", operands, expected)
+    more = (Operand("u", "panels36", "ZEROS"), Operand("scratch", "scratch", "ZEROS"))
+    call = with_addend(name, f"a, u, bias, scratch, {window}", operands + more, expected)
+    once = "if (PTO_AT(u, 0, 0) == 0) pto_twinograd_weights(u, w, COLS);"
+    return replace(call, statements=f"{once} pto_{name}({call.arguments});")
+
+
 @dataclass(frozen=True)
 class Op:
     name: str
@@ -448,6 +477,8 @@ def recipe_for(name: str, form: str, dtypes: str) -> Recipe:
         return packed_product()
     if dtypes == "FACTORS":
         return product(name)
+    if name.startswith(("tconv", "twinograd", "tpool")):
+        return sliding(name)
     if name.startswith("tpart"):
         return with_half_of_b(name)
     if re.search("argm(ax|in)", name):

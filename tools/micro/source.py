@@ -78,6 +78,7 @@ def constants(case: Case) -> dict[str, object]:
         "OP": f'"{case.op.name}"',
         "ROWS": valid.rows,
         "COLS": valid.cols,
+        "HEIGHT": max(h for h in range(1, math.isqrt(valid.rows or 1) + 1) if valid.rows % h == 0),
         "DEPTH": valid.depth,
         "WIDTH": extents_of(case, case.shape).cols,
         "SIZE": valid.size,

@@ -34,6 +34,7 @@ static const char usage[] =
     "  --dispatch            only declare the functions, except in the file that is built for "
     "each\n"
     "                        CPU with PTOGEN_IMPLEMENTATION defined; see docs/dispatch.md\n"
+    "  --direct-conv         never use Winograd's method, which has four times the weights\n"
     "  --keep-prints         keep print ops\n"
     "  --split-cube-vector   refuse a scope that mixes matmul and vector ops\n"
     "  --stack BYTES         the most stack for a call, as 65536, 64K or 1M; by default 56K\n"
@@ -119,6 +120,7 @@ static command read_command(int argc, char **argv)
                                           {"dot", no_argument, NULL, 'g'},
                                           {"report", no_argument, NULL, 'r'},
                                           {"dispatch", no_argument, NULL, 'D'},
+                                          {"direct-conv", no_argument, NULL, 'C'},
                                           {"keep-prints", no_argument, NULL, 'p'},
                                           {"split-cube-vector", no_argument, NULL, 's'},
                                           {"stack", required_argument, NULL, 'k'},
@@ -141,6 +143,7 @@ static command read_command(int argc, char **argv)
         case 'g': c.wanted.product = AS_PICTURE; break;
         case 'r': c.wanted.product = AS_REPORT; break;
         case 'D': c.wanted.options.dispatch = true; break;
+        case 'C': c.wanted.options.direct_conv = true; break;
         case 'p': c.wanted.options.keep_prints = true; break;
         case 's': c.wanted.options.split_cube_vector = true; break;
         case 'k': c.wanted.options.stack_bytes = stack_size(optarg); break;

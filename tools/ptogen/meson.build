@@ -22,6 +22,8 @@ ptogen_sources = files(
   'import/read.c', 'import/values.c',
   'ops/evaluate.c', 'ops/formulas.c',
   'ops/integer_products.c', 'ops/packed.c', 'ops/quantise.c', 'passes/fold_quantised.c',
+  'ops/conv.c', 'ops/conv_integer.c', 'ops/conv_transpose.c', 'ops/conv_weights.c', 'ops/packed_conv.c',
+  'ops/pool.c', 'ops/sliding.c', 'passes/fold_conv.c', 'passes/layout.c',
   'generate.c',
 )
 ptogen_dependencies = [pto_dep, yaml, meson.get_compiler('c').find_library('m', required: false)]

@@ -108,6 +108,7 @@ typedef struct {
     int independent_loops; /* so many outer loops sum nothing, and could run on threads */
     int64_t parallel_from; /* they do if the domain has so many elements; 0 means never */
     bool has_few_rows;     /* an op with its own loops has fewer than PACKING_ROWS */
+    int64_t scratch_rows;  /* of a convolution by Winograd's method */
     bool packs;            /* it copies each block of b into a tile */
     bool is_generic; /* even constant extents are parameters, so that more steps share its code */
     bool spills;     /* its tiles are in the workspace, and not on the stack */
@@ -162,7 +163,7 @@ typedef struct {
 typedef struct {
     const char *name; /* of the function, if not the graph's own */
     list settings;
-    bool keep_prints, split_cube_vector, dispatch;
+    bool keep_prints, split_cube_vector, dispatch, direct_conv;
     int64_t stack_bytes; /* 0 for the default */
 } options;
 

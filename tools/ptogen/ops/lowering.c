@@ -2,6 +2,7 @@
 
 #include "../ir/builder.h"
 #include "../ir/effects.h"
+#include "evaluate.h"
 
 #include <string.h>
 
@@ -30,6 +31,14 @@ tensor *finish(const lowering *l, op *o)
     if (o->def->lower) /* which may look at the result's type */
         insist_on(infer_op(l->g, o), o);
     add_lowered(l->g, o);
+    return result_of(o);
+}
+
+tensor *add_unlowered(graph *g, op *o, const char *name)
+{
+    add_result(g, o, name);
+    insist_on(add_op(g, o), o);
+    fold_constant(g, o);
     return result_of(o);
 }
 
@@ -106,6 +115,26 @@ tensor *reshaped(const lowering *l, tensor *a, shape s)
     op *o = derive(l, &op_reshape, made_dense(l, a));
     set_attr(o, "shape")->shape = s;
     return finish(l, o);
+}
+
+tensor *folded(const lowering *l, tensor *t)
+{
+    if (t->producer && !t->data)
+        fold_constant(l->g, t->producer);
+    return t;
+}
+
+tensor *folded_reshape(const lowering *l, tensor *a, shape s)
+{
+    return folded(l, reshaped(l, a, s));
+}
+
+tensor *new_constant(const lowering *l, dtype dt, shape s, const void *data)
+{
+    tensor *t = add_constant(l->g, result_of(l->source)->name, dt, s, data, l->source->where);
+    if (!t)
+        fatal_error(l->source->where, "this op could not be expanded");
+    return t;
 }
 
 static tensor *reduced_along(const lowering *l, const op_def *def, tensor *a, int axis)

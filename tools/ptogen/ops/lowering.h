@@ -16,6 +16,9 @@ void add_lowered(graph *g, op *o);
 /* For an op with attributes: derive it, set them, and finish it, which returns its result. */
 op *derive(const lowering *l, const op_def *def, tensor *first_input);
 tensor *finish(const lowering *l, op *o);
+/* Finishes it without lowering it, for the passes that come before that. It is computed at once if
+ * its inputs are constants. */
+tensor *add_unlowered(graph *g, op *o, const char *name);
 
 tensor *unary(const lowering *l, const op_def *def, tensor *a);
 tensor *binary(const lowering *l, const op_def *def, tensor *a, tensor *b);
@@ -33,5 +36,10 @@ tensor *divided_by_count(const lowering *l, tensor *sums, const shape *summed, u
 tensor *cast(const lowering *l, tensor *a, dtype dt);
 tensor *widened(const lowering *l, tensor *a);
 tensor *reshaped(const lowering *l, tensor *a, shape s);
+
+/* `t`, which is now a constant if its op had only constants. */
+tensor *folded(const lowering *l, tensor *t);
+tensor *folded_reshape(const lowering *l, tensor *a, shape s);
+tensor *new_constant(const lowering *l, dtype dt, shape s, const void *data);
 
 #endif

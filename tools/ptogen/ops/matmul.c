@@ -31,6 +31,23 @@ const op_def *activation_of(const op *o)
     return NULL;
 }
 
+bool is_activation(const op *o)
+{
+#define IS_ACTIVATION(name) || o->def == &op_##name
+    return false ACTIVATIONS(IS_ACTIVATION);
+}
+
+const char *activation_code(const op *o, const char *sum)
+{
+    text formula = {0};
+    for (const char *c = activation_of(o) ? activation_of(o)->lanes : "$0"; *c; c++)
+        if (*c == '$' && c++)
+            appendf(&formula, "%s", sum);
+        else
+            appendf(&formula, "%c", *c);
+    return formula.data;
+}
+
 static dtype accumulator_dtype(const op *o)
 {
     const dtype dt = input_of(o, 0)->dtype;

@@ -274,19 +274,14 @@ void emit_bias_and_activation(function *f, const op *o)
 {
     const schedule *s = f->schedule;
     const char *sum = bias_of(o) ? "x0 + x1" : "x0";
-    text formula = {0};
-    for (const char *c = activation_of(o) ? activation_of(o)->lanes : "$0"; *c; c++)
-        if (*c == '$' && c++)
-            appendf(&formula, "%s", sum);
-        else
-            appendf(&formula, "%c", *c);
     if (bias_of(o)) {
         const matrices bias = like_result(f, o, bias_of(o));
         line(f, "PTO_CONST_VIEW(f32, %lld, %lld) bias;", (long long)s->rows, (long long)s->columns);
         line(f, "pto_tview(&bias, %s, &%s, %si, j);", bias.pointer, bias.layout,
              outer_coordinates(s));
     }
-    line(f, "pto_tmap(&sums, (x0, &sums), %s%s);", bias_of(o) ? "(x1, &bias), " : "", formula.data);
+    line(f, "pto_tmap(&sums, (x0, &sums), %s%s);", bias_of(o) ? "(x1, &bias), " : "",
+         activation_code(o, sum));
 }
 
 /* The bias and the activation take the finished sums while those are in the cache. */

@@ -42,6 +42,10 @@
     X(matmul_panels)                                                                               \
     /* quantise.c, integer_products.c and packed.c */                                              \
     X(quantize) X(dequantize) X(matmul_integer) X(packed_matmul)                                   \
+    /* conv.c and its neighbours */                                                                \
+    X(conv) X(conv_transpose) X(conv_integer) X(packed_conv)                                       \
+    /* pool.c */                                                                                   \
+    X(max_pool) X(argmax_pool) X(average_pool)                                                     \
     /* attention.c */                                                                              \
     X(attention)                                                                                   \
     /* basic.c */                                                                                  \

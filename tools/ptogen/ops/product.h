@@ -19,6 +19,9 @@ enum { WIDEST_PACKED_HEAD = 256 }; /* an attention reads wider keys where they l
 tensor *scales_of(const op *o);
 tensor *bias_of(const op *o);
 const op_def *activation_of(const op *o);
+/* Whether an op is one of ACTIVATIONS; and the activation of a product, as C on that pto_vf32. */
+bool is_activation(const op *o);
+const char *activation_code(const op *o, const char *sum);
 
 const expr *depth_of(const op *o);
 const expr *matmul_multiply_adds(const op *o);

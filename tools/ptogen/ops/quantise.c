@@ -24,21 +24,9 @@ bool has_one_element(const tensor *t)
     return equals(element_count(&t->shape), 1);
 }
 
-tensor *folded(const lowering *l, tensor *t)
-{
-    if (t->producer && !t->data)
-        fold_constant(l->g, t->producer);
-    return t;
-}
-
 tensor *folded_cast(const lowering *l, tensor *a, dtype dt)
 {
     return folded(l, cast(l, a, dt));
-}
-
-tensor *folded_reshape(const lowering *l, tensor *a, shape s)
-{
-    return folded(l, reshaped(l, a, s));
 }
 
 tensor *folded_binary(const lowering *l, const op_def *def, tensor *a, tensor *b)
@@ -46,14 +34,6 @@ tensor *folded_binary(const lowering *l, const op_def *def, tensor *a, tensor *b
     if (!b->data || !has_one_element(b) || b->shape.rank > a->shape.rank)
         return folded(l, binary(l, def, a, b));
     return folded(l, with_scalar(l, def, a, (operand){.number = element_number(b, 0)}));
-}
-
-tensor *new_constant(const lowering *l, dtype dt, shape s, const void *data)
-{
-    tensor *t = add_constant(l->g, result_of(l->source)->name, dt, s, data, l->source->where);
-    if (!t)
-        fatal_error(l->source->where, "this op could not be expanded");
-    return t;
 }
 
 /* Both the sum and the cast wrap. */

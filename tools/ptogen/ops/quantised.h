@@ -11,12 +11,9 @@ bool is_constant_zero(const tensor *t);
 bool has_one_element(const tensor *t);
 
 /* As the helpers of lowering.h, but an op of constants is folded at once. */
-tensor *folded(const lowering *l, tensor *t);
 tensor *folded_cast(const lowering *l, tensor *a, dtype dt);
-tensor *folded_reshape(const lowering *l, tensor *a, shape s);
 /* If b is one constant, it becomes a number. */
 tensor *folded_binary(const lowering *l, const op_def *def, tensor *a, tensor *b);
-tensor *new_constant(const lowering *l, dtype dt, shape s, const void *data);
 
 /* Bytes as `dt`, which is i8 or u8. If they had the other dtype, they move by 128. */
 tensor *moved_into(const lowering *l, tensor *bytes, dtype dt);

@@ -174,6 +174,9 @@ void expand(graph *g)
         drop_dead_ops(g);
         lower_quantised(g);
     }
+    choose_layout(g);
+    drop_dead_ops(g);
+    fold_convolutions(g);
     fold_products(g);
     drop_dead_ops(g);
     const list ops = g->ops;

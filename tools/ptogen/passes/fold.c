@@ -98,12 +98,6 @@ static bool has_ending(const op *product)
     return bias_of(product) || activation_of(product);
 }
 
-static bool is_activation(const op *o)
-{
-#define IS_ACTIVATION(name) || o->def == &op_##name
-    return false ACTIVATIONS(IS_ACTIVATION);
-}
-
 /* An add or an activation becomes the matmul that it reads. In a scope they share a nest anyway. */
 static bool fold_ending(op *o, int side)
 {

@@ -13,6 +13,9 @@ void fold_products(graph *g);
 bool quantises(const graph *g);
 void fold_quantised(graph *g);
 void lower_quantised(graph *g);
+/* For images: these put the channels last, and fold later ops into convolutions. */
+void choose_layout(graph *g);
+void fold_convolutions(graph *g);
 /* Puts each op in a step, and has form_maps group the ops of each nest. */
 void fuse(graph *g);
 void form_maps(step *s);

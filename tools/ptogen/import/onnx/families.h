@@ -18,6 +18,7 @@
     X(product, "Products")                                                                         \
                                                                                                    \
     /* Windows */                                                                                  \
+    X(window, "Products")                                                                          \
                                                                                                    \
     /* Integers with scales */                                                                     \
     X(quantised, "Quantised")                                                                      \

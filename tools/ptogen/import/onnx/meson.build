@@ -17,6 +17,7 @@ ptogen_sources += files(
   'product.c',
 
   # Windows
+  'window.c',
 
   # Integers with scales
   'quantised.c',
