@@ -54,6 +54,9 @@ plain_loops = [
   static_library('fast_math', 'plain/fast_math.c',
     c_args: ['-ffast-math'] + plain_flags + cc.get_supported_arguments('-fveclib=libmvec')),
 ]
+executable('pixels', 'pixels.c', dependencies: [pto_dep, shim],
+  link_with: static_library('plain_pixels', 'plain/pixels.c', c_args: plain_flags),
+)
 executable('kernels', 'kernels.c', link_with: plain_loops, dependencies: [pto_dep, shim, checks])
 
 sort_peers = static_library('sort_peers', 'sort_peers.cc',

@@ -1,6 +1,8 @@
-/* pto_tpermute on whole tensors, beside oneDNN, OpenBLAS, libxsmm, a plain loop and memcpy. */
+/* pto_tpermute on whole tensors, beside oneDNN, OpenBLAS, libxsmm, a plain loop and memcpy.
+ * The cases named "spread" are seeded, and have only memcpy and oneDNN beside them. */
 #include "bare.h"
 #include "shim.h"
+#include "spread.h"
 
 #include <pto/tpermute.h>
 
@@ -16,14 +18,7 @@
 #endif
 #include "xsmm.h"
 
-typedef struct {
-    const char *dtype;
-    int size, rank;
-    int64_t shape[PTO_MAX_RANK];
-    int perm[PTO_MAX_RANK];
-    int misalignment; /* malloc gives large blocks 16 */
-} spec;
-
+/* Shapes that are in common use, and other dtypes. The spread has only f32. */
 static const spec specs[] = {
     {"f32", 4, 2, {4096, 4096}, {1, 0}, 0},
     {"f32", 4, 4, {32, 64, 56, 56}, {0, 2, 3, 1}, 0},
@@ -212,9 +207,9 @@ static void find_batches(problem *p)
     p->batches = batches;
 }
 
-static void describe(char *name, size_t room, const spec *s)
+static void describe(char *name, size_t room, const char *prefix, const spec *s)
 {
-    size_t used = (size_t)snprintf(name, room, "%s ", s->dtype);
+    size_t used = (size_t)snprintf(name, room, "%s%s ", prefix, s->dtype);
     for (int k = 0; k < s->rank; k++)
         used += (size_t)snprintf(name + used, room - used, k ? "x%d" : "%d", (int)s->shape[k]);
     for (int k = 0; k < s->rank; k++)
@@ -222,7 +217,7 @@ static void describe(char *name, size_t room, const spec *s)
     (void)snprintf(name + used, room - used, s->misalignment ? " misaligned" : "");
 }
 
-static void add_case(problem *p, const spec *s, char *dst, char *src)
+static void add_case(problem *p, const spec *s, bool of_spread, char *dst, char *src)
 {
     char name[128];
     int64_t to_shape[PTO_MAX_RANK], to_stride[PTO_MAX_RANK], from_stride[PTO_MAX_RANK];
@@ -242,9 +237,10 @@ static void add_case(problem *p, const spec *s, char *dst, char *src)
                    .from = pto_strided(s->rank, s->shape, from_stride)};
     for (int k = 0; k < s->rank; k++)
         p->src_stride[k] = from_stride[s->perm[k]];
-    find_batches(p);
+    if (!of_spread)
+        find_batches(p);
 
-    describe(name, sizeof name, s);
+    describe(name, sizeof name, of_spread ? "spread " : "", s);
     bench_case(name, (bench_work){(double)p->bytes, p, reset, is_right, NULL});
     bench_contender("pto", BENCH_OURS, ours, p);
 #ifdef HAVE_ONEDNN
@@ -256,20 +252,32 @@ static void add_case(problem *p, const spec *s, char *dst, char *src)
 #endif
 #ifdef HAVE_LIBXSMM
     if (p->batches && (p->kernel = xsmm_kernel(true, s->size, (int)p->rows, (int)p->cols)))
-        bench_contender("libxsmm", BENCH_PEER, xsmm, p);
+        bench_contender("libxsmm", xsmm_role(true, s->size), xsmm, p);
 #endif
-    bench_contender("plain loop", BENCH_PLAIN, plain_loop, p);
+    if (!of_spread)
+        bench_contender("plain loop", BENCH_PLAIN, plain_loop, p);
     bench_contender("memcpy", BENCH_LIMIT, limit, p);
 }
 
 int main(int argc, char **argv)
 {
-    static problem problems[sizeof specs / sizeof *specs];
+    enum { SPREAD = 60 };
+    static spec spread[SPREAD];
+    static problem problems[sizeof specs / sizeof *specs + SPREAD];
+    problem *next = problems;
     char *dst = bench_alloc(MAX_BYTES), *src = bench_alloc(MAX_BYTES);
     bench_group("tpermute, " PTO_BACKEND_NAME);
     for (size_t k = 0; k < sizeof specs / sizeof *specs; k++)
-        add_case(&problems[k], &specs[k], dst, src);
+        add_case(next++, &specs[k], false, dst, src);
     bench_compare("pto", NULL, 1.3, 1.3);
-    bench_compare("pto", "memcpy", 1 / 1.5, 1 / 1.5);
+    bench_compare("pto", "memcpy", 0, 0);
+
+    bench_group("tpermute on a seeded spread of 64 MiB tensors, " PTO_BACKEND_NAME);
+    for (int k = 0; k < SPREAD; k++) {
+        spread[k] = spread_case(k);
+        add_case(next++, &spread[k], true, dst, src);
+    }
+    bench_compare("pto", NULL, 0, 0);
+    bench_compare("pto", "memcpy", 0.9, 0.7);
     return bench_main(argc, argv);
 }

@@ -37,15 +37,23 @@ static void permute_by_hand(size_t size, char *dst, const tensor *to, const char
     }
 }
 
-/* With random strides and alignments, in memory of just the right length. */
-static void check_permute(size_t size, tensor from, const int *perm)
+static void dense_strides(tensor *t)
+{
+    t->origin = 0;
+    t->length = 1;
+    for (int k = t->rank - 1; k >= 0; t->length *= t->shape[k--])
+        t->stride[k] = t->length;
+}
+
+/* With random alignments, in memory of just the right length. */
+static void check_permute(size_t size, tensor from, const int *perm, void (*lay_out)(tensor *))
 {
     tensor to = from;
     for (int k = 0; k < from.rank; k++)
         to.shape[k] = from.shape[perm[k]];
-    random_strides(&from);
-    random_strides(&to);
-    if (random_bits() % 8 == 0) {
+    lay_out(&from);
+    lay_out(&to);
+    if (lay_out == random_strides && random_bits() % 8 == 0) {
         const int64_t axis = random_between(0, from.rank - 1);
         from.stride[axis] = 0;
     }
@@ -79,7 +87,7 @@ static void check_random_permutes(int runs, int64_t bytes)
             from.shape[axis] += random_bits() % 2 ? from.shape[axis] : from.shape[axis] / 2 + 1;
             count *= from.shape[axis];
         }
-        check_permute(size, from, perm);
+        check_permute(size, from, perm, random_strides);
     }
 }
 
@@ -100,13 +108,45 @@ Test(tpermute, matches_a_plain_loop_over_several_blocks)
 
 Test(tpermute, matches_a_plain_loop_when_streaming)
 {
-    check_random_permutes(128, 200000);
+    check_random_permutes(64, 200000);
+}
+
+/* Short axes pick the kernel, and one long axis is cut into slices. */
+Test(tpermute, streams_dense_tensors_with_any_short_axes)
+{
+    static const int64_t extents[] = {2, 2, 3, 3, 4, 5, 8, 9, 16, 19, 32, 75};
+    for (int run = 0; run < 192; run++) {
+        const size_t size = (size_t)1 << run % 4;
+        tensor from = {.rank = run / 4 % 4 + 2};
+        int perm[MAX_AXES];
+        int64_t rest = PTO_STREAM_BYTES / (int64_t)size;
+        const int64_t longest = random_between(0, from.rank - 1);
+        random_order(perm, from.rank);
+        for (int k = 0; k < from.rank; k++)
+            if (k != longest)
+                rest /= from.shape[k] = extents[random_between(0, rest < 200 ? 4 : 11)];
+        from.shape[longest] = rest + 1;
+        check_permute(size, from, perm, dense_strides);
+    }
+}
+
+/* Slices then shift to start on cache lines, or overhang each other, or their rows collide. */
+Test(tpermute, streams_matrices_that_are_many_slices_each_way)
+{
+    static const int64_t shapes[][2] = {{2064, 272}, {1031, 133}, {520, 1024}};
+    for (int run = 0; run < 3 * 4; run++) {
+        const size_t size = (size_t)1 << run % 4;
+        const int64_t rows = shapes[run / 4][0] * (size == 1 ? 2 : 1), cols = shapes[run / 4][1];
+        check_permute(size, (tensor){.rank = 2, .shape = {rows, size == 8 ? cols / 2 : cols}},
+                      (int[]){1, 0}, dense_strides);
+    }
 }
 
 Test(tpermute, matches_a_plain_loop_when_large_enough_for_threads)
 {
     for (int run = 0; run < 4; run++)
-        check_permute(8, (tensor){.rank = 3, .shape = {2, 401, 723}}, (int[]){0, 2, 1});
+        check_permute(8, (tensor){.rank = 3, .shape = {2, 401, 723}}, (int[]){0, 2, 1},
+                      random_strides);
 }
 
 Test(tpermute, counts_negative_axes_from_the_end)

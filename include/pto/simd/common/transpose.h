@@ -39,6 +39,27 @@ PTO_INLINE_ void pto_store_wide_16_(char *p, pto_wide_16_ v)
     PTO_WRITE_UNALIGNED_(pto_vec128_, p) = v;
 }
 
+#if PTO_VEC_BYTES_ == 16
+#define PTO_SHUFFLES_LANES_ PTO_FAST_SHUFFLE2_(1)
+
+PTO_INLINE_ pto_wide_16_ pto_load_wide_16_(const char *p)
+{
+    return PTO_READ_UNALIGNED_(pto_vec128_, p);
+}
+
+/* Each byte comes from the place in its own lane that `index` gives. */
+PTO_INLINE_ pto_wide_16_ pto_shuffle_lanes_16_(pto_wide_16_ v, pto_wide_16_ index)
+{
+    return (pto_wide_16_)pto_shuffle2_((pto_vec_)v, (pto_vec_)v, (pto_vec_)index, 1);
+}
+
+/* The bytes of b where those of the mask are all ones, and of a where they are 0. */
+PTO_INLINE_ pto_wide_16_ pto_blend_16_(pto_wide_16_ a, pto_wide_16_ b, pto_wide_16_ mask)
+{
+    return (a & ~mask) | (b & mask);
+}
+#endif
+
 /* The first 1 to 16 bytes. */
 
 PTO_INLINE_ pto_wide_16_ pto_load_bytes128_(const char *p, ptrdiff_t bytes)

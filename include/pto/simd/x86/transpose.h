@@ -62,10 +62,33 @@ PTO_INLINE_ pto_wide_32_ pto_gather_lanes_32_(const char *const *p)
     return v;
 }
 
+PTO_INLINE_ pto_wide_32_ pto_load_wide_32_(const char *p)
+{
+    return PTO_READ_UNALIGNED_(pto_wide_32_, p);
+}
+
 /* A vector whose pairs of lanes come from p[0], p[1], ... */
 PTO_INLINE_ pto_wide_32_ pto_gather_pairs_32_(const char *const *p)
 {
-    return PTO_READ_UNALIGNED_(pto_wide_32_, p[0]);
+    return pto_load_wide_32_(p[0]);
+}
+
+#define PTO_SHUFFLES_LANES_ 1
+
+PTO_INLINE_ pto_wide_32_ pto_shuffle_lanes_32_(pto_wide_32_ v, pto_wide_32_ index)
+{
+    typedef PTO_VECTOR_OF_(char, 32) chars;
+    return (pto_wide_32_)__builtin_ia32_pshufb256((chars)v, (chars)index);
+}
+
+PTO_INLINE_ pto_wide_32_ pto_blend_32_(pto_wide_32_ a, pto_wide_32_ b, pto_wide_32_ mask)
+{
+#if PTO_VEC_BYTES_ == 64
+    return (a & ~mask) | (b & mask);
+#else
+    typedef PTO_VECTOR_OF_(char, 32) chars;
+    return (pto_wide_32_)__builtin_ia32_pblendvb256((chars)a, (chars)b, (chars)mask);
+#endif
 }
 
 /* out[0] is the even lanes of a and then of b; out[1] the odd ones. */

@@ -6,11 +6,12 @@
 #ifndef PTO_KERNEL_CPU_TRANSPOSE_BLOCKING_H_
 #define PTO_KERNEL_CPU_TRANSPOSE_BLOCKING_H_
 
-#include "../../../simd/select.h"
 #include "../../permutation.h"
+#include "interleave.h"
 
 #define PTO_BLOCK_BYTES_ 65536
 #define PTO_LONG_RUN_ 2048
+#define PTO_MANY_PIXELS_BYTES_ 256 /* of a plane */
 
 typedef struct {
     int64_t side[PTO_MAX_RANK];  /* of a whole block */
@@ -36,6 +37,16 @@ PTO_INLINE_ void pto_sort_by_source_(const pto_permutation_ *p, int *order)
             order[at] = order[at - 1];
         order[at] = k;
     }
+}
+
+/* Whether the two sides' innermost axes are many pixels and their channels, in either order. */
+PTO_INLINE_ bool pto_has_pixels_(pto_axis_ of_dst, pto_axis_ of_src, ptrdiff_t size)
+{
+    const ptrdiff_t rows = (ptrdiff_t)of_dst.extent, cols = (ptrdiff_t)of_src.extent;
+    return of_dst.dst == size && of_src.src == size &&
+           (rows > cols ? rows : cols) * size >= PTO_MANY_PIXELS_BYTES_ &&
+           (pto_can_interleave_(rows, of_src.dst, cols, size) ||
+            pto_can_interleave_(cols, of_dst.src, rows, size));
 }
 
 /* Lengthens the block's runs on one side to `bytes`, unless it would then outgrow `room`. */
@@ -81,8 +92,16 @@ PTO_NOINLINE_ void pto_choose_blocking_(const pto_permutation_ *p, uintptr_t dst
     blocks->ragged = p->axis[1].dst % PTO_LINE_BYTES_ && p->axis[1].dst > PTO_LONG_RUN_;
     if (fits)
         return;
-    /* The smallest block that gives the destination long runs: prefetches then run least ahead. */
-    for (int64_t room = PTO_BLOCK_BYTES_ / 4; room <= PTO_BLOCK_BYTES_; room *= 2) {
+    /* Pixels and planes are a few streams that use each line once, so only threads need them cut.
+     */
+    const pto_axis_ inner = p->axis[blocks->by_src[0]];
+    const bool pixels = pto_has_pixels_(p->axis[0], inner, p->size);
+    if (pixels) {
+        blocks->side[0] = pto_min_(p->axis[0].extent, PTO_BLOCK_BYTES_ / p->size);
+        blocks->side[blocks->by_src[0]] = pto_min_(inner.extent, PTO_BLOCK_BYTES_ / p->size);
+    }
+    /* Otherwise, the smallest block that gives the destination long runs. */
+    for (int64_t room = PTO_BLOCK_BYTES_ / 4; !pixels && room <= PTO_BLOCK_BYTES_; room *= 2) {
         for (int64_t bytes = PTO_LINE_BYTES_; bytes <= room; bytes *= 2) {
             pto_lengthen_runs_(p, blocks, false,
                                blocks->ragged && bytes > PTO_LINE_BYTES_ ? 4 * bytes : bytes, room);

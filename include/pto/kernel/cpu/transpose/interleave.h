@@ -1,68 +1,93 @@
 /* Transposes with two to four packed channels on one side, such as RGB pixels to planes and back.
- * Squares would be mostly empty there, so each result vector picks its bytes from all the inputs.
+ * Squares would be mostly empty there. Instead each 16-byte lane takes as many pixels as fill it
+ * with one channel, and interleave.inc rearranges them within the lanes.
  */
 #ifndef PTO_KERNEL_CPU_TRANSPOSE_INTERLEAVE_H_
 #define PTO_KERNEL_CPU_TRANSPOSE_INTERLEAVE_H_
 
-#include "../../../simd/select.h"
+#include "../../../simd/transpose.h"
 
 #define PTO_MAX_CHANNELS_ 4
+
+/* Work that waits for memory gains nothing from registers of more than 32 bytes. */
+#if PTO_VEC_BYTES_ > 16
+#define PTO_MODEST_BYTES_ 32
+#else
+#define PTO_MODEST_BYTES_ 16
+#endif
+#define pto_modest_(name) PTO_PASTE_(pto_##name##_, PTO_PASTE_(PTO_MODEST_BYTES_, _))
+#define pto_modest_zip_by_(bits) PTO_PASTE_(pto_modest_(zip), PTO_PASTE_(bits, _))
+#define pto_modest_zip_ pto_modest_zip_by_(PTO_LANE_BITS_)
+
+typedef pto_modest_(wide) pto_modest_vec_;
+typedef PTO_VECTOR_OF_(uint8_t, PTO_MODEST_BYTES_) pto_modest_bytes_;
 
 PTO_INLINE_ bool pto_can_interleave_(ptrdiff_t channels, ptrdiff_t pixel_stride_bytes,
                                      ptrdiff_t pixels, ptrdiff_t size)
 {
-    return PTO_FOR_SPEED_ && PTO_FAST_SHUFFLE2_(size) && channels >= 2 &&
+    return PTO_FOR_SPEED_ && PTO_SHUFFLES_LANES_ && channels >= 2 &&
            channels <= PTO_MAX_CHANNELS_ && pixel_stride_bytes == channels * size &&
-           pixels * size >= PTO_VEC_BYTES_;
+           pixels * size >= PTO_MODEST_BYTES_;
 }
 
-/* There is no division of bytes, so both bytes of each 16-bit lane take a reciprocal's product. */
-PTO_INLINE_ pto_vec_ pto_divide_bytes_(pto_vec_ v, uint8_t divisor)
+PTO_INLINE_ pto_modest_bytes_ pto_byte_numbers_(void)
 {
-    const uint16_t reciprocal = (uint16_t)(511 / divisor + 1);
-    const pto_vec_16_ pairs = (pto_vec_16_)v;
-    return (pto_vec_)((pairs & 0xff) * reciprocal >> 9 | ((pairs >> 8) * reciprocal >> 9) << 8);
+    const pto_modest_bytes_ numbers = {
+        PTO_NUMBERED_(PTO_LIST_, PTO_MODEST_BYTES_)(PTO_LANE_PLUS_, 0, 0)};
+    return numbers;
 }
 
-/* For each byte of result vector `which`, its place in the input vectors laid end to end. */
-PTO_INLINE_ pto_vec_ pto_interleave_indices_(bool packing, uint8_t channels, uint8_t which,
-                                             uint8_t size)
+/* For each byte, the place in its lane of the element that it is part of. */
+PTO_INLINE_ pto_modest_bytes_ pto_element_places_(uint8_t size)
 {
-    const pto_vec_ bytes = {PTO_EACH_LANE_(8, PTO_LANE_PLUS_, 0)};
-    if (!packing)
-        return (bytes / size * channels + which) * size + bytes % size;
-    const pto_vec_ element = (bytes + (uint8_t)(which * PTO_VEC_BYTES_)) / size;
-    const pto_vec_ pixel = pto_divide_bytes_(element, channels);
-    return (element - pixel * channels) * PTO_VEC_BYTES_ + pixel * size + bytes % size;
+    return (pto_byte_numbers_() & 15) / size;
 }
 
-PTO_INLINE_ void pto_interleave_(char *dst, ptrdiff_t dst_stride_bytes, const char *src,
-                                 ptrdiff_t src_stride_bytes, ptrdiff_t rows, ptrdiff_t cols,
-                                 ptrdiff_t size)
+/* Each element of a lane comes from the given place in it, which wraps around. */
+PTO_INLINE_ pto_modest_vec_ pto_pick_elements_(pto_modest_vec_ v, pto_modest_bytes_ places,
+                                               uint8_t size)
 {
-    const bool packing = pto_can_interleave_(rows, dst_stride_bytes, cols, size);
-    const ptrdiff_t channels = packing ? rows : cols, plane_bytes = (packing ? cols : rows) * size;
-    const ptrdiff_t next_in = packing ? src_stride_bytes : PTO_VEC_BYTES_;
-    const ptrdiff_t next_out = packing ? PTO_VEC_BYTES_ : dst_stride_bytes;
-    pto_vec_ places[PTO_MAX_CHANNELS_], late[PTO_MAX_CHANNELS_];
-    for (ptrdiff_t k = 0; k < channels; k++) {
-        const pto_vec_ place =
-            pto_interleave_indices_(packing, (uint8_t)channels, (uint8_t)k, (uint8_t)size);
-        late[k] = (pto_vec_)(place >= 2 * PTO_VEC_BYTES_);
-        places[k] = place & (2 * PTO_VEC_BYTES_ - 1);
+    return pto_modest_(shuffle_lanes)(
+        v, (pto_modest_vec_)((places * size + pto_byte_numbers_() % size) & 15));
+}
+
+/* A lane's length is no multiple of 3, so a channel has different places in each of three packed
+ * lanes. This takes v[k] at the places that are `first + k * step` modulo 3. */
+PTO_INLINE_ pto_modest_vec_ pto_merge_thirds_(const pto_modest_vec_ *v, int first, int step,
+                                              uint8_t size)
+{
+    const pto_modest_bytes_ thirds = pto_element_places_(size) % 3;
+    const uint8_t second = (uint8_t)((first + step) % 3), third = (uint8_t)((first + 2 * step) % 3);
+    const pto_modest_vec_ two = pto_modest_(blend)(v[0], v[1], (pto_modest_vec_)(thirds == second));
+    return pto_modest_(blend)(two, v[2], (pto_modest_vec_)(thirds == third));
+}
+
+/* The first lanes of all the vectors come first in memory, and then their second lanes. */
+PTO_INLINE_ void pto_store_pixels_(char *dst, const pto_modest_vec_ *v, ptrdiff_t channels)
+{
+#if PTO_MODEST_BYTES_ == 32
+    pto_wide_32_ lanes[2];
+    if (channels == 3) {
+        pto_split_lanes_32_(lanes, v[0], v[1]);
+        pto_store_wide_32_(dst, lanes[0]);
+        pto_store_wide_32_(dst + 32,
+                           pto_blend_32_(v[2], v[0], (pto_wide_32_)(pto_byte_numbers_() >= 16)));
+        pto_split_lanes_32_(lanes, v[1], v[2]);
+        pto_store_wide_32_(dst + 64, lanes[1]);
+        return;
     }
-    for (ptrdiff_t start = 0; start < plane_bytes; start += PTO_VEC_BYTES_) {
-        const ptrdiff_t at = (ptrdiff_t)pto_min_(start, plane_bytes - PTO_VEC_BYTES_);
-        const char *const in = src + at * (packing ? 1 : channels);
-        char *const out = dst + at * (packing ? channels : 1);
-        const pto_vec_ a = pto_load_vec_(in), b = pto_load_vec_(in + next_in);
-        const pto_vec_ c = pto_load_vec_(in + pto_min_(2, channels - 1) * next_in);
-        const pto_vec_ d = pto_load_vec_(in + (channels - 1) * next_in);
-        for (ptrdiff_t k = 0; k < channels; k++)
-            pto_store_vec_(out + k * next_out,
-                           (pto_shuffle2_(a, b, places[k], size) & ~late[k]) |
-                               (pto_shuffle2_(c, d, places[k], size) & late[k]));
-    }
+    PTO_UNROLL_ALL_
+    for (ptrdiff_t k = 0; k < (ptrdiff_t)2 * PTO_MAX_CHANNELS_; k += 2)
+        if (k < 2 * channels) {
+            pto_split_lanes_32_(lanes, v[k % channels], v[k % channels + 1]);
+            pto_store_wide_32_(dst + 16 * k, lanes[k / channels]);
+        }
+#else
+    PTO_UNROLL_ALL_
+    for (ptrdiff_t k = 0; k < PTO_MAX_CHANNELS_; k++)
+        if (k < channels)
+            pto_store_wide_16_(dst + 16 * k, v[k]);
+#endif
 }
 
 #endif

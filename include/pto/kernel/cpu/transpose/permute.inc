@@ -33,69 +33,66 @@ PTO_NOINLINE_ void pto_width_(copy_blocks)(char *dst, const char *src, const pto
 }
 
 #if PTO_STREAMS_
-PTO_NOINLINE_ void pto_width_(stream_blocks)(char *dst, const char *src, const pto_permutation_ *p,
-                                             const pto_blocking_ *blocks, int64_t first,
+#include "matrix.inc"
+
+PTO_NOINLINE_ void pto_width_(stream_slices)(char *dst, const char *src, const pto_permutation_ *p,
+                                             const pto_stream_plan_ *plan, int64_t first,
                                              int64_t end)
 {
     char buffer[PTO_BUFFER_BYTES_] __attribute__((aligned(PTO_LINE_BYTES_)));
-    pto_source_lines_ lines;
-    pto_axis_ in[PTO_MAX_RANK], out[PTO_MAX_RANK];
-    pto_cache_block_ block;
-    const pto_slicing_ slicing = pto_slice_blocks_(p, blocks);
-    pto_list_source_lines_(p, blocks, (uintptr_t)src, &lines);
-    for (int64_t number = first; number < end; number++) {
-        pto_find_block_(p, blocks, number + 1, &block);
-        lines.corner = (uintptr_t)(src + block.src);
-        lines.fetched = 0;
-        pto_find_block_(p, blocks, number, &block);
-        for (int64_t left = block.side[slicing.axis]; left > 0; left -= slicing.thickness) {
-            const ptrdiff_t done = (ptrdiff_t)(block.side[slicing.axis] - left);
-            char *const to = dst + (block.dst + done * p->axis[slicing.axis].dst);
-            ptrdiff_t packed = PTO_ELEM_BYTES_;
-            for (int k = 0; k < p->rank; k++) {
-                in[k].extent = out[k].extent =
-                    k == slicing.axis ? pto_min_(left, slicing.thickness) : block.side[k];
-                in[k].src = p->axis[k].src;
-                in[k].dst = out[k].src = packed;
-                out[k].dst = p->axis[k].dst;
-                packed *= (ptrdiff_t)in[k].extent;
-            }
-            pto_fetch_edges_(to, p->rank, out);
-            pto_width_(copy_block)(buffer, src + (block.src + done * p->axis[slicing.axis].src),
-                                   p->rank, in, blocks->by_src[0]);
-            pto_flush_slice_(to, buffer, p->rank, out, &lines);
+    const pto_slicing_ *const s = &plan->slicing;
+    const pto_batching_ *const b = &plan->batching;
+    for (int64_t number = first; number < end;) {
+        const int64_t next_batch = pto_min_(pto_end_of_batch_(b, number), end);
+        pto_fetcher_ f =
+            pto_start_fetching_(b, (uintptr_t)(src + pto_find_slice_(p, s, next_batch).src));
+        for (ptrdiff_t lines = b->runs * b->run_lines; number < next_batch; number++) {
+            const pto_slice_ slice = pto_find_slice_(p, s, number);
+            f.due = lines / (ptrdiff_t)(next_batch - number);
+            lines -= f.due;
+            pto_touch_pages_((uintptr_t)dst, s, &slice, &f);
+            pto_width_(fill_buffer)(buffer, src + slice.src, &plan->matrix, slice.overhangs, &f);
+            pto_flush_slice_(dst, buffer, s, &slice, &f);
         }
-        while (lines.fetched < lines.count)
-            pto_fetch_line_(&lines, lines.fetched++);
     }
     pto_finish_streaming_();
 }
-#endif
 
-PTO_INLINE_ void pto_width_(permute_blocks)(char *dst, const char *src, const pto_permutation_ *p,
-                                            const pto_blocking_ *blocks, int64_t first, int64_t end)
+/* Returns false, with nothing written, if the layouts do not suit it. */
+PTO_NOINLINE_ bool pto_width_(stream)(char *dst, const char *src, const pto_permutation_ *p)
 {
-#if PTO_STREAMS_
-    if (pto_streams_(p)) {
-        pto_width_(stream_blocks)(dst, src, p, blocks, first, end);
-        return;
-    }
+    pto_stream_plan_ plan;
+    if (!pto_plan_streaming_(p, (uintptr_t)dst, (uintptr_t)src, &plan))
+        return false;
+    const int64_t count = plan.slicing.count;
+#ifdef _OPENMP
+    const int64_t task = PTO_BLOCKS_PER_TASK_ * plan.batching.slices;
+#pragma omp parallel for schedule(guided)
+    for (int64_t first = 0; first < count; first += task)
+        pto_width_(stream_slices)(dst, src, p, &plan, first, pto_min_(first + task, count));
+#else
+    pto_width_(stream_slices)(dst, src, p, &plan, 0, count);
 #endif
-    pto_width_(copy_blocks)(dst, src, p, blocks, first, end);
+    return true;
 }
+#endif
 
 PTO_NOINLINE_ void pto_width_(permute)(char *dst, const char *src, const pto_permutation_ *p)
 {
+#if PTO_STREAMS_
+    if (p->count * p->size >= PTO_STREAM_BYTES && pto_width_(stream)(dst, src, p))
+        return;
+#endif
     pto_blocking_ blocks;
     pto_choose_blocking_(p, (uintptr_t)dst, (uintptr_t)src, &blocks);
 #ifdef _OPENMP
     if (blocks.count >= 2 * PTO_BLOCKS_PER_TASK_) {
 #pragma omp parallel for schedule(guided)
         for (int64_t first = 0; first < blocks.count; first += PTO_BLOCKS_PER_TASK_)
-            pto_width_(permute_blocks)(dst, src, p, &blocks, first,
-                                       pto_min_(first + PTO_BLOCKS_PER_TASK_, blocks.count));
+            pto_width_(copy_blocks)(dst, src, p, &blocks, first,
+                                    pto_min_(first + PTO_BLOCKS_PER_TASK_, blocks.count));
         return;
     }
 #endif
-    pto_width_(permute_blocks)(dst, src, p, &blocks, 0, blocks.count);
+    pto_width_(copy_blocks)(dst, src, p, &blocks, 0, blocks.count);
 }

@@ -22,16 +22,13 @@
 #include "block.inc"
 #endif
 
+#include "interleave.inc"
+
 /* Fewer than 16 bytes one way or both: squares with partial loads or stores. */
 PTO_NOINLINE_ void pto_width_(transpose_thin)(char *dst, ptrdiff_t dst_stride_bytes,
                                               const char *src, ptrdiff_t src_stride_bytes,
                                               ptrdiff_t rows, ptrdiff_t cols)
 {
-    if (pto_can_interleave_(rows, dst_stride_bytes, cols, PTO_ELEM_BYTES_) ||
-        pto_can_interleave_(cols, src_stride_bytes, rows, PTO_ELEM_BYTES_)) {
-        pto_interleave_(dst, dst_stride_bytes, src, src_stride_bytes, rows, cols, PTO_ELEM_BYTES_);
-        return;
-    }
     for (ptrdiff_t r = 0; r < rows; r += PTO_SIDE_)
         for (ptrdiff_t c = 0; c < cols; c += PTO_SIDE_) {
             const ptrdiff_t height = (ptrdiff_t)pto_min_(PTO_SIDE_, rows - r);
@@ -71,7 +68,11 @@ PTO_INLINE_ void pto_width_(transpose_by)(int variant, char *dst, ptrdiff_t dst_
     const ptrdiff_t side = PTO_SIDE_, wide_rows = variant == PTO_TTRANS_SQUARES ? 0 : rows;
     ptrdiff_t done = 0;
     (void)lanes, (void)wide_rows;
-    if (rows < side || cols < side) {
+    const bool thin = rows < side || cols < side;
+    if ((thin || rows * cols >= 256) && (rows <= PTO_MAX_CHANNELS_ || cols <= PTO_MAX_CHANNELS_) &&
+        pto_width_(interleave)(dst, dst_stride_bytes, src, src_stride_bytes, rows, cols))
+        return;
+    if (thin) {
         pto_width_(transpose_thin)(dst, dst_stride_bytes, src, src_stride_bytes, rows, cols);
         return;
     }
