@@ -110,8 +110,9 @@ typedef struct {
     bool has_few_rows;     /* an op with its own loops has fewer than PACKING_ROWS */
     int64_t scratch_rows;  /* of a convolution by Winograd's method */
     bool packs;            /* it copies each block of b into a tile */
-    bool is_generic; /* even constant extents are parameters, so that more steps share its code */
-    bool spills;     /* its tiles are in the workspace, and not on the stack */
+    bool is_streamed; /* its product reads both factors where they lie, and so takes little stack */
+    bool is_generic;  /* even constant extents are parameters, so that more steps share its code */
+    bool spills;      /* its tiles are in the workspace, and not on the stack */
     int64_t tile_bytes, stack_bytes; /* for each thread; the second counts the library's own */
 } schedule;
 

@@ -59,6 +59,7 @@ static void schedule_panels(const op *o, schedule *s, int64_t bytes)
     const int64_t fit =
         BAND_BYTES / dtype_bytes(input_of(o, 0)->dtype) / depth / ROW_UNIT * ROW_UNIT;
     (void)bytes;
+    s->is_streamed = !is_half(input_of(o, 1)->dtype);
     s->rows = tile_extent(s,
                           fit < 2 * ROW_UNIT ? 2 * ROW_UNIT
                           : fit < MOST_ROWS  ? fit

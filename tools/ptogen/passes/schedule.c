@@ -129,9 +129,10 @@ static void choose_tile(const step *s, schedule *plan)
 static void measure(const step *s, schedule *plan)
 {
     const function trial = trial_emit(s, plan);
-    const int64_t fixed = (s->has_product ? PTO_MATMUL_STACK_BYTES : OP_STACK_BYTES) + FRAME_BYTES +
-                          (int64_t)trial.layouts.count * LAYOUT_BYTES +
-                          (int64_t)trial.pointers * VIEW_BYTES;
+    const int64_t fixed =
+        (s->has_product && !plan->is_streamed ? PTO_MATMUL_STACK_BYTES : OP_STACK_BYTES) +
+        FRAME_BYTES + (int64_t)trial.layouts.count * LAYOUT_BYTES +
+        (int64_t)trial.pointers * VIEW_BYTES;
     plan->tile_bytes = trial.tile_footprint;
     plan->stack_bytes = fixed + (plan->spills ? 0 : plan->tile_bytes);
 }

@@ -2,49 +2,47 @@
  * laid out beforehand as one narrow matrix after another. Each is multiplied where it lies, while
  * the next is prefetched at an even pace, so that reading memory overlaps all of the arithmetic. */
 
-/* Takes `rows` at a time from *row while so many are left, and prefetches from *ahead. */
-PTO_INLINE_ void pto_method_(streamed_rows)(const pto_gemm_panel_ *all, ptrdiff_t *row,
-                                            pto_prefetcher_ *ahead, int rows)
+/* `rows` and `to_second_level` are constants. */
+PTO_INLINE_ void pto_method_(streamed_rows)(const pto_gemm_panel_ *all, ptrdiff_t row, int rows,
+                                            pto_prefetcher_ *ahead, bool to_second_level)
 {
     const int method = pto_method_(method), vectors = pto_strip_vectors_(rows);
     const ptrdiff_t width = vectors * (ptrdiff_t)pto_compute_(lanes);
-    /* Eight rows go faster as two fours than as a six and a two. */
-    for (; all->rows - *row >= rows && (rows != 6 || all->rows - *row != 8); *row += rows)
-        for (ptrdiff_t col = 0; col < PTO_STRIP_ROW_BYTES_ / PTO_SUM_BYTES_(method); col += width) {
-            const pto_gemm_panel_ s = pto_panel_columns_(method, false, all, col, width);
-            for (ptrdiff_t r = *row; r < *row + rows; r++)
-                for (ptrdiff_t at = 0; at < (ptrdiff_t)vectors * PTO_VEC_BYTES_;
-                     at += PTO_LINE_BYTES_)
-                    pto_prefetch_at_(s.d, r * s.d_row + at);
-            pto_method_(prefetching_microkernel)(false, &s, *row, rows, vectors, ahead);
-        }
+    ahead->to_second_level = to_second_level;
+    for (ptrdiff_t col = 0; col < PTO_STRIP_ROW_BYTES_ / PTO_SUM_BYTES_(method); col += width) {
+        const pto_gemm_panel_ s = pto_panel_columns_(method, false, all, col, width);
+        for (ptrdiff_t r = row; r < row + rows; r++)
+            for (ptrdiff_t at = 0; at < (ptrdiff_t)vectors * PTO_VEC_BYTES_; at += PTO_LINE_BYTES_)
+                pto_prefetch_at_(s.d, r * s.d_row + at);
+        pto_method_(prefetching_microkernel)(false, &s, row, rows, vectors, ahead);
+    }
 }
 
-PTO_INLINE_ void pto_method_(streamed_passes)(const pto_gemm_panel_ *given, bool is_memory_bound)
+/* The last rows, or all if they are few, go in nearly equal shares, as each pass reads all of b. */
+PTO_NOINLINE_ void pto_method_(streamed_block)(const pto_gemm_panel_ *given)
 {
     enum { most = PTO_VEC_BYTES_ == 64 ? 8 : 6 };
     pto_gemm_panel_ s = *given;
     s.a_group = PTO_SUM_BYTES_(pto_method_(method));
     s.b_group = PTO_STRIP_ROW_BYTES_;
     s.b_panel = PTO_PANEL_BYTES_;
-    const ptrdiff_t passes = (s.rows + most - 1) / most *
-                             (PTO_STRIP_ROW_BYTES_ / PTO_VEC_BYTES_ / pto_strip_vectors_(most));
-    pto_prefetcher_ ahead = {
-        s.b, s.groups * s.b_group,
-        (ptrdiff_t)pto_min_(PTO_LINE_BYTES_, (s.b_group + passes - 1) / passes), is_memory_bound};
-    ptrdiff_t row = 0;
-    pto_method_(streamed_rows)(&s, &row, &ahead, most);
-    pto_method_(streamed_rows)(&s, &row, &ahead, 4);
-    pto_method_(streamed_rows)(&s, &row, &ahead, 2);
-    pto_method_(streamed_rows)(&s, &row, &ahead, 1);
-}
-
-PTO_NOINLINE_ void pto_method_(streamed_block)(const pto_gemm_panel_ *s)
-{
-    if (s->rows <= PTO_MEMORY_BOUND_ROWS_)
-        pto_method_(streamed_passes)(s, true);
-    else
-        pto_method_(streamed_passes)(s, false);
+    ptrdiff_t row = 0, passes = (s.rows + most - 1) / most;
+    const ptrdiff_t calls =
+        passes * (PTO_STRIP_ROW_BYTES_ / PTO_VEC_BYTES_ / pto_strip_vectors_(most));
+    pto_prefetcher_ ahead = {s.b, s.groups * s.b_group,
+                             (ptrdiff_t)pto_min_(PTO_LINE_BYTES_, (s.b_group + calls - 1) / calls),
+                             false};
+    const ptrdiff_t shared = s.rows <= PTO_MEMORY_BOUND_ROWS_ ? passes : s.rows % most ? 2 : 0;
+    for (; passes > shared; passes--, row += most)
+        pto_method_(streamed_rows)(&s, row, most, &ahead, false);
+    for (; passes > 0; passes--) {
+        const ptrdiff_t share = (s.rows - row + passes - 1) / passes;
+        PTO_UNROLL_ALL_
+        for (int rows = 1; rows <= most; rows++)
+            if (rows == share)
+                pto_method_(streamed_rows)(&s, row, rows, &ahead, true);
+        row += share;
+    }
 }
 
 /* A b of any other width or stride is read where it lies too, but with no prefetching. */
