@@ -15,7 +15,7 @@ PTO_INLINE_ pto_wide_16_ pto_load_piece_(const char *src, ptrdiff_t piece)
     return (pto_wide_16_)v;
 }
 
-PTO_INLINE_ void pto_copy_piece_(char *dst, const char *src, ptrdiff_t piece)
+PTO_INLINE_ void pto_move_piece_(char *dst, const char *src, ptrdiff_t piece)
 {
     if (piece < PTO_VEC_BYTES_)
         __builtin_memcpy(dst, src, (size_t)piece);
@@ -43,12 +43,12 @@ PTO_INLINE_ void pto_copy_elements_by_(ptrdiff_t piece, bool exact, char *buffer
             for (; column < end; column++, from += bytes) {
                 char *const to = corner + m->column[column];
                 for (ptrdiff_t at = 0; is_long && at < bytes - piece; at += piece) {
-                    pto_copy_piece_(to + at, from + at, piece);
+                    pto_move_piece_(to + at, from + at, piece);
                     moved = pto_keep_pace_(f, moved + PTO_LINE_BYTES_);
                 }
                 if (!is_long && !exact)
-                    pto_copy_piece_(to, from, piece);
-                pto_copy_piece_(to + bytes - piece, from + bytes - piece, piece);
+                    pto_move_piece_(to, from, piece);
+                pto_move_piece_(to + bytes - piece, from + bytes - piece, piece);
             }
             moved = pto_keep_pace_(f, moved);
         }
