@@ -146,7 +146,9 @@ class Weights(unittest.TestCase):
         model = serialised(
             nodes, {"x": Random(["M", 64])}, {"w": np.ones((64, 64), np.float32)}, 21
         )
-        report = subprocess.check_output([PTOGEN, "-", "--report", "--stack", "8K"], input=model).decode()
+        report = subprocess.check_output(
+            [PTOGEN, "-", "--report", "--stack", "8K"], input=model
+        ).decode()
         for line in "weight bytes: 16384", "workspace bytes: 256 * M", "multiply-adds: 8192 * M":
             self.assertIn(f"  {line}\n", report)
 
