@@ -35,21 +35,6 @@ PTO_INLINE_ void pto_stream_line_(char *dst, const char *src)
         pto_stream_vec_(dst + at, pto_load_vec_(src + at));
 }
 
-/* Part of a cache line. An ordinary store would read the line, and hold up those after it. */
-PTO_INLINE_ void pto_stream_part_(char *dst, const char *src, ptrdiff_t bytes)
-{
-    typedef uint32_t __attribute__((aligned(1), may_alias)) word;
-    ptrdiff_t at = 0;
-    for (; at + 4 <= bytes; at += 4)
-        __asm__("movnti {%1, %0|%0, %1}"
-                : "=m"(*(word *)(void *)(dst + at))
-                : "r"(*(const word *)(const void *)(src + at)));
-    if (bytes & 2)
-        __builtin_memcpy(dst + at, src + at, 2);
-    if (bytes & 1)
-        dst[bytes - 1] = src[bytes - 1];
-}
-
 /* Streaming stores are weakly ordered. After this they are as any others. */
 PTO_INLINE_ void pto_finish_streaming_(void)
 {
@@ -70,17 +55,6 @@ PTO_INLINE_ void pto_stream_line_(char *dst, const char *src)
         __asm__("stnp %q1, %q2, %0"
                 : "=Q"(*(pto_register_pair_ *)(dst + at))
                 : "w"(pto_load_vec_(src + at)), "w"(pto_load_vec_(src + at + 16)));
-}
-
-PTO_INLINE_ void pto_stream_part_(char *dst, const char *src, ptrdiff_t bytes)
-{
-    PTO_UNROLL_ALL_
-    for (int bit = 5; bit >= 0; bit--)
-        if (bytes >> bit & 1) {
-            __builtin_memcpy(dst, src, (size_t)1 << bit);
-            dst += 1 << bit;
-            src += 1 << bit;
-        }
 }
 
 /* STNP is a hint: barriers order it as any other store. */

@@ -83,12 +83,8 @@ PTO_INLINE_ pto_wide_32_ pto_shuffle_lanes_32_(pto_wide_32_ v, pto_wide_32_ inde
 
 PTO_INLINE_ pto_wide_32_ pto_blend_32_(pto_wide_32_ a, pto_wide_32_ b, pto_wide_32_ mask)
 {
-#if PTO_VEC_BYTES_ == 64
-    return (a & ~mask) | (b & mask);
-#else
     typedef PTO_VECTOR_OF_(char, 32) chars;
     return (pto_wide_32_)__builtin_ia32_pblendvb256((chars)a, (chars)b, (chars)mask);
-#endif
 }
 
 /* out[0] is the even lanes of a and then of b; out[1] the odd ones. */

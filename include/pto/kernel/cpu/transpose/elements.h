@@ -25,6 +25,17 @@ PTO_INLINE_ void pto_move_piece_(char *dst, const char *src, ptrdiff_t piece)
             pto_store_vec_(dst + at, pto_load_vec_(src + at));
 }
 
+/* Less than a cache line, as two pieces that overlap. Masked stores are slow on some CPUs. */
+PTO_NOINLINE_ void pto_copy_short_(char *dst, const char *src, ptrdiff_t bytes)
+{
+    PTO_UNROLL_ALL_
+    for (int bit = 0; bit < 6; bit++)
+        if (bytes >> bit == 1) {
+            pto_move_piece_(dst, src, 1 << bit);
+            pto_move_piece_(dst + bytes - (1 << bit), src + bytes - (1 << bit), 1 << bit);
+        }
+}
+
 /* An element is `piece` bytes if `exact`. Otherwise it is more, and its last piece steps back. Only
  * a piece of a whole line may have to repeat. */
 PTO_INLINE_ void pto_copy_elements_by_(ptrdiff_t piece, bool exact, char *buffer, const char *src,

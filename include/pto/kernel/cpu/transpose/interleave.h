@@ -30,6 +30,13 @@ PTO_INLINE_ bool pto_can_interleave_(ptrdiff_t channels, ptrdiff_t pixel_stride_
            pixels * size >= PTO_MODEST_BYTES_;
 }
 
+/* This adds numbers, as the result may lie outside the tensor. A prefetch never faults. */
+PTO_INLINE_ void pto_fetch_ahead_(const char *p, ptrdiff_t bytes)
+{
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_prefetch((const void *)((uintptr_t)p + (uintptr_t)bytes));
+}
+
 PTO_INLINE_ pto_modest_bytes_ pto_byte_numbers_(void)
 {
     const pto_modest_bytes_ numbers = {

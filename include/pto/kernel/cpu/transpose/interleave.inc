@@ -14,6 +14,7 @@ PTO_INLINE_ void pto_width_(pack_pixels)(ptrdiff_t channels, char *dst, const ch
     PTO_EACH_CHANNEL_(k)
     {
         v[k] = pto_modest_(load_wide)(src + k * plane_stride_bytes);
+        pto_fetch_ahead_(src + k * plane_stride_bytes, 256);
         if (channels == 3) /* Times 11 undoes times 3, modulo 16. */
             v[k] = pto_pick_elements_(v[k], (places - (uint8_t)k) * 11, PTO_ELEM_BYTES_);
     }
@@ -42,6 +43,8 @@ PTO_INLINE_ void pto_width_(unpack_pixels)(ptrdiff_t channels, char *dst, const 
         const char *const from[] = {src + 16 * k,
                                     src + 16 * (k + channels * (PTO_MODEST_BYTES_ / 32))};
         v[k] = pto_modest_(gather_lanes)(from);
+        if (k % 2 == 0)
+            pto_fetch_ahead_(src, 512 + k * PTO_MODEST_BYTES_);
         if (channels != 3 && pixels > 1) /* which sorts the lane by channel */
             v[k] = pto_pick_elements_(v[k], places % pixels * (uint8_t)channels + places / pixels,
                                       PTO_ELEM_BYTES_);

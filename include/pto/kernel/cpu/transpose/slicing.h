@@ -43,12 +43,15 @@ PTO_INLINE_ int64_t pto_parts_of_(int64_t whole, int64_t part)
     return (whole + part - 1) / part;
 }
 
-/* A side of about `most` that leaves the last slice little to step back by. Where several steps of
- * the axis make a cache line, it is whole lines. */
+/* A side of about `most` that leaves the last slice little to step back by. It is whole cache
+ * lines, unless that is too coarse. */
 PTO_NOINLINE_ int64_t pto_even_side_(int64_t extent, int64_t most, int64_t stride_bytes)
 {
-    const int64_t in_line = PTO_LINE_BYTES_ % stride_bytes ? 1 : PTO_LINE_BYTES_ / stride_bytes;
-    const int64_t step = in_line > most ? 1 : in_line;
+    int64_t step = 1;
+    while (step * stride_bytes % PTO_LINE_BYTES_)
+        step *= 2;
+    if (step > most || (PTO_LINE_BYTES_ % stride_bytes && step > most / 8))
+        step = 1;
     most = most < 1 ? 1 : most / step * step;
     if (extent <= most + most / 2)
         return extent;
@@ -112,10 +115,12 @@ PTO_INLINE_ void pto_choose_sides_(const pto_permutation_ *p, int64_t room, pto_
 PTO_INLINE_ int64_t pto_shift_of_(int64_t extent, int64_t side, uintptr_t address,
                                   ptrdiff_t stride_bytes)
 {
-    const ptrdiff_t past = (ptrdiff_t)(address % PTO_LINE_BYTES_);
-    const bool can =
-        stride_bytes > 0 && past % stride_bytes == 0 && side * stride_bytes % PTO_LINE_BYTES_ == 0;
-    return can && extent >= 8 * side ? past / stride_bytes : 0;
+    if (extent < 8 * side || side * stride_bytes % PTO_LINE_BYTES_)
+        return 0;
+    for (int64_t shift = 0; shift < pto_min_(side, PTO_LINE_BYTES_); shift++)
+        if ((address - (uintptr_t)(shift * stride_bytes)) % PTO_LINE_BYTES_ == 0)
+            return shift;
+    return 0;
 }
 
 /* Needs by_src. Returns false if the runs are too many for the list, or for the buffer. */

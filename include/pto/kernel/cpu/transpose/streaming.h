@@ -45,7 +45,7 @@ PTO_NOINLINE_ bool pto_plan_streaming_(const pto_permutation_ *p, uintptr_t dst,
     return false;
 }
 
-/* Touches the pages that a slice will write and prefetch.
+/* Touches the pages that a slice will write and prefetch, and the lines that it writes in part.
  * Misses of the TLB overlap only if they come together. */
 PTO_NOINLINE_ void pto_touch_pages_(uintptr_t dst, const pto_slicing_ *s, const pto_slice_ *slice,
                                     const pto_fetcher_ *f)
@@ -55,7 +55,7 @@ PTO_NOINLINE_ void pto_touch_pages_(uintptr_t dst, const pto_slicing_ *s, const 
         const uintptr_t first = corner + (uintptr_t)slice->old_bytes,
                         last = corner + (uintptr_t)s->run_bytes - 1;
         pto_fetch_address_(last);
-        if ((first ^ last) >= PTO_PAGE_BYTES_)
+        if ((first ^ last) >= PTO_PAGE_BYTES_ || (first % PTO_LINE_BYTES_ && !slice->is_overhung))
             pto_fetch_address_(first);
     }
     const ptrdiff_t runs = f->due * PTO_LINE_BYTES_ / (ptrdiff_t)f->run_bytes;
@@ -75,13 +75,13 @@ PTO_NOINLINE_ void pto_flush_slice_(char *dst, const char *buffer, const pto_sli
         const char *const from = buffer + (run * s->run_pitch + slice->old_bytes);
         ptrdiff_t at = (ptrdiff_t)(-(uintptr_t)to % PTO_LINE_BYTES_);
         if (at > 0 && !slice->is_overhung)
-            pto_stream_part_(to, from, slice->overhangs || at < bytes ? at : bytes);
+            pto_copy_short_(to, from, slice->overhangs || at < bytes ? at : bytes);
         for (; at < streamed_below; at += PTO_LINE_BYTES_) {
             pto_fetch_line_(&f);
             pto_stream_line_(to + at, from + at);
         }
         if (at < bytes)
-            pto_stream_part_(to + at, from + at, bytes - at);
+            pto_copy_short_(to + at, from + at, bytes - at);
     }
     *fetcher = f;
     pto_fetch_lines_(fetcher, f.due);
