@@ -116,8 +116,9 @@ def attentions():
         "k": Random(["B", "S", 3, 8]),
         "v": small("B", "S", 3, 5),
     }
-    swap, numbers = {"perm": [0, 2, 1, 3]}, floats(root=8**0.5, fourth=8**-0.25)
+    swap, numbers = {"perm": [0, 2, 1, 3]}, floats(root=8**0.5, fourth=8**-0.25, least=-3.4e38)
     split = "Transpose q Q, Transpose k K, Transpose v V"
+    hide = "MatMul Q K s, Less m fourth c"
     join = "Softmax t p, MatMul p V o, Transpose o y"
     for name, text, mask, axis, wanted in [
         (
@@ -134,6 +135,21 @@ def attentions():
             -1,
             "attention(q, k, v, m)",
         ),
+        (
+            "hidden",
+            f"{hide}, Shape s all, Expand c all e, Where e least s t",
+            ["B", 1, 1, "S"],
+            -1,
+            "attention(q, k, v, ",
+        ),
+        (
+            "hidden_and_added",
+            f"{hide}, Div s root d, Where c d least w, Add w m t",
+            ["S", "S"],
+            -1,
+            "attention(q, k, v, ",
+        ),
+        ("replaced", f"{hide}, Where c s root t", ["S"], -1, "= softmax("),
         ("plain", "MatMul Q K t", [1], -1, "attention(q, k, v)"),
         ("scaled_mask", "MatMul Q K s, Add s m d, Div d root t", ["S"], -1, "= softmax("),
         ("other_axis", "MatMul Q K t", [1], 2, "= expdif("),

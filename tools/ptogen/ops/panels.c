@@ -13,6 +13,7 @@ enum {
     BLOCK_COLUMNS = 64,     /* what a thread takes, and then the bias and the activation */
     BAND_BYTES = 448 << 10, /* of a, which stays in the second-level cache while the panels pass */
     ROW_UNIT = 24,
+    FEWEST_ROWS = 2 * ROW_UNIT,
     MOST_ROWS = 8 * ROW_UNIT
 };
 
@@ -61,9 +62,9 @@ static void schedule_panels(const op *o, schedule *s, int64_t bytes)
     (void)bytes;
     s->is_streamed = !is_half(input_of(o, 1)->dtype);
     s->rows = tile_extent(s,
-                          fit < 2 * ROW_UNIT ? 2 * ROW_UNIT
-                          : fit < MOST_ROWS  ? fit
-                                             : MOST_ROWS,
+                          fit < FEWEST_ROWS ? FEWEST_ROWS
+                          : fit < MOST_ROWS ? fit
+                                            : MOST_ROWS,
                           extent_from_end(&s->domain, 1));
     s->columns = width < BLOCK_COLUMNS ? BLOCK_COLUMNS / width * width : width;
     add_outer_loops(s);

@@ -5,6 +5,7 @@
 #include "matching.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* What has been found on the way up from the second matmul. */
@@ -12,7 +13,8 @@ typedef struct {
     op *last;
     list pieces;
     double scale;
-    tensor *mask;
+    tensor *mask;     /* which is added */
+    const op *hiding; /* a where that replaces some scores */
 } attention_parts;
 
 static const op *sole_piece(attention_parts *found, const op_def *def, const tensor *t)
@@ -43,6 +45,47 @@ static bool is_plain_f32(const op *product)
     return is;
 }
 
+/* A where's condition, before it was repeated for each head and query. */
+static tensor *condition_of(const attention_parts *found, const op *where)
+{
+    const op *repeat = made_by(&op_expand, input_of(where, 0), found->last);
+    return input_of(repeat ? repeat : where, 0);
+}
+
+/* To replace a score by a number so low is the same as to add that number to it. */
+static tensor *without_hiding(attention_parts *found, tensor *t)
+{
+    const op *where = made_only_for(&op_where, t, found->last);
+    if (!where)
+        return t;
+    const int kept = input_of(where, 1) ? 1 : 2;
+    const char *number = ((const operand *)where->in.items[3 - kept])->number;
+    const tensor mask = {.dtype = DT_f32, .shape = condition_of(found, where)->shape};
+    if (!number || !(strtod(number, NULL) <= -1e30) || !suits_as_bias(&mask, input_of(where, kept)))
+        return t;
+    if (condition_of(found, where) != input_of(where, 0))
+        append(&found->pieces, input_of(where, 0)->producer);
+    found->hiding = sole_piece(found, &op_where, t);
+    return input_of(where, kept);
+}
+
+/* All that is added to the scores, or null. */
+static tensor *whole_mask(graph *g, const attention_parts *found)
+{
+    static const float zero = 0;
+    const lowering l = {g, found->last};
+    if (!found->hiding)
+        return found->mask;
+    op *where = derive(&l, &op_where, condition_of(found, found->hiding));
+    for (int k = 1; k < 3; k++)
+        if (input_of(found->hiding, k))
+            add_input(where, new_constant(&l, DT_f32, (shape){0}, &zero));
+        else
+            add_operand(where, *(const operand *)found->hiding->in.items[k]);
+    tensor *hidden = finish(&l, where);
+    return found->mask ? binary(&l, &op_add, hidden, found->mask) : hidden;
+}
+
 /* The matmul that gives the scores. An added mask that met no scale has become its bias. */
 static const op *find_scores(attention_parts *found, tensor *t)
 {
@@ -50,7 +93,8 @@ static const op *find_scores(attention_parts *found, tensor *t)
     for (int side = 0; side < (sum ? 2 : 1); side++) {
         attention_parts tried = *found;
         tensor *scores = sum ? input_of(sum, side) : t;
-        const op *product = sole_piece(&tried, &op_matmul, without_scale(&tried, scores));
+        const op *product =
+            sole_piece(&tried, &op_matmul, without_scale(&tried, without_hiding(&tried, scores)));
         if (!product || (bias_of(product) && (sum || tried.scale != 1)))
             continue;
         op bare = *product;
@@ -108,17 +152,18 @@ void fold_attention(graph *g, op *o)
         take_over(o, transpose);
         keys = keys_before(g, o, transpose);
     }
+    EACH (op, piece, found.pieces)
+        take_over(o, piece);
+    tensor *mask = whole_mask(g, &found);
     turn_into(o, &op_attention);
     add_input(o, queries);
     add_input(o, keys);
     add_input(o, values);
-    if (found.mask)
-        add_input(o, found.mask);
+    if (mask)
+        add_input(o, mask);
     set_attr(o, "scale")->scalar.number = canonical_number(format("%.9g", found.scale));
     if (causal)
         set_attr(o, "diagonal")->expr = attr(causal, "diagonal")->expr;
-    EACH (op, piece, found.pieces)
-        take_over(o, piece);
 }
 
 /* Whether a transpose swaps just the two axes before the last. */

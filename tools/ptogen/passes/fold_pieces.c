@@ -81,7 +81,7 @@ static monomial monomial_of(match *m, const tensor *t, const tensor *x, const te
     static const op_def *const defs[] = {&op_mul, &op_div, &op_pow};
     if (t && (t == x || t == gate))
         return (monomial){1, t == x, t == gate};
-    for (int k = 0; depth > 0 && k < COUNT_OF(defs); k++)
+    for (int k = 0; t && depth > 0 && k < COUNT_OF(defs); k++)
         if (piece(m, defs[k], t))
             return monomial_made_by(m, t->producer, x, gate, depth - 1);
     return (monomial){NAN, 0, 0};
