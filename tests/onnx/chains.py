@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import onnx
 from harness import Case, parser_for, run_cases
-from models import Random, case, node
+from models import Random, case, node, serialised
 
 EXTENTS = [1, 2, 3, 5, 8, 17, 70, 300]
 MOST_ELEMENTS = 6000
@@ -17,8 +17,8 @@ MOST_ELEMENTS = 6000
 class Chain:
     """Each step reads the last value. No step changes the rank, or empties an axis."""
 
-    def __init__(self, rng: random.Random, rank: int, dtype: Any) -> None:
-        self.rng, self.rank, self.dtype = rng, rank, dtype
+    def __init__(self, rng: random.Random, x: Random, dtype: Any) -> None:
+        self.rng, self.x, self.rank, self.dtype = rng, x, len(x.shape), dtype
         self.nodes: list[onnx.NodeProto] = []
         self.constants: dict[str, Any] = {}
         self.last = "x"
@@ -100,8 +100,47 @@ class Chain:
         start, end = self.rng.choice([(0, 4), (-2, 2**63 - 1), (0, 65)])
         return self.add("Slice", x, [start], [end], [axis])
 
-    def step(self) -> None:
-        kind = self.rng.choices([self.elementwise, self.along_axes, self.moved], [4, 2, 2])[0]
+    def extent(self, axis: int) -> int:
+        """Of the last node's result, or 0 if it depends on a symbol."""
+        model = onnx.load_from_string(serialised(self.nodes, {"x": self.x}, self.constants, 21))
+        shape = onnx.shape_inference.infer_shapes(model).graph.output[0].type.tensor_type.shape
+        return int(shape.dim[axis].dim_value) if shape.dim else 0
+
+    def weights(self, *shape: int) -> Any:
+        return (
+            np.random.default_rng(self.rng.getrandbits(32))
+            .integers(-2, 3, shape)
+            .astype(self.dtype)
+        )
+
+    def layer(self, x: str) -> str:
+        """It keeps the shape, so that it can have a residual. Winograd's sums need rounding."""
+        axis = 1 if self.rank > 2 and self.rng.random() < 0.8 else -1
+        width, spatial = self.extent(axis), self.rank - 2
+        kernel = [self.rng.choice([1, 3, 3])] * spatial
+        window = {"kernel_shape": kernel, "pads": [k // 2 for k in kernel] * 2}
+        if not width:
+            return self.add("MaxPool", x, **window) if spatial > 0 else x
+        if axis == 1:
+            op, groups = self.rng.choice([("Conv", 1), ("Conv", width), ("ConvTranspose", 1)])
+            x = self.add(
+                op, x, self.weights(width, width // groups, *kernel), group=groups, **window
+            )
+        else:
+            x = self.add("MatMul", x, self.weights(width, width))
+        per_channel = [width, *[1] * (spatial if axis == 1 else 0)]
+        for op in self.rng.sample(["Mul", "Add", "Sub"], self.rng.randrange(3)):
+            x = self.add(
+                op,
+                *self.rng.sample(
+                    [x, self.rng.choice([self.weights(*per_channel), self.other()])], 2
+                ),
+            )
+        return self.wrapped(self.add("Round", self.add("Relu", x) if self.flag() else x))
+
+    def step(self, layers: float) -> None:
+        kinds = [self.elementwise, self.along_axes, self.moved, self.layer]
+        kind = self.rng.choices(kinds, [4, 2, 2, layers])[0]
         self.last = kind(self.last)
         self.alike = [*([] if kind == self.moved else self.alike), self.last]
         if kind == self.along_axes and self.flag():
@@ -114,22 +153,24 @@ def random_extents(rng: random.Random, rank: int) -> list[int]:
     return extents
 
 
-def random_case(seed: int) -> Case:
+def random_case(seed: int, layers: bool) -> Case:
     rng = random.Random(seed)
     rank, dtype = rng.randint(1, 4), rng.choice([np.float32, np.float32, np.int32, np.int64])
-    chain = Chain(rng, rank, dtype)
+    if layers:
+        rank, dtype = rng.choice([2, 3, 4, 4, 4]), np.float32
     # Some chains start from a constant, and so fold.
     extents, folds = random_extents(rng, rank), rng.random() < 0.15
-    shape = [f"n{k}" if chain.flag() and not folds else e for k, e in enumerate(extents)]
+    shape = [f"n{k}" if rng.randrange(2) and not folds else e for k, e in enumerate(extents)]
     sizes = [
         {name: e for name, e in zip(shape, at, strict=True) if isinstance(name, str)}
         for at in (extents, rng.choices(EXTENTS[:4], k=rank))
     ]
     x = Random(shape, np.int8)
+    chain = Chain(rng, x, dtype)
     chain.last = chain.cast_back(x.draw(np.random.default_rng(seed), {}) if folds else "x")
     chain.alike = [chain.last]
     for _ in range(rng.randint(2, 7)):
-        chain.step()
+        chain.step(6 * layers)
     return case(f"chain_{seed}", chain.nodes, {"x": x}, chain.constants, sizes=sizes)
 
 
@@ -137,6 +178,7 @@ if __name__ == "__main__":
     parser = parser_for(__doc__)
     parser.add_argument("--count", type=int, default=40)
     parser.add_argument("--seed", type=int, default=1, help="of the first chain")
+    parser.add_argument("--layers", action="store_true", help="with products and convolutions")
     options = parser.parse_args()
-    cases = map(random_case, range(options.seed, options.seed + options.count))
+    cases = (random_case(options.seed + k, options.layers) for k in range(options.count))
     sys.exit(run_cases(options, cases, "random chains"))

@@ -136,7 +136,7 @@ static tensor *import_pad(onnx_node *n)
     /* Constant folding knows only the general way. */
     if (value && value->data && !element_bits(value, 0) && !is_known(x))
         return among_zeros(n, x, &m);
-    for (int k = x->shape.rank - 1; k >= 0; k--)
+    for (int k = 0; k < x->shape.rank; k++)
         x = pad_axis(n, x, k, &m, value);
     return x;
 }
