@@ -71,8 +71,8 @@ static bool is_row_right(const layer *l, int64_t row, int source, int64_t token)
     bool right = true;
     for (int64_t col = 0; col < l->config.hidden; col += l->fp8 ? 31 : 1) {
         const float want = feature(source, token, col);
-        right &= l->fp8 ? fabsl(decode_narrow(DTYPE_e4m3, codes[col]) *
-                                    decode_e8m0(scales[col / PTO_QUANT_BLOCK]) -
+        const int64_t block = col / PTO_QUANT_BLOCK;
+        right &= l->fp8 ? fabsl(decode_narrow(DTYPE_e4m3, codes[col]) * decode_e8m0(scales[block]) -
                                 want) <= want / 16
                         : pto_bf16_to_f32(values[col]) == want;
     }

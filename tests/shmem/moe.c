@@ -280,22 +280,28 @@ SCENARIO(moe_can_write_the_batch_over_the_tokens, 1, USUAL_STAGING)
     MUST(pto_moe_free(&plan));
 }
 
-/* The last two rows are past PTO_STREAM_BYTES, and neither starts or ends with a cache line. */
-SCENARIO(moe_streams_the_end_of_a_large_batch, 1, USUAL_STAGING)
+/* A token has more rows than are copied at once. They start all over a cache line, and about half
+ * of them are past PTO_STREAM_BYTES. */
+SCENARIO(moe_copies_a_token_to_many_rows_of_a_large_batch, 1, USUAL_STAGING)
 {
-    enum { HIDDEN = 9001 };
+    enum { HIDDEN = 1501, TOP_K = 11, ROWS = 2 * TOP_K };
     float *x = private_block(sizeof(float[2][HIDDEN])),
-          *rows = private_block(sizeof(float[4 * HIDDEN + 1]));
-    int32_t counts[2];
+          *rows = private_block(sizeof(float[ROWS * HIDDEN + 1]));
+    int32_t ids[ROWS], counts[2];
     pto_moe plan;
-    const pto_moe_tokens tokens = {x, (int32_t[]){0, 1, 1, 0}, 2, NULL};
-    pto_moe_batch batch = {rows, NULL, counts, 4, 0};
+    const pto_moe_tokens tokens = {x, ids, 2, NULL};
+    pto_moe_batch batch = {rows, NULL, counts, ROWS, 0};
     for (int k = 0; k < 2 * HIDDEN; k++)
         x[k] = (float)(k + 1);
-    start_plan(w, &plan, 2, HIDDEN);
+    for (int slot = 0; slot < ROWS; slot++)
+        ids[slot] = slot % 2;
+    start_plan(w, &plan, TOP_K, HIDDEN);
     MUST(pto_moe_dispatch(&plan, &batch, &tokens));
-    for (int k = 0; k <= 4 * HIDDEN; k++)
-        CHECK(rows[k] == (k < 4 * HIDDEN ? x[k % (2 * HIDDEN)] : 0));
+    for (int k = 0; k < ROWS * HIDDEN; k++) {
+        const int row = k / HIDDEN, slot = row % TOP_K * 2 + row / TOP_K;
+        CHECK(rows[k] == x[slot / TOP_K * HIDDEN + k % HIDDEN]);
+    }
+    CHECK(rows[(ptrdiff_t)ROWS * HIDDEN] == 0);
     MUST(pto_moe_free(&plan));
 }
 
@@ -459,4 +465,22 @@ SCENARIO(moe_takes_a_barrier_between_its_halves, 3, USUAL_STAGING)
         MUST(barrier_at == 2 ? pto_shmem_barrier(w) : PTO_OK);
     }
     MUST(pto_moe_free(&plan));
+}
+
+/* Rank 0 lacks the flag of only one rank, which waits for it by way of others. */
+SCENARIO(moe_tells_a_dispatch_from_a_relayed_barrier, MANY_RANKS, USUAL_STAGING)
+{
+    const pto_moe_config config = {pto_ranks(w), 1, 4, PTO_DTYPE_ID(f32), 2, 0};
+    const pto_moe_tokens none = {0};
+    int32_t counts[1];
+    pto_moe_batch batch = {NULL, NULL, counts, 0, 0};
+    pto_moe plan;
+    MUST(pto_moe_init(&plan, w, &config));
+    meet_before_failing(w);
+    pto_status status =
+        pto_rank(w) == pto_ranks(w) - 3 ? PTO_OK : pto_moe_dispatch_send(&plan, &none);
+    if (!status)
+        status = pto_rank(w) ? pto_shmem_barrier(w) : pto_moe_dispatch_receive(&plan, &batch);
+    FAILS(PTO_MISMATCH, "rank 0 is in pto_moe_dispatch_receive (round 1), but", status);
+    CHECK(pto_moe_free(&plan) == PTO_MISMATCH);
 }

@@ -1,8 +1,6 @@
 /* Worlds that are large enough for their collectives to relay. */
 #include "collectives.h"
 
-#include <pto/moe.h>
-
 /* With this staging, some calls fit in one message, some take several, and some do not relay. */
 SCENARIO(relayed_collectives_run_back_to_back, MANY_RANKS, 4096)
 {
@@ -56,8 +54,7 @@ SCENARIO(relaying_ranks_that_each_take_another_for_the_root_are_told, MANY_RANKS
           pto_shmem_broadcast(w, next_rank(w), data, 4));
 }
 
-/* Every rank sends straight to another root, which with many ranks is none that a barrier sends to.
- */
+/* Every rank sends straight to another root, to which a barrier of many ranks sends nothing. */
 SCENARIO(a_barrier_finds_unread_messages_off_its_path, MANY_RANKS, 4096)
 {
     const float data[300] = {0};
@@ -89,22 +86,4 @@ SCENARIO(a_time_out_names_the_late_rank_behind_a_relay, MANY_RANKS, USUAL_STAGIN
     pto_world_set_timeout(w, 0.05);
     FAILS(PTO_TIMED_OUT, "pto_shmem_barrier (collective 2); rank 3 is late", pto_shmem_barrier(w));
     pto_world_set_timeout(w, 30);
-}
-
-/* Rank 0 lacks the flag of only one rank, which waits for it by way of others. */
-SCENARIO(moe_tells_a_dispatch_from_a_relayed_barrier, MANY_RANKS, USUAL_STAGING)
-{
-    const pto_moe_config config = {pto_ranks(w), 1, 4, PTO_DTYPE_ID(f32), 2, 0};
-    const pto_moe_tokens none = {0};
-    int32_t counts[1];
-    pto_moe_batch batch = {NULL, NULL, counts, 0, 0};
-    pto_moe plan;
-    MUST(pto_moe_init(&plan, w, &config));
-    meet_before_failing(w);
-    pto_status status =
-        pto_rank(w) == pto_ranks(w) - 3 ? PTO_OK : pto_moe_dispatch_send(&plan, &none);
-    if (!status)
-        status = pto_rank(w) ? pto_shmem_barrier(w) : pto_moe_dispatch_receive(&plan, &batch);
-    FAILS(PTO_MISMATCH, "rank 0 is in pto_moe_dispatch_receive (round 1), but", status);
-    CHECK(pto_moe_free(&plan) == PTO_MISMATCH);
 }

@@ -60,13 +60,14 @@ Test(threads, give_the_first_error_and_can_run_again)
 
 /* A sanitizer maps terabytes, and takes megabytes for each thread. */
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define SANITIZED true
+#define SANITIZED 1
 #elif defined(__has_feature)
 #define SANITIZED (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
 #else
-#define SANITIZED false
+#define SANITIZED 0
 #endif
 
+#if !SANITIZED
 /* The threads' stacks are address space and not memory, so they come on top. */
 static void limit_address_space(uint64_t bytes, int threads)
 {
@@ -88,7 +89,7 @@ static pto_status add_up_the_ranks(pto_world *w, void *unused)
     return PTO_OK;
 }
 
-Test(threads, start_1024_ranks_in_two_gibibytes, .disabled = SANITIZED)
+Test(threads, start_1024_ranks_in_two_gibibytes)
 {
     chosen_timeout = 300;
     limit_address_space((uint64_t)2 << 30, 1024);
@@ -102,7 +103,7 @@ static pto_status wait_for_the_rest(pto_world *w, void *unused)
     return pto_shmem_barrier(w);
 }
 
-Test(threads, name_what_the_memory_was_for, .disabled = SANITIZED)
+Test(threads, name_what_the_memory_was_for)
 {
     limit_address_space(256 << 20, 0);
     cr_assert_eq(pto_world_run(512, 4096, add_up_the_ranks, NULL), PTO_OVER_CAPACITY);
@@ -114,6 +115,7 @@ Test(threads, name_what_the_memory_was_for, .disabled = SANITIZED)
     cr_assert_eq(pto_world_run(64, 0, wait_for_the_rest, NULL), PTO_SYSTEM_ERROR);
     cr_assert(strstr(pto_world_error(NULL), "no room for a stack"));
 }
+#endif
 
 static pto_status exit_on_rank_one(pto_world *w, void *unused)
 {

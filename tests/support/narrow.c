@@ -36,7 +36,7 @@ static unsigned sign_bit(enum dtype dt)
 /* Of bits without a sign, as if there were no infinity or NaN. */
 static double magnitude(enum dtype dt, unsigned bits)
 {
-    static double known[DTYPE_COUNT][129];
+    static _Thread_local double known[DTYPE_COUNT][129];
     const int width = minifloats[dt].mantissa_bits, exponent = (int)bits >> width;
     if (known[dt][bits] == 0)
         known[dt][bits] = ldexp((exponent > 0) + ldexp(bits % (1U << width), -width),

@@ -3,6 +3,7 @@
 #ifndef PTO_MOE_RECEIVE_H_
 #define PTO_MOE_RECEIVE_H_
 
+#include "fan_out.h"
 #include "send.h"
 
 /** Waits for every rank's flag. */
@@ -118,20 +119,38 @@ PTO_NOINLINE_ pto_status pto_moe_count_rows_(pto_site_ site, pto_moe *plan, pto_
     return PTO_OK;
 }
 
-/* Copies a token to all its rows in turn, so that it is fetched into the cache once. This rank's
- * own tokens are read from `own_tokens`, unless that is null. The rows of the first experts, which
- * are read first, stay in the cache, and the rest of a large batch streams to memory meanwhile. */
+/* The token of the row that arrived at `position`. This rank's own are read from `own_tokens`,
+ * unless that is null. */
+PTO_INLINE_ const char *pto_moe_arrived_token_(const pto_moe *plan, int64_t position,
+                                               const char *own_tokens)
+{
+    const pto_moe_origin_ origin = pto_moe_origin_of_(plan, plan->arrivals_[position]);
+    return own_tokens && origin.source == pto_rank(plan->world_)
+               ? own_tokens + (size_t)origin.token * pto_moe_sent_bytes_(plan)
+               : pto_moe_table_row_(plan, origin.index);
+}
+
+/* Copies a token to all its rows at once. The rows of the first experts, which are read first, stay
+ * in the cache, and the rest of a large batch streams to memory. */
 PTO_NOINLINE_ void pto_moe_copy_rows_(const pto_moe *plan, char *rows, const char *own_tokens)
 {
-    const size_t bytes = pto_moe_sent_bytes_(plan);
+    pto_fan_ fan;
+    fan.bytes = pto_moe_sent_bytes_(plan);
+    fan.misses = (size_t)plan->total_ * fan.bytes >= PTO_STREAM_BYTES;
+    fan.count = 0;
+    fan.next_src = plan->total_ ? pto_moe_arrived_token_(plan, 0, own_tokens) : NULL;
     for (int64_t k = 0; k < plan->total_; k++) {
-        const int32_t row = plan->arrivals_[k];
-        const pto_moe_origin_ origin = pto_moe_origin_of_(plan, row);
-        pto_copy_streaming_(rows + (size_t)row * bytes,
-                            own_tokens && origin.source == pto_rank(plan->world_)
-                                ? own_tokens + (size_t)origin.token * bytes
-                                : pto_moe_table_row_(plan, origin.index),
-                            bytes, (size_t)row * bytes >= PTO_STREAM_BYTES);
+        const size_t offset = (size_t)plan->arrivals_[k] * fan.bytes;
+        const bool is_last = k + 1 == plan->total_;
+        fan.src = fan.next_src;
+        fan.dst[fan.count] = rows + offset;
+        fan.streams[fan.count++] = offset >= PTO_STREAM_BYTES;
+        if (!is_last)
+            fan.next_src = pto_moe_arrived_token_(plan, k + 1, own_tokens);
+        if (is_last || fan.next_src != fan.src || fan.count == PTO_FAN_WIDTH_) {
+            pto_fan_out_(&fan);
+            fan.count = 0;
+        }
     }
     pto_finish_streaming_();
 }

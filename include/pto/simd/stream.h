@@ -4,7 +4,8 @@
 
 #include "select.h"
 
-/** Permutes, softmax, collectives and MoE dispatch stream outputs of this many bytes or more. */
+/** Permutes, softmax and collectives stream outputs of this many bytes or more. An MoE dispatch
+ *  streams what follows so many. */
 #ifndef PTO_STREAM_BYTES
 #define PTO_STREAM_BYTES (8L << 20)
 #endif
