@@ -1,6 +1,6 @@
 /* Built by small_systems.sh as strict C, which hides POSIX, for 32 bits and for musl. */
-static int staging = 65536;
-#define PTO_SHMEM_STAGING_BYTES staging
+static int chosen_staging = 65536;
+#define PTO_SHMEM_STAGING_BYTES chosen_staging
 #define PTO_SHMEM_TIMEOUT 0.05
 
 #include <pto/shmem.h>
@@ -41,7 +41,7 @@ int main(void)
     CHECK(pto_world_run(2, 0, sum_on_the_stack, NULL) == PTO_OK);
 
     /* With this, the channels of 256 ranks take just over 2^33 bytes. */
-    staging = 1 << 21;
+    chosen_staging = 1 << 21;
     if (sizeof(size_t) == 4) {
         CHECK(pto_world_run(256, 0, sum_on_the_stack, NULL) == PTO_OVER_CAPACITY);
         CHECK(pto_world_attach(&w, name, 0, 256, 0) == PTO_OVER_CAPACITY);
