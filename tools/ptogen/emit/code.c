@@ -102,3 +102,15 @@ void emit_copy_into(function *f, const tensor *to, const shape *offset, const te
          address_code(to, offset ? offset_in(to, offset) : NULL), address_code(from, NULL));
     line(f, "}");
 }
+
+const char *emit_index_checks(function *f, const op *o, const expr *extent)
+{
+    const tensor *indices = input_of(o, 1);
+    const char *index = format("(int64_t)(%s)[ptogen_k]", address_code(indices, NULL));
+    if (attr(o, "from_end")->flag && is_signed(indices->dtype))
+        index = format("%s + (%s < 0 ? %s : 0)", index, index, expr_code(extent));
+    line(f, "for (int64_t ptogen_k = 0; ptogen_k < %s; ptogen_k++)",
+         expr_code(element_count(&indices->shape)));
+    line(f, "    PTOGEN_REQUIRE(ptogen_is_index(%s, %s));", index, expr_code(extent));
+    return index;
+}

@@ -18,6 +18,8 @@ shape broadcast_strides(const tensor *t, const shape *extents);
 void emit_zeros(function *f, const tensor *t);
 /* Copies `from` into `to` at `offset`, which may be null. */
 void emit_copy_into(function *f, const tensor *to, const shape *offset, const tensor *from);
+/* Checks each index, the op's second input, against an extent. Returns index `ptogen_k`, as C. */
+const char *emit_index_checks(function *f, const op *o, const expr *extent);
 /* Declares the array `perm`. A null order leaves the axes as they are. */
 void emit_permutation(function *f, int rank, const int *perm);
 

@@ -55,12 +55,7 @@ static void emit_gather(function *f, const op *o)
     const int axis = gathered_axis(o);
     const char *count = expr_code(element_count(&indices->shape)),
                *rows = expr_code(table->shape.at[axis]);
-    const char *index = format("(int64_t)(%s)[ptogen_k]", address_code(indices, NULL));
-    if (attr(o, "from_end")->flag && is_signed(indices->dtype))
-        index = format("%s + (%s < 0 ? %s : 0)", index, index, rows);
-
-    line(f, "for (int64_t ptogen_k = 0; ptogen_k < %s; ptogen_k++)", count);
-    line(f, "    PTOGEN_REQUIRE(ptogen_is_index(%s, %s));", index, rows);
+    const char *index = emit_index_checks(f, o, table->shape.at[axis]);
     if (axis)
         line(f, "for (int64_t ptogen_i = 0; ptogen_i < %s; ptogen_i++) {",
              expr_code(count_between(&table->shape, 0, axis)));

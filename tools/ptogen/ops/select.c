@@ -29,14 +29,7 @@ static void emit_gather_elements(function *f, const op *o)
 {
     const tensor *x = input_of(o, 0), *indices = input_of(o, 1);
     const int axis = __builtin_ctz(attr(o, "axis")->axes), indent = f->indent;
-    const char *extent = expr_code(x->shape.at[axis]);
-    const char *index = format("(int64_t)(%s)[ptogen_k]", address_code(indices, NULL));
-    if (attr(o, "from_end")->flag && is_signed(indices->dtype))
-        index = format("%s + (%s < 0 ? %s : 0)", index, index, extent);
-
-    line(f, "for (int64_t ptogen_k = 0; ptogen_k < %s; ptogen_k++)",
-         expr_code(element_count(&indices->shape)));
-    line(f, "    PTOGEN_REQUIRE(ptogen_is_index(%s, %s));", index, extent);
+    const char *index = emit_index_checks(f, o, x->shape.at[axis]);
     line(f, "{");
     line(f, "int64_t ptogen_k = 0;");
     text offset = {0};
