@@ -2,6 +2,8 @@
 #include "../support/views.h"
 
 #include <pto/tadd.h>
+#include <pto/texp.h>
+#include <pto/tmov.h>
 
 /* Whether an element of `sum` is that of a + b. A sum of narrower floats that is rounded to double
  * first still rounds correctly. */
@@ -120,4 +122,28 @@ Test(tadd, mixes_fixed_and_dynamic_tiles_of_any_capacity)
     for (int r = 0; r < 4; r++)
         for (int c = 0; c < 64; c++)
             cr_assert(sum.data[r][c] == 3);
+}
+
+/* Each of these tiles lies just past the one before it, modulo 4096, so its rows go backwards. */
+Test(tadd, and_texp_and_tmov_write_a_tile_that_trails_its_source)
+{
+    static PTO_TILE_DYN(f32, 4, 256) t[4];
+    static const int regions[][2] = {{4, 256}, {3, 256}, {3, 203}, {2, 5}, {0, 256}};
+    for (int run = 0; run < 5; run++) {
+        const int rows = regions[run][0], cols = regions[run][1];
+        memset(t, CANARY, sizeof t);
+        pto_set_valid(&t[0], rows, cols);
+        for (int k = 0; k < 4 * 256; k++)
+            t[0].data[k / 256][k % 256] = (float)random_fraction();
+        pto_tmov(&t[1], &t[0]);
+        pto_tadd(&t[2], &t[1], &t[0]);
+        pto_texp(&t[3], &t[2]);
+        for (int k = 1; k < 4; k++)
+            cr_assert(canary_outside(t[k].data, sizeof(float), 4, 256, rows, cols));
+        for (int k = 0; k < rows * cols; k++) {
+            const float x = t[0].data[k / cols][k % cols];
+            cr_assert(t[1].data[k / cols][k % cols] == x && t[2].data[k / cols][k % cols] == 2 * x);
+            cr_assert(fabsf(t[3].data[k / cols][k % cols] - expf(2 * x)) < 1e-5F);
+        }
+    }
 }

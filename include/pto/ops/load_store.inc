@@ -70,6 +70,15 @@ PTO_INLINE_ bool pto_width_(tmov)(pto_site_ site, pto_operand_ dst, pto_operand_
             pto_width_(copy_part)(&dst, pto_position_at_(0, 0), &src, pto_position_at_(0, 0), &dst);
         return pto_finish_(&dst, true);
     }
+#if !PTO_SIMT_
+    const int64_t row_bytes = dst.cols * PTO_ELEM_BYTES_;
+    if (ok && !(kinds & (PTO_BOXED | PTO_COL_MAJOR | PTO_VIEW_KIND_)) &&
+        dst.row_stride_bytes == row_bytes && src.row_stride_bytes == row_bytes &&
+        PTO_GOES_BACKWARDS_(dst, src.data)) {
+        pto_copy_backwards_(dst.data, src.data, (ptrdiff_t)(dst.rows * row_bytes));
+        return pto_finish_(&dst, true);
+    }
+#endif
     for (int64_t col = 0; ok && pto_has_panel_(&dst, kinds, col); col += pto_panel_width_(&dst)) {
         const pto_operand_ to = pto_panel_(dst, kinds, col), from = pto_panel_(src, kinds, col);
         if (to.data != from.data)

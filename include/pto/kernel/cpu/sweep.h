@@ -46,19 +46,50 @@
 #define PTO_BATCH_ ((ptrdiff_t)4)
 
 #if defined(PTO_NO_VECTOR_UNIT_) || !PTO_FOR_SPEED_
-#define PTO_SWEEP_BATCHES_(unroll, order, rows, cols, lanes, start, batch, ...)                    \
+#define PTO_GOES_BACKWARDS_(dst, src) false
+#define PTO_SWEEP_EITHER_WAY_(unroll, order, backwards, ...)                                       \
+    PTO_SWEEP_ROWS_(unroll, order, __VA_ARGS__)
+#define PTO_SWEEP_BATCHES_(unroll, order, backwards, rows, cols, lanes, start, batch, ...)         \
     PTO_SWEEP_ROWS_(unroll, order, rows, cols, lanes, start, __VA_ARGS__)
 #else
-/* As PTO_SWEEP_ROWS_, but batch(..., row, col, lanes) does PTO_BATCH_ whole vectors where it can.
+/* Each batch would still wait for the one before, but not if the rows go from right to left. Only
+ * large tiles do that: a view may be part of a tensor that is being prefetched from left to right.
  */
-#define PTO_SWEEP_BATCHES_(unroll, order, rows, cols, lanes, start, batch, body, ...)              \
+#define PTO_GOES_BACKWARDS_(dst, src)                                                              \
+    (!((dst).kind & PTO_VIEW_KIND_) && (dst).max_rows * (dst).max_cols * (dst).size >= 2048 &&     \
+     ((uintptr_t)(dst).data - (uintptr_t)(src)-1) % 4096 < 512)
+
+/* Calls body(..., row, col, lanes) for each `span` columns before `end`, a multiple of that. */
+#define PTO_SWEEP_SPANS_(unroll, backwards, row, end, span, lanes, body, ...)                      \
+    do {                                                                                           \
+        const ptrdiff_t step_ = (backwards) ? -(span) : (span);                                    \
+        const ptrdiff_t first_ = (backwards) ? (end) - (span) : 0;                                 \
+        const ptrdiff_t stop_ = (backwards) ? -(span) : (end);                                     \
+        PTO_UNROLL_##unroll for (ptrdiff_t at_ = first_; at_ != stop_; at_ += step_)               \
+            body(__VA_ARGS__, row, at_, lanes);                                                    \
+    } while (0)
+
+/* As PTO_SWEEP_ROWS_, but the whole vectors of a row may go from right to left. */
+#define PTO_SWEEP_EITHER_WAY_(unroll, order, backwards, rows, cols, lanes, start, body, ...)       \
+    do {                                                                                           \
+        const ptrdiff_t rest_ = (ptrdiff_t)((size_t)(cols) % (size_t)(lanes));                     \
+        for (ptrdiff_t row_ = 0; row_ < (rows) && (cols) > 0; row_++) {                            \
+            start(__VA_ARGS__, row_);                                                              \
+            PTO_SWEEP_SPANS_(unroll, backwards, row_, (cols)-rest_, lanes, lanes, body,            \
+                             __VA_ARGS__);                                                         \
+            if (rest_)                                                                             \
+                body(__VA_ARGS__, row_, (cols)-rest_, rest_);                                      \
+        }                                                                                          \
+    } while (0)
+
+/* The same, but batch(..., row, col, lanes) does PTO_BATCH_ whole vectors where it can. */
+#define PTO_SWEEP_BATCHES_(unroll, order, backwards, rows, cols, lanes, start, batch, body, ...)   \
     do {                                                                                           \
         const ptrdiff_t span_ = PTO_BATCH_ * (lanes);                                              \
         const ptrdiff_t batched_ = (ptrdiff_t)((size_t)(cols) / (size_t)span_) * span_;            \
         for (ptrdiff_t row_ = 0; row_ < (rows) && (cols) > 0; row_++) {                            \
             start(__VA_ARGS__, row_);                                                              \
-            for (ptrdiff_t col_ = 0; col_ < batched_; col_ += span_)                               \
-                batch(__VA_ARGS__, row_, col_, lanes);                                             \
+            PTO_SWEEP_SPANS_(NONE_, backwards, row_, batched_, span_, lanes, batch, __VA_ARGS__);  \
             PTO_SWEEP_ROW_(unroll, row_, batched_, cols, lanes, body, __VA_ARGS__);                \
         }                                                                                          \
     } while (0)

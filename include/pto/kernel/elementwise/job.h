@@ -49,6 +49,12 @@ PTO_INLINE_ bool pto_all_contiguous_(const pto_plan_ *plan, int64_t cols)
            pto_is_contiguous_(&plan->y, bytes) && pto_is_contiguous_(&plan->z, bytes);
 }
 
+PTO_INLINE_ bool pto_goes_backwards_(const pto_plan_ *plan)
+{
+    return (plan->x.form == PTO_PER_ELEMENT_ && PTO_GOES_BACKWARDS_(plan->dst, plan->x.data)) |
+           (plan->y.form == PTO_PER_ELEMENT_ && PTO_GOES_BACKWARDS_(plan->dst, plan->y.data));
+}
+
 PTO_INLINE_ pto_job_ pto_make_job_(const pto_plan_ *plan, int64_t rows, int64_t cols, bool join)
 {
     pto_job_ job = {plan->dst.data,

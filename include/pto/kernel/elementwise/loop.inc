@@ -73,21 +73,23 @@ PTO_INLINE_ bool pto_family_()(int op, const pto_plan_ *plan)
 
 #elif PTO_LONG_FORMULA_
 
-PTO_NOINLINE_ON_CPU_ void pto_family_(loop_)(int op, const pto_job_ *given)
+PTO_NOINLINE_ON_CPU_ void pto_family_(loop_)(int op, const pto_job_ *given, bool backwards)
 {
+    (void)backwards;
     pto_job_ job = *given; /* No store can alias a local copy. */
     PTO_REG_ held[3];
     job.x.dtype = job.y.dtype = 0; /* They are 0 already; a constant removes the branch on them. */
     pto_dtype_(hold_scalars)(&job, held);
-    PTO_SWEEP_BATCHES_(NONE_, job.order, job.rows, job.cols, PTO_RUN_LENGTH_, pto_dtype_(hold_row),
-                       pto_family_(batch_), pto_family_(step_), op, &job, held);
+    PTO_SWEEP_BATCHES_(NONE_, job.order, backwards, job.rows, job.cols, PTO_RUN_LENGTH_,
+                       pto_dtype_(hold_row), pto_family_(batch_), pto_family_(step_), op, &job,
+                       held);
 }
 
 PTO_INLINE_ bool pto_family_()(int op, const pto_plan_ *plan)
 {
     const bool join = !PTO_SIMT_ && pto_all_contiguous_(plan, plan->dst.cols);
     const pto_job_ job = pto_make_job_(plan, plan->dst.rows, plan->dst.cols, join);
-    pto_family_(loop_)(op, &job);
+    pto_family_(loop_)(op, &job, pto_goes_backwards_(plan));
     return true;
 }
 
@@ -96,17 +98,20 @@ PTO_INLINE_ bool pto_family_()(int op, const pto_plan_ *plan)
 PTO_INLINE_ bool pto_family_()(int op, const pto_plan_ *plan)
 {
     const pto_operand_ *dst = &plan->dst;
+    const bool backwards = pto_goes_backwards_(plan);
     PTO_REG_ held[3];
+    (void)backwards;
     if (pto_is_full_(dst) && !plan->upwards) {
         const pto_job_ job = pto_inline_job_(plan, dst->max_rows, dst->max_cols);
         pto_dtype_(hold_scalars)(&job, held);
-        PTO_SWEEP_BATCHES_(SOME_, false, job.rows, job.cols, PTO_RUN_LENGTH_, pto_dtype_(hold_row),
-                           pto_family_(batch_), pto_family_(step_), op, &job, held);
+        PTO_SWEEP_BATCHES_(SOME_, false, backwards, job.rows, job.cols, PTO_RUN_LENGTH_,
+                           pto_dtype_(hold_row), pto_family_(batch_), pto_family_(step_), op, &job,
+                           held);
     } else {
         const pto_job_ job = pto_inline_job_(plan, dst->rows, dst->cols);
         pto_dtype_(hold_scalars)(&job, held);
-        PTO_SWEEP_ROWS_(NONE_, job.order, job.rows, job.cols, PTO_RUN_LENGTH_, pto_dtype_(hold_row),
-                        pto_family_(step_), op, &job, held);
+        PTO_SWEEP_EITHER_WAY_(NONE_, job.order, backwards, job.rows, job.cols, PTO_RUN_LENGTH_,
+                              pto_dtype_(hold_row), pto_family_(step_), op, &job, held);
     }
     return true;
 }

@@ -119,9 +119,12 @@ PTO_INLINE_ bool pto_next_pass_(pto_pass_ *pass, int order, uint32_t rows, uint3
     } while (0)
 #define PTO_CURSOR_OF_PASS_(pass) pto_ordered_cursor_((pass).order, (pass).rows, (pass).cols)
 
-/* Batches help only a CPU. */
+/* Batches, and going backwards, help only a CPU. */
 #define PTO_BATCH_ 1
-#define PTO_SWEEP_BATCHES_(unroll, order, rows, cols, lanes, start, batch, ...)                    \
+#define PTO_GOES_BACKWARDS_(dst, src) false
+#define PTO_SWEEP_EITHER_WAY_(unroll, order, backwards, ...)                                       \
+    PTO_SWEEP_ROWS_(unroll, order, __VA_ARGS__)
+#define PTO_SWEEP_BATCHES_(unroll, order, backwards, rows, cols, lanes, start, batch, ...)         \
     PTO_SWEEP_ROWS_(unroll, order, rows, cols, lanes, start, __VA_ARGS__)
 
 /* How many workers act as one: a warp on CUDA, if the work-group has a whole one. */

@@ -38,6 +38,16 @@ PTO_INLINE_ void pto_copy_batch_(char *dst, const char *src)
         pto_store_vec_(dst + k * PTO_VEC_BYTES_, held[k]);
 }
 
+/* Whole batches from the last to the first, and then the rest. See PTO_GOES_BACKWARDS_. */
+PTO_NOINLINE_ void pto_copy_backwards_(char *dst, const char *src, ptrdiff_t bytes)
+{
+    const ptrdiff_t batched = bytes - bytes % PTO_COPY_BATCH_BYTES_;
+    for (ptrdiff_t at = batched - PTO_COPY_BATCH_BYTES_; at >= 0; at -= PTO_COPY_BATCH_BYTES_)
+        pto_copy_batch_(dst + at, src + at);
+    for (ptrdiff_t at = batched; at < bytes; at += PTO_VEC_BYTES_)
+        pto_copy_step_(dst, 0, src, 0, 0, at, (ptrdiff_t)pto_min_(PTO_VEC_BYTES_, bytes - at));
+}
+
 PTO_INLINE_ void pto_sweep_copy_(char *dst, ptrdiff_t dst_stride_bytes, const char *src,
                                  ptrdiff_t src_stride_bytes, int64_t rows, int64_t row_bytes)
 {
