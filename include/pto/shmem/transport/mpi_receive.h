@@ -132,7 +132,7 @@ PTO_NOINLINE_ bool pto_serve_peers_(pto_world *w)
     if (!peer->receiving_bulk) {
         MPI_Get_count(&status, MPI_BYTE, &bytes);
         const size_t all = peer->piece_bytes + (size_t)bytes;
-        peer->piece_bytes = bytes == PTO_PIECE_BYTES_ ? all : 0;
+        peer->piece_bytes = bytes == PTO_MPI_PIECE_BYTES_ ? all : 0;
         peer->inbox_bytes = all - peer->piece_bytes;
         peer->inbox_read = 0;
     }

@@ -13,8 +13,8 @@ PTO_INLINE_ void pto_post_outbox_(pto_world *w, int rank)
     if (!bytes)
         return;
     const bool splits =
-        pto_mpi_of_(w)->on_one_host && bytes < (size_t)PTO_MOST_PIECES_ * PTO_PIECE_BYTES_;
-    const size_t piece = splits ? PTO_PIECE_BYTES_ : bytes;
+        pto_mpi_of_(w)->on_one_host && bytes < (size_t)PTO_MPI_MOST_PIECES_ * PTO_MPI_PIECE_BYTES_;
+    const size_t piece = splits ? PTO_MPI_PIECE_BYTES_ : bytes;
     peer->outbox_bytes = 0;
     peer->urgent = false;
     for (size_t at = 0; at < bytes; at += piece)

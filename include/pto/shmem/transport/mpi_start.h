@@ -176,7 +176,7 @@ PTO_INLINE_ bool pto_make_buffers_(pto_world *w, pto_mpi_ *mpi)
         peer->reply = next + 2 * message;
         peer->fetched = next + 3 * message;
         mpi->incoming[rank] = peer->query = peer->answer = peer->failure = MPI_REQUEST_NULL;
-        for (int k = 0; k < PTO_MOST_PIECES_; k++)
+        for (int k = 0; k < PTO_MPI_MOST_PIECES_; k++)
             peer->sending[k] = MPI_REQUEST_NULL;
         for (int k = 0; k < PTO_IN_FLIGHT_; k++)
             peer->bulk[k].request = peer->replies[k] = MPI_REQUEST_NULL;

@@ -45,9 +45,10 @@ enum {
  * a handshake and a system call, so on one host an outbox of a few times that size goes in pieces.
  * Between hosts each piece would cost a system call itself. The size of a piece says that more
  * follows: an outbox holds a multiple of 16 bytes, and so never a whole number of pieces. */
-#define PTO_PIECE_BYTES_ 4001
-#define PTO_MOST_PIECES_ 5
-PTO_ASSERT_(PTO_PIECE_BYTES_ % 2 && PTO_MOST_PIECES_ < 16, "the last piece must be a short one");
+#define PTO_MPI_PIECE_BYTES_ 4001
+#define PTO_MPI_MOST_PIECES_ 5
+PTO_ASSERT_(PTO_MPI_PIECE_BYTES_ % 2 && PTO_MPI_MOST_PIECES_ < 16,
+            "the last piece must be a short one");
 
 /* The data after a record is padded to 16 bytes. */
 typedef struct {
@@ -86,7 +87,7 @@ typedef struct {
     /* Sending records. */
     char *outbox;
     size_t outbox_bytes;
-    MPI_Request sending[PTO_MOST_PIECES_];
+    MPI_Request sending[PTO_MPI_MOST_PIECES_];
     int unsent;       /* how many of those are under way */
     bool urgent;      /* a flush must send the outbox */
     bool unconfirmed; /* something was put that is not known to have landed */
