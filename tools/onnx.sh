@@ -42,6 +42,14 @@ with_minilm() {
     CFLAGS=${CFLAGS-$(native_flag)} PYTHONPATH=$PWD/examples/embeddings onnx_python "$@"
 }
 
+cortex_m4_demo() {
+    need_ptogen >&2
+    need_packages gcc-arm-none-eabi qemu-system-arm >&2
+    mkdir -p "$onnx/cortex-m4"
+    onnx_python examples/int8_network/make_model.py "$onnx/cortex-m4"
+    examples/int8_network/run.sh "$PTOGEN" "$onnx/cortex-m4"
+}
+
 # All of ONNX's own tests, of which onnx_test takes a share.
 onnx_test_all() {
     need_ptogen >&2
@@ -59,5 +67,7 @@ onnx_test() {
     onnx_python tests/onnx/operators.py "$PTOGEN" --sanitize --expanded --sample 240
     onnx_python tests/onnx/formulas.py "$PTOGEN" --sanitize
     onnx_python tests/onnx/convolutions.py "$PTOGEN" --sanitize
+    onnx_python tests/onnx/quantised.py "$PTOGEN" --sanitize
+    cortex_m4_demo
     onnx_python tests/onnx/chains.py "$PTOGEN" --sanitize
 }

@@ -1,4 +1,6 @@
 /* Starts a Cortex-M, runs main(), and reports its result and stack use through semihosting. */
+#include "start.h"
+
 #include <stdint.h>
 
 extern uint32_t bss_start[], bss_end[], stack_top[];
@@ -15,6 +17,11 @@ static void semihost(uint32_t request, uintptr_t argument)
     __asm__ volatile("bkpt 0xab" : "+r"(r0) : "r"(r1) : "memory");
 }
 
+void print(const char *text)
+{
+    semihost(WRITE_TEXT, (uintptr_t)text);
+}
+
 static void report_stack(uint32_t bytes)
 {
     char digits[12];
@@ -22,14 +29,14 @@ static void report_stack(uint32_t bytes)
     *first = '\0';
     for (; bytes; bytes /= 10)
         *--first = (char)('0' + bytes % 10);
-    semihost(WRITE_TEXT, (uintptr_t)first);
-    semihost(WRITE_TEXT, (uintptr_t) " bytes of stack\n");
+    print(first);
+    print(" bytes of stack\n");
 }
 
 /* A failed check traps, which arrives here. */
 static void fault(void)
 {
-    semihost(WRITE_TEXT, (uintptr_t) "fault\n");
+    print("fault\n");
     semihost(EXIT, FAILED);
 }
 
@@ -41,6 +48,11 @@ void reset(void)
         *word = 0;
     for (int k = 1; k <= WATCHED_WORDS; k++)
         stack[-k] = PAINT;
+
+#ifdef __ARM_FP /* The floating-point unit is off until CPACR allows it. */
+    *(volatile uint32_t *)0xe000ed88 |= 0xf << 20; /* NOLINT(performance-no-int-to-ptr) */
+    __asm__ volatile("dsb\n\tisb" ::: "memory");
+#endif
 
     const int result = main();
 

@@ -5,6 +5,14 @@
 
 #include <string.h>
 
+/* A freestanding compiler need not have <math.h>. */
+static const char special_floats[] = "#if __has_include(<math.h>)\n"
+                                     "#include <math.h>\n"
+                                     "#elif !defined INFINITY\n"
+                                     "#define INFINITY __builtin_inff()\n"
+                                     "#define NAN __builtin_nanf(\"\")\n"
+                                     "#endif\n";
+
 static const char helpers[] =
     "#ifndef PTOGEN_HELPERS_1\n"
     "#define PTOGEN_HELPERS_1\n"
@@ -296,9 +304,9 @@ const char *emit_header(const graph *g, const weights *w)
 {
     const graph_code code = emit_steps(g);
     text out = {0}, api = {0};
-    appendf(&out, "%s#include <pto/pto.h>\n%s\n#include <math.h>\n\n%s\n",
+    appendf(&out, "%s#include <pto/pto.h>\n%s\n%s\n%s\n",
             g->moe_plans.count ? "#include <pto/moe.h>\n" : "",
-            g->communicates ? "#include <pto/shmem.h>\n" : "", helpers);
+            g->communicates ? "#include <pto/shmem.h>\n" : "", special_floats, helpers);
     appendf(&out, "%s%s\n", more_helpers, gather_helpers);
     define_weights(&out, g, w);
     appendf(&out, "%s", string_of(&code.definitions));

@@ -1,11 +1,13 @@
 /* conv_integer: exact i32 sums of bytes, less their zero points.
  *
- * It runs as convolutions in f32, each over so few channels that no sum passes 2^24, below which
+ * With constant weights and one group it is a packed product (integer_products.c). Otherwise
+ * it runs as convolutions in f32, each over so few channels that no sum passes 2^24, below which
  * f32 holds every integer. */
 #include "../ir/infer.h"
 #include "conv.h"
+#include "quantised.h"
 
-enum { IMAGE_ZERO = 2, WEIGHTS_ZERO, EXACT_PRODUCTS = 256 };
+enum { IMAGE_ZERO = 2, WEIGHTS_ZERO, EXACT_PRODUCTS = MOST_INTEGER_TAPS };
 
 static bool infer_conv_integer(graph *g, op *o)
 {
@@ -65,6 +67,10 @@ static tensor *some_channels(const lowering *l, tensor *t, int axis, int64_t all
 
 static tensor *lower_conv_integer(const lowering *l, const op *o)
 {
+    tensor *packed =
+        can_pack_conv(o, input_of(o, CONV_WEIGHTS)) ? lower_to_packed_conv(l, o) : NULL;
+    if (packed)
+        return packed;
     tensor *x = centred(l, o, CONV_IMAGE), *w = centred(l, o, CONV_WEIGHTS), *total = NULL;
     const int64_t all = constant_value(w->shape.at[1]), most = EXACT_PRODUCTS / sliding_of(o).taps;
     if (l->g->ops.count + all / most * 16 > MAX_OPS)

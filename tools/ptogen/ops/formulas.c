@@ -73,6 +73,7 @@ static const formula formulas[] = {
     {"erf", OF_FLOATS, erf},
     {"floor", OF_FLOATS, floor},
     {"ceil", OF_FLOATS, ceil},
+    {"rint", OF_FLOATS, rint},
 };
 
 /* A cast is folded only in the modes that C's own conversions have. */

@@ -1,7 +1,10 @@
 /* Exact products of bytes with zero points, as ONNX's MatMulInteger and ConvInteger. They lower to
  * sums of (x - its zero point) * w, less w's zero point times the sum of (x - its zero point). */
 #include "../ir/infer.h"
+#include "conv.h"
 #include "quantised.h"
+
+#include <string.h>
 
 static bool check_bytes(const op *o)
 {
@@ -27,13 +30,20 @@ typedef struct {
     tensor *x, *w, *x_zero, *w_zero;
 } factors;
 
+/* One that is left out is 0. */
+static tensor *zero_point_of(const lowering *l, const op *o, int factor)
+{
+    tensor *given = input_of(o, factor + 2);
+    return given ? given : new_constant(l, input_of(o, factor)->dtype, (shape){0}, "");
+}
+
 static factors factors_of(const lowering *l, const op *o)
 {
     factors f;
     f.x = moved_into(l, input_of(o, 0), DT_u8);
     f.w = moved_into(l, input_of(o, 1), DT_i8);
-    f.x_zero = moved_into(l, input_of(o, 2), DT_u8);
-    f.w_zero = moved_into(l, input_of(o, 3), DT_i8);
+    f.x_zero = moved_into(l, zero_point_of(l, o, 0), DT_u8);
+    f.w_zero = moved_into(l, zero_point_of(l, o, 1), DT_i8);
     if (has_one_element(f.x_zero))
         f.x_zero = folded_reshape(l, f.x_zero, (shape){0});
     return f;
@@ -93,8 +103,8 @@ static tensor *lower_matmul_integer(const lowering *l, const op *o)
     tensor *sums;
     if (f.w->data && f.w->shape.rank == 2 && can_pack(o, extent_from_end(&f.x->shape, 0))) {
         const int64_t width = constant_value(f.w->shape.at[1]);
-        const weight_matrix w = {f.w->data, constant_value(f.w->shape.at[0]), width, width, 1};
-        sums = multiply_packed(l, derive(l, &op_packed_matmul, f.x), &w, f.x_zero, NULL);
+        const weight_matrix w = {f.w->data, constant_value(f.w->shape.at[0]), 1, width, width, 1};
+        sums = multiply_packed(l, derive(l, &op_packed_matmul, f.x), &w, f.x_zero);
     } else {
         sums = plain_sums(l, &f);
     }
@@ -115,3 +125,67 @@ const op_def op_matmul_integer = {
     .infer = infer_matmul_integer,
     .lower = lower_matmul_integer,
 };
+
+bool can_pack_conv(const op *conv, const tensor *weights)
+{
+    const sliding s = sliding_of(conv);
+    return weights->data && groups_of_conv(conv) == 1 && s.taps <= MOST_INTEGER_TAPS &&
+           constant_value(s.channels) * s.taps <= MOST_PACKED_DEPTH;
+}
+
+/* The image, with a border of its zero point. */
+static tensor *padded(const lowering *l, const op *o, const factors *f)
+{
+    const sliding s = sliding_of(o);
+    shape whole = f->x->shape, *origin = NEW(shape), *corner = NEW(shape);
+    for (; origin->rank < whole.rank; origin->rank++)
+        origin->at[origin->rank] = constant(0);
+    *corner = *origin;
+    for (int k = 0; k < s.axes; k++) {
+        corner->at[k + 1] = s.at[k].before;
+        whole.at[k + 1] = plus(plus(s.at[k].before, s.at[k].size), s.at[k].after);
+    }
+    if (same_shape(&whole, &f->x->shape))
+        return f->x;
+    op *join = derive(l, &op_assemble, f->x);
+    set_attr(join, "shape")->shape = whole;
+    if (!is_constant_zero(f->x_zero)) {
+        op *fill = derive(l, &op_expand, f->x_zero);
+        set_attr(fill, "shape")->shape = whole;
+        add_input(join, finish(l, fill));
+        reverse(&join->in);
+        append(&set_attr(join, "offsets")->items, origin);
+    }
+    append(&set_attr(join, "offsets")->items, corner);
+    return finish(l, join);
+}
+
+static tensor *packed_conv_sums(const lowering *l, const op *o, const factors *f,
+                                const int8_t *weights, int64_t width)
+{
+    const sliding s = sliding_of(o);
+    const int64_t channels = constant_value(s.channels);
+    op *product = derive(l, &op_packed_conv_integer, f->x);
+    copy_shared_attributes(product, o);
+    set_attr(product, "pads")->shape = (shape){0};
+    return multiply_packed(l, product,
+                           &(weight_matrix){weights, channels, s.taps, width, 1, channels * s.taps},
+                           f->x_zero);
+}
+
+/* Null if folding has no memory left for the weights as i8. */
+tensor *lower_to_packed_conv(const lowering *l, const op *o)
+{
+    factors f = factors_of(l, o);
+    const int64_t width = constant_value(f.w->shape.at[0]);
+    if (!f.w->data)
+        return NULL;
+    f.x = padded(l, o, &f);
+    tensor *sums = packed_conv_sums(l, o, &f, f.w->data, width);
+    if (is_constant_zero(f.w_zero))
+        return sums;
+    const size_t depth = (size_t)(constant_value(element_count(&f.w->shape)) / width);
+    tensor *patch_sums = packed_conv_sums(l, o, &f, memset(allocate(depth), 1, depth), 1);
+    const shape row = {1, {element_count(&f.w_zero->shape)}};
+    return minus_product(l, sums, patch_sums, folded_reshape(l, f.w_zero, row));
+}

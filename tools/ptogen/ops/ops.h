@@ -41,7 +41,7 @@
     /* panels.c */                                                                                 \
     X(matmul_panels)                                                                               \
     /* quantise.c, integer_products.c and packed.c */                                              \
-    X(quantize) X(dequantize) X(matmul_integer) X(packed_matmul)                                   \
+    X(quantize) X(dequantize) X(matmul_integer) X(packed_matmul) X(packed_conv_integer)            \
     /* conv.c and its neighbours */                                                                \
     X(conv) X(conv_transpose) X(conv_integer) X(packed_conv)                                       \
     /* pool.c */                                                                                   \

@@ -6,12 +6,13 @@
 #include "../ir/builder.h"
 #include "../ir/constant.h"
 #include "../ir/effects.h"
+#include "../ops/conv.h"
 #include "../ops/evaluate.h"
 #include "../ops/quantised.h"
+#include "matching.h"
 #include "passes.h"
 
 #include <math.h>
-#include <string.h>
 
 typedef struct {
     lowering l;
@@ -24,13 +25,9 @@ typedef struct {
     tensor *values, *scale, *zero_point;
 } quantised;
 
-/* As finish, but the op is not lowered. */
 static tensor *kept(const lowering *l, op *o)
 {
-    add_result(l->g, o, result_of(l->source)->name);
-    if (!add_op(l->g, o))
-        fatal_error(o->where, "this op could not be expanded");
-    return folded(l, result_of(o));
+    return add_unlowered(l->g, o, result_of(l->source)->name);
 }
 
 static tensor *with_parameters(const lowering *l, const op_def *def, quantised q)
@@ -144,7 +141,7 @@ static void prefer_unsigned(folder *f, const op *o, int zero_point_input)
 static tensor *redone(const lowering *l, const op *o, tensor *t)
 {
     op *again = derive(l, o->def, t);
-    memcpy(again->attributes, o->attributes, (size_t)attribute_count(o->def) * sizeof(attribute));
+    copy_shared_attributes(again, o);
     return kept(l, again);
 }
 
@@ -196,7 +193,7 @@ static op *integer_product(const lowering *l, const op_def *def, quantised x, qu
 static tensor *fold_matmul(const lowering *l, const op *o)
 {
     quantised a, b;
-    if (o->in.count != 2 || attr(o, "transpose_b")->flag || attr(o, "activation")->is_set ||
+    if (o->in.count != 2 || attr(o, "transpose_b")->flag || activation_of(o) ||
         result_of(o)->dtype != DT_f32 || input_of(o, 0)->shape.rank < 2 ||
         input_of(o, 1)->shape.rank < 2 || !has_quantised_factors(o, 0, &a, &b) ||
         !cannot_overflow(extent_from_end(&a.values->shape, 0)))
@@ -233,16 +230,48 @@ static tensor *fold_bias(const lowering *l, const op *o, int side)
     return dequantised_sums(l, binary(l, &op_add, sums.values, bias.values), sums.scale);
 }
 
+/* A value for each channel of a convolution's result, as it broadcasts to that. */
+static tensor *along_channels(const lowering *l, const op *conv, tensor *t)
+{
+    shape s = {attr(conv, "channels_last")->flag ? 1 : sliding_of(conv).axes + 1, {0}};
+    for (int k = 0; k < s.rank; k++)
+        s.at[k] = k ? constant(1) : element_count(&t->shape);
+    return folded_reshape(l, t, s);
+}
+
+/* Other convolutions stay in f32, which is faster for them. */
+static tensor *fold_conv(const lowering *l, const op *o)
+{
+    tensor *bias = input_of(o, CONV_BIAS);
+    quantised x, w, whole;
+    if (input_of(o, CONV_RESIDUAL) || attr(o, "min")->is_set || attr(o, "max")->is_set ||
+        activation_of(o) || !has_quantised_factors(o, sliding_of(o).axes + 1, &x, &w) ||
+        !can_pack_conv(o, w.values))
+        return NULL;
+    op *product = integer_product(l, &op_conv_integer, x, w);
+    copy_shared_attributes(product, o);
+    tensor *sums = kept(l, product), *scale = folded_binary(l, &op_mul, w.scale, x.scale);
+    scale = folded_reshape(l, scale, (shape){1, {element_count(&scale->shape)}});
+    const bool is_whole = is_bias_for(bias, scale, &whole);
+    if (is_whole)
+        sums = binary(l, &op_add, sums, along_channels(l, o, whole.values));
+    tensor *real = dequantised_sums(l, sums, along_channels(l, o, scale));
+    return !bias || is_whole ? real : binary(l, &op_add, real, along_channels(l, o, bias));
+}
+
 /* The tensor that replaces the op's result, or null. */
 static tensor *rewritten(folder *f, const op *o)
 {
     const lowering *l = &f->l;
-    if (o->def == &op_dequantize || o->def == &op_matmul_integer)
+    if (o->def == &op_dequantize || o->def == &op_matmul_integer ||
+        (o->def == &op_conv_integer && o->in.count > 2))
         prefer_unsigned(f, o, 2);
     if (o->def == &op_quantize)
         return fold_quantize(f, o);
-    if (o->def == &op_reshape || o->def == &op_transpose)
+    if (o->def == &op_reshape || o->def == &op_transpose || o->def == &op_max_pool)
         return fold_move(l, o);
+    if (o->def == &op_conv)
+        return fold_conv(l, o);
     if (o->def == &op_matmul)
         return fold_matmul(l, o);
     if (o->def != &op_add)
@@ -286,8 +315,7 @@ void fold_quantised(graph *g)
         tensor *t = is_free(o) ? rewritten(&f, o) : NULL;
         if (t) {
             *map_entry_for(&f.replacements, result_of(o)) = t;
-            o->def = &op_nop;
-            o->in = (list){0};
+            turn_into(o, &op_nop);
             add_input(o, t);
         }
         keep(g, o);

@@ -39,9 +39,12 @@ PTO_INLINE_ bool pto_multiply_by_packed_(bool is_i7, pto_product_ p)
     return true;
 }
 
-#else
+#elif defined(__AVX2__) && !defined(PTO_BACKEND_GENERIC_)
 
 #include "../cpu/matmul/bytes.h"
+
+#else
+
 #include "../cpu/matmul/choose.h"
 
 PTO_NOINLINE_ void pto_multiply_as_boxed_(pto_product_ *p)
@@ -56,10 +59,8 @@ PTO_NOINLINE_ void pto_multiply_as_boxed_(pto_product_ *p)
 
 PTO_INLINE_ bool pto_multiply_by_packed_(bool is_i7, pto_product_ p)
 {
-    if (PTO_MULTIPLIES_BYTES_(is_i7))
-        pto_multiply_bytes_(&p);
-    else
-        pto_multiply_as_boxed_(&p);
+    (void)is_i7;
+    pto_multiply_as_boxed_(&p);
     return true;
 }
 

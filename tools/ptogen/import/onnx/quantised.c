@@ -2,6 +2,7 @@
 #include "../../ir/infer.h"
 #include "elementwise.h"
 #include "families.h"
+#include "window.h"
 
 /* The scale and the zero point of a tensor, with shapes that broadcast to it. */
 typedef struct {
@@ -195,12 +196,37 @@ static tensor *import_qlinear_matmul(onnx_node *n)
     return requantised(n, sums, a_scale, per_line(n, scale_at(n, 4), false));
 }
 
+static tensor *integer_conv(onnx_node *n, tensor *x, tensor *w, int x_zero, int w_zero)
+{
+    op *o = start_conv(n, &op_conv_integer, x, w);
+    add_input(o, zero_point_at(n, x_zero, x->dtype));
+    add_input(o, zero_point_at(n, w_zero, w->dtype));
+    return end_op(n, o);
+}
+
+static tensor *import_conv_integer(onnx_node *n)
+{
+    return integer_conv(n, input(n, 0), input(n, 1), 2, 3);
+}
+
+static tensor *import_qlinear_conv(onnx_node *n)
+{
+    tensor *sums = integer_conv(n, input(n, 0), input(n, 3), 2, 5);
+    const int pixel_axes = sums->shape.rank - 2;
+    if (optional_input(n, 8))
+        sums = apply2(n, &op_add, sums, per_axis(n, input(n, 8), pixel_axes));
+    tensor *x_scale = per_tensor(n, scale_at(n, 1));
+    return requantised(n, sums, x_scale, per_axis(n, scale_at(n, 4), pixel_axes));
+}
+
 const onnx_op onnx_quantised_ops[] = {
     {"QuantizeLinear", import_quantize,
      "axis block_size output_dtype=dtype precision=dtype saturate", NULL},
     {"DequantizeLinear", import_dequantize, "axis block_size output_dtype=dtype", NULL},
     {"DynamicQuantizeLinear", import_dynamic_quantize, "", NULL},
     {"MatMulInteger", import_matmul_integer, "", NULL},
+    {"ConvInteger", import_conv_integer, CONV_ATTRIBUTE_NAMES, NULL},
+    {"QLinearConv", import_qlinear_conv, CONV_ATTRIBUTE_NAMES, NULL},
     {"QLinearMatMul", import_qlinear_matmul, "", NULL},
     {0},
 };
