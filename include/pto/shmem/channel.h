@@ -221,8 +221,8 @@ PTO_INLINE_ pto_status pto_release_(pto_world *w, int peer)
 /* Sends `out` to the rank `to` ahead, and receives as many bytes from the rank `from` ahead. A
  * distance of 0 leaves that half out. The halves take turns by chunk, so a ring of ranks cannot
  * block, and `in` may be `out`. */
-PTO_NOINLINE_ pto_status pto_pass_(pto_world *w, const pto_call_ *call, int to, const char *out,
-                                   int from, char *in, size_t bytes)
+PTO_NOINLINE_ pto_status pto_hop_(pto_world *w, const pto_call_ *call, int to, const char *out,
+                                  int from, char *in, size_t bytes)
 {
     const int receiver = pto_rank_ahead_(w, to), sender = pto_rank_ahead_(w, from);
     const size_t chunk = pto_slot_data_bytes_(w);
@@ -244,8 +244,8 @@ PTO_NOINLINE_ pto_status pto_pass_(pto_world *w, const pto_call_ *call, int to, 
 PTO_NOINLINE_ pto_status pto_relay_allgather_(pto_world *w, const pto_call_ *call, size_t part)
 {
     for (int have = 1; have < w->ranks_; have *= 2)
-        pto_pass_(w, call, -have, w->relay_, have, w->relay_ + (size_t)have * part,
-                  (size_t)pto_min_(have, w->ranks_ - have) * part);
+        pto_hop_(w, call, -have, w->relay_, have, w->relay_ + (size_t)have * part,
+                 (size_t)pto_min_(have, w->ranks_ - have) * part);
     return w->failure_;
 }
 

@@ -47,10 +47,10 @@ PTO_INLINE_ void pto_relay_broadcast_(pto_world *w, const pto_call_ *call, char 
         const size_t some = bytes - at < chunk ? bytes - at : chunk;
         char *piece = some ? data + at : NULL;
         if (!tree.is_root)
-            pto_pass_(w, call, 0, NULL, -tree.reach, piece, some);
+            pto_hop_(w, call, 0, NULL, -tree.reach, piece, some);
         for (int distance = tree.reach / 2; distance > 0; distance /= 2)
             if (distance < tree.size)
-                pto_pass_(w, call, distance, piece, 0, NULL, some);
+                pto_hop_(w, call, distance, piece, 0, NULL, some);
     }
 }
 
@@ -59,10 +59,10 @@ PTO_INLINE_ void pto_relay_gather_(pto_world *w, const pto_call_ *call, size_t p
 {
     const pto_subtree_ tree = pto_subtree_of_(w, call->root);
     for (int distance = 1; distance < tree.size; distance *= 2)
-        pto_pass_(w, call, 0, NULL, distance, w->relay_ + (size_t)distance * part,
-                  pto_child_bytes_(tree, distance, part));
+        pto_hop_(w, call, 0, NULL, distance, w->relay_ + (size_t)distance * part,
+                 pto_child_bytes_(tree, distance, part));
     if (!tree.is_root)
-        pto_pass_(w, call, -tree.reach, w->relay_, 0, NULL, (size_t)tree.size * part);
+        pto_hop_(w, call, -tree.reach, w->relay_, 0, NULL, (size_t)tree.size * part);
 }
 
 /* The reverse. */
@@ -70,11 +70,11 @@ PTO_INLINE_ void pto_relay_scatter_(pto_world *w, const pto_call_ *call, size_t 
 {
     const pto_subtree_ tree = pto_subtree_of_(w, call->root);
     if (!tree.is_root)
-        pto_pass_(w, call, 0, NULL, -tree.reach, w->relay_, (size_t)tree.size * part);
+        pto_hop_(w, call, 0, NULL, -tree.reach, w->relay_, (size_t)tree.size * part);
     for (int distance = tree.reach / 2; distance > 0; distance /= 2)
         if (distance < tree.size)
-            pto_pass_(w, call, distance, w->relay_ + (size_t)distance * part, 0, NULL,
-                      pto_child_bytes_(tree, distance, part));
+            pto_hop_(w, call, distance, w->relay_ + (size_t)distance * part, 0, NULL,
+                     pto_child_bytes_(tree, distance, part));
 }
 
 /* Copies the places whose number has `bit` set to `packed`, or back. Returns their bytes. */
@@ -96,8 +96,7 @@ PTO_NOINLINE_ void pto_relay_alltoall_(pto_world *w, const pto_call_ *call, size
 {
     char *packed = w->relay_ + (size_t)w->ranks_ * part;
     for (int bit = 1; bit < w->ranks_; bit *= 2) {
-        pto_pass_(w, call, -bit, packed, bit, packed,
-                  pto_pack_places_(w, bit, part, packed, false));
+        pto_hop_(w, call, -bit, packed, bit, packed, pto_pack_places_(w, bit, part, packed, false));
         pto_pack_places_(w, bit, part, packed, true);
     }
 }
