@@ -77,8 +77,9 @@ if host_machine.cpu_family() == 'x86_64'
     ['avx512', 'avx512', ['-march=skylake-avx512'], ['avx512bw']],
     ['avx2', 'avx2', ['-march=haswell'], ['avx2']],
   ]
-elif host_machine.cpu_family() == 'aarch64'
-  builds += [['neon', 'neon', [], []]]
+elif host_machine.cpu_family() == 'aarch64' or meson.has_external_property('backend')
+  backend = meson.get_external_property('backend', 'neon')
+  builds += [[backend, backend, [], []]]
 endif
 builds += [
   ['generic', 'generic', ['-DPTO_BACKEND_GENERIC'], []],

@@ -56,7 +56,7 @@ static void check_sums(double want, int cols)
 Test(long_sums, stay_accurate_along_both_axes)
 {
     start();
-    check_sums((double)line[0] * LENGTH, COLS);
+    check_sums((double)line[0] * (double)LENGTH, COLS);
 }
 
 Test(long_sums, keep_an_infinity)
@@ -81,5 +81,5 @@ Test(long_sums, stay_accurate_in_softmax)
     start();
     line[0] += 0.75F;
     pto_trowsoftmax(&out, &in);
-    expect_all(result + 1, LENGTH - 1, 1 / (exp(0.75) + LENGTH - 1));
+    expect_all(result + 1, LENGTH - 1, 1 / (exp(0.75) + (LENGTH - 1)));
 }

@@ -160,6 +160,7 @@ Test(tload_tstore, do_nothing_with_an_empty_region)
     cr_assert(is_canary(out, sizeof out));
 }
 
+#if SIZE_MAX > UINT32_MAX
 Test(tload_tstore, reach_offsets_past_32_bits)
 {
     uint8_t *memory = map_sparse((size_t)65537 * 65536);
@@ -170,3 +171,4 @@ Test(tload_tstore, reach_offsets_past_32_bits)
     pto_tstore(memory, &layout, &t, 65536, 9);
     cr_assert(t.data[0][0] == 7 && memory[4294967305] == 7);
 }
+#endif

@@ -166,6 +166,7 @@ Test(tpermute, does_nothing_with_an_empty_tensor)
     cr_assert(y == 5);
 }
 
+#if SIZE_MAX > UINT32_MAX
 Test(tpermute, reaches_offsets_past_32_bits)
 {
     enum { ROWS = 70, COLS = 3000 };
@@ -182,3 +183,4 @@ Test(tpermute, reaches_offsets_past_32_bits)
     pto_tpermute(back[0], &dense, sparse, &spread, (int[]){1, 0});
     cr_assert(memcmp(back, x, sizeof x) == 0);
 }
+#endif

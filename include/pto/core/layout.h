@@ -49,6 +49,8 @@ PTO_INLINE_ uint64_t pto_span_product_(uint64_t a, uint64_t b)
     const bool overflows = __umul64hi(a, b) != 0;
 #elif defined(__OPENCL_C_VERSION__)
     const bool overflows = mul_hi(a, b) != 0;
+#elif defined(__wasm__) /* The builtin would call the compiler's support library. */
+    const bool overflows = (a | b) >> 32 && b != 0 && a > PTO_MAX_SPAN_ / b;
 #else
     const bool overflows = __builtin_mul_overflow(a, b, &product);
 #endif

@@ -14,7 +14,15 @@
 #define PTO_TUNED_STORAGE_fixed 0
 #define PTO_TUNED_STORAGE_dynamic PTO_DYNAMIC
 #define PTO_TUNED_STORAGE_view PTO_VIEW_KIND_
-enum { pto_on_avx512_, pto_on_avx2_, pto_on_neon_, pto_on_generic_ };
+enum {
+    pto_on_avx512_,
+    pto_on_avx2_,
+    pto_on_neon_,
+    pto_on_sve_,
+    pto_on_rvv_,
+    pto_on_wasm_,
+    pto_on_generic_
+};
 
 /* Format 2 adds a last extent to the rows of ops that have a K. */
 #define PTO_TUNED_ROW_(...) PTO_TUNED_WHOLE_ROW_(__VA_ARGS__, 0, ~)

@@ -6,7 +6,7 @@ PTO_INLINE_ PTO_REG_ pto_dtype_(opaque)(PTO_REG_ v)
 #if PTO_SIMT_
     volatile PTO_REG_ kept = v;
     v = kept;
-#elif defined(PTO_BACKEND_GENERIC_) || PTO_ONE_LANE_
+#elif defined(PTO_BACKEND_GENERIC_) || defined(PTO_BACKEND_RVV_) || PTO_ONE_LANE_
     __asm__("" : "+m"(v));
 #else
     PTO_KEEP_IN_REGISTER_(v);

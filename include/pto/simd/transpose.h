@@ -4,9 +4,12 @@
 
 #include "select.h"
 
-#if PTO_VEC_BYTES_ > 16
+/* PTO_ZIP_BYTES_ is the widest register that transposes use. */
+#if defined(PTO_BACKEND_AVX512_) || defined(PTO_BACKEND_AVX2_)
+#define PTO_ZIP_BYTES_ PTO_VEC_BYTES_
 #include "x86/transpose.h"
 #else
+#define PTO_ZIP_BYTES_ 16
 #include "common/transpose.h"
 #endif
 

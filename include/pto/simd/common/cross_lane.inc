@@ -37,6 +37,9 @@ PTO_INLINE_ PTO_MASK_ pto_width_(mask_of)(uint64_t bits)
     pto_vec_64_ copies = {0};
     for (int k = 0; k < PTO_VEC_BYTES_ / 8; k++)
         copies[k] = (bits >> 8 * k & 0xff) * 0x0101010101010101U;
+#elif PTO_LANE_BITS_ == 16 && PTO_VEC_BYTES_ == 64
+    const PTO_REG_ copies =
+        pto_select_u16_(pto_lane_numbers_16_() < 16, PTO_SPLAT_(bits), PTO_SPLAT_(bits >> 16));
 #else
     const PTO_REG_ copies = PTO_SPLAT_(bits);
 #endif

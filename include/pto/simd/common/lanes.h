@@ -10,6 +10,12 @@
 #include "../x86/avx2_lanes.h"
 #elif defined(PTO_BACKEND_NEON_)
 #include "../neon/lanes.h"
+#elif defined(PTO_BACKEND_SVE_)
+#include "../sve/lanes.h"
+#elif defined(PTO_BACKEND_RVV_)
+#include "../rvv/lanes.h"
+#elif defined(PTO_BACKEND_WASM_)
+#include "../wasm/lanes.h"
 #else
 #include "../generic/lanes.h"
 #endif

@@ -10,14 +10,18 @@
 PTO_INLINE_ pto_vec_ pto_pack_bytes_(const pto_vec_32_ *v)
 {
     const bool low = PTO_LOW_PART_IS_ODD_;
+    const pto_vec_32_ *const last = v + pto_pack_regs_ - 2;
     return pto_unzip_8_(low, (pto_vec_)pto_unzip_16_(low, (pto_vec_16_)v[0], (pto_vec_16_)v[1]),
-                        (pto_vec_)pto_unzip_16_(low, (pto_vec_16_)v[2], (pto_vec_16_)v[3]));
+                        (pto_vec_)pto_unzip_16_(low, (pto_vec_16_)last[0], (pto_vec_16_)last[1]));
 }
 
 /* Bytes with the lanes' highest bits. */
 PTO_INLINE_ pto_vec_ pto_pack_signs_(const pto_vec_32_ *v)
 {
-    const pto_vec_32_ tops[] = {v[0] >> 24, v[1] >> 24, v[2] >> 24, v[3] >> 24};
+    pto_vec_32_ tops[pto_pack_regs_];
+    PTO_UNROLL_ALL_
+    for (int k = 0; k < pto_pack_regs_; k++)
+        tops[k] = v[k] >> 24;
     return pto_pack_bytes_(tops);
 }
 

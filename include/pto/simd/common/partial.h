@@ -70,7 +70,7 @@ PTO_INLINE_ void pto_store_partial128_(char *p, pto_vec128_ v128, ptrdiff_t byte
 
 #endif
 
-#if PTO_VEC_BYTES_ == 16
+#if PTO_VEC_BYTES_ == 16 && !defined(PTO_BACKEND_RVV_)
 
 PTO_INLINE_ pto_vec_ pto_load_partial_(const char *p, ptrdiff_t bytes)
 {

@@ -16,7 +16,7 @@ PTO_INLINE_ pto_floats_ pto_power_of_two_(int exponent)
     return (pto_floats_)(zeros + ((127 + exponent) << 23));
 }
 
-PTO_INLINE_ pto_floats_ pto_widen_f16_(pto_halves_ halves)
+PTO_INLINE_ pto_floats_ pto_soft_widen_f16_(pto_halves_ halves)
 {
     const pto_vec_32_ bits = pto_widen_16_(halves);
     const pto_ints_ size = (pto_ints_)bits & 0x7fff;
@@ -27,7 +27,7 @@ PTO_INLINE_ pto_floats_ pto_widen_f16_(pto_halves_ halves)
                          (bits & 0x8000) << 16);
 }
 
-PTO_INLINE_ pto_halves_ pto_narrow_f16_(pto_floats_ values)
+PTO_INLINE_ pto_halves_ pto_soft_narrow_f16_(pto_floats_ values)
 {
     const pto_ints_ size = (pto_ints_)values & 0x7fffffff;
     const pto_ints_ normal = (size - ((127 - 15) << 23) + 0xfff + (size >> 13 & 1)) >> 13;
@@ -38,5 +38,10 @@ PTO_INLINE_ pto_halves_ pto_narrow_f16_(pto_floats_ values)
     return pto_narrow_32_((pto_vec_32_)pto_blend_(size < (127 + 16) << 23, finite, huge) |
                           ((pto_vec_32_)values >> 16 & 0x8000));
 }
+
+#ifndef PTO_ASKS_FOR_F16C_
+#define pto_widen_f16_ pto_soft_widen_f16_
+#define pto_narrow_f16_ pto_soft_narrow_f16_
+#endif
 
 #endif

@@ -39,7 +39,7 @@ PTO_INLINE_ void pto_store_wide_16_(char *p, pto_wide_16_ v)
     PTO_WRITE_UNALIGNED_(pto_vec128_, p) = v;
 }
 
-#if PTO_VEC_BYTES_ == 16
+#if !defined(PTO_BACKEND_AVX512_) && !defined(PTO_BACKEND_AVX2_)
 #define PTO_SHUFFLES_LANES_ PTO_FAST_SHUFFLE2_(1)
 
 PTO_INLINE_ pto_wide_16_ pto_load_wide_16_(const char *p)
@@ -50,7 +50,17 @@ PTO_INLINE_ pto_wide_16_ pto_load_wide_16_(const char *p)
 /* Each byte comes from the place in its own lane that `index` gives. */
 PTO_INLINE_ pto_wide_16_ pto_shuffle_lanes_16_(pto_wide_16_ v, pto_wide_16_ index)
 {
+#if PTO_VEC_BYTES_ == 16
     return (pto_wide_16_)pto_shuffle2_((pto_vec_)v, (pto_vec_)v, (pto_vec_)index, 1);
+#elif defined(PTO_BACKEND_SVE_)
+    __asm__("tbl %0.16b, {%1.16b}, %2.16b" : "=w"(v) : "w"(v), "w"(index));
+    return v;
+#else
+    const pto_vec_ table = pto_load_partial_((const char *)&v, 16);
+    pto_store_partial_((char *)&v, pto_lookup_(table, pto_load_partial_((const char *)&index, 16)),
+                       16);
+    return v;
+#endif
 }
 
 /* The bytes of b where those of the mask are all ones, and of a where they are 0. */

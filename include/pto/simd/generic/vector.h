@@ -17,19 +17,17 @@
 #define PTO_NO_VECTOR_UNIT_
 #endif
 
+#if defined(__x86_64__) && !defined(PTO_NO_VECTOR_UNIT_) && defined(__ELF__) && __STDC_HOSTED__ && \
+    !defined(PTO_BACKEND_GENERIC) && !defined(__CUDACC__)
+#define PTO_ASKS_FOR_F16C_
+#endif
+
+#include "../common/convert_16.h"
 #include "../common/partial.h"
-
-PTO_INLINE_ pto_vec_32_ pto_widen_16_(pto_halves_ v)
-{
-    return __builtin_convertvector(v, pto_vec_32_);
-}
-
-PTO_INLINE_ pto_halves_ pto_narrow_32_(pto_vec_32_ v)
-{
-    return __builtin_convertvector(v, pto_halves_);
-}
-
 #include "../common/soft_f16.h"
+#ifdef PTO_ASKS_FOR_F16C_
+#include "f16c.h"
+#endif
 
 PTO_INLINE_ pto_vec_ pto_shuffle2_(pto_vec_ low, pto_vec_ high, pto_vec_ index, ptrdiff_t size)
 {

@@ -37,7 +37,6 @@ PTO_INLINE_ pto_halves_ pto_narrow_f16_(pto_floats_ v)
     return narrow;
 }
 
-/* A table lookup gives 0 for an index past the table. */
 PTO_INLINE_ pto_vec_ pto_lookup_(pto_vec_ table, pto_vec_ index)
 {
     pto_vec_ found;
@@ -45,10 +44,6 @@ PTO_INLINE_ pto_vec_ pto_lookup_(pto_vec_ table, pto_vec_ index)
     return found;
 }
 
-PTO_INLINE_ pto_vec_ pto_shuffle2_(pto_vec_ low, pto_vec_ high, pto_vec_ index, ptrdiff_t size)
-{
-    (void)size;
-    return pto_lookup_(low, index) | pto_lookup_(high, index - 16);
-}
+#include "../common/lookup.h"
 
 #endif

@@ -4,8 +4,13 @@
 
 #include "method.h"
 
+#ifdef PTO_BACKEND_WASM_ /* V8 loads all the factors of a step first, so fewer sums fit. */
+#define PTO_ACCUMULATORS_ 8
+#define PTO_NR_VECTORS_ 4
+#else
 #define PTO_ACCUMULATORS_ (PTO_REGISTERS_ * 3 / 4)
 #define PTO_NR_VECTORS_ (PTO_REGISTERS_ / 8)
+#endif
 #define PTO_NR_(method) (PTO_NR_VECTORS_ * PTO_SUM_LANES_(method))
 
 /* With at most this many rows, reading b is most of the work, so it is never packed. */

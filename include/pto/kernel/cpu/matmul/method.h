@@ -54,7 +54,7 @@ enum {
 
 /* Holds a value in a register. Otherwise compilers load a vector of b again for each row, or
  * reorder the additions to a sum and spill. */
-#ifdef PTO_BACKEND_GENERIC_
+#if defined(PTO_BACKEND_GENERIC_) || defined(PTO_BACKEND_RVV_) || defined(PTO_BACKEND_WASM_)
 #define PTO_PIN_(v) (void)0
 #else
 #define PTO_PIN_ PTO_KEEP_IN_REGISTER_

@@ -84,6 +84,9 @@ PTO_INLINE_ void pto_method_(prefetching_microkernel)(bool in_rows, const pto_ge
 #endif
     for (ptrdiff_t group = 0; group < s->groups; group++, a += s->a_group, b += s->b_group) {
         pto_prefetch_step_(ahead);
+#ifdef PTO_BACKEND_WASM_ /* Otherwise clang cannot fold the offsets from b into the loads. */
+        __asm__("" : "+r"(b));
+#endif
         PTO_UNROLL_ALL_
         for (ptrdiff_t part = 0; part < PTO_PARTS_(method); part++) {
             if (part > 0 && !in_rows) /* Load b again: no register is free to keep it. */
@@ -151,12 +154,12 @@ PTO_INLINE_ void pto_method_(constant_panels)(bool in_rows, const pto_gemm_panel
 
 PTO_INLINE_ void pto_method_(panel_of_width)(bool in_rows, const pto_gemm_panel_ *s, int vectors)
 {
-    const int most = vectors == PTO_NR_VECTORS_ ? 6 : 8;
+    const int most = (int)pto_min_(8, PTO_ACCUMULATORS_ / vectors);
     ptrdiff_t row = 0;
     /* Eight rows go faster as two fours than as a six and two ones. */
-    for (; s->rows - row >= most && (most == 8 || s->rows - row != 8); row += most)
+    for (; s->rows - row >= most && (most != 6 || s->rows - row != 8); row += most)
         pto_method_(microkernel)(in_rows, s, row, most, vectors);
-    for (; s->rows - row >= 4; row += 4)
+    for (; most > 4 && s->rows - row >= 4; row += 4)
         pto_method_(microkernel)(in_rows, s, row, 4, vectors);
     for (; row < s->rows; row++)
         pto_method_(microkernel)(in_rows, s, row, 1, vectors);

@@ -5,7 +5,10 @@
 
 #include "pack.h"
 
-enum { PTO_SCALED_ROWS_ = 4, PTO_SCALED_SUMS_ = PTO_SCALED_ROWS_ * PTO_NR_VECTORS_ };
+enum {
+    PTO_SCALED_SUMS_ = PTO_REGISTERS_ / 2,
+    PTO_SCALED_ROWS_ = PTO_SCALED_SUMS_ / PTO_NR_VECTORS_
+};
 
 /* The integer sums of one block. */
 PTO_INLINE_ void pto_sum_block_(int method, pto_reg_u32_ *sum, const char *a, ptrdiff_t a_row,

@@ -21,7 +21,7 @@ PTO_INLINE_ void pto_method_(streamed_rows)(const pto_gemm_panel_ *all, ptrdiff_
 /* The last rows, or all if they are few, go in nearly equal shares, as each pass reads all of b. */
 PTO_NOINLINE_ void pto_method_(streamed_block)(const pto_gemm_panel_ *given)
 {
-    enum { most = PTO_VEC_BYTES_ == 64 ? 8 : 6 };
+    enum { most = PTO_VEC_BYTES_ == 64 ? 8 : PTO_ACCUMULATORS_ / PTO_NR_VECTORS_ };
     pto_gemm_panel_ s = *given;
     s.a_group = PTO_SUM_BYTES_(pto_method_(method));
     s.b_group = PTO_STRIP_ROW_BYTES_;

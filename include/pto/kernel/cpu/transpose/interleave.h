@@ -10,7 +10,7 @@
 #define PTO_MAX_CHANNELS_ 4
 
 /* Work that waits for memory gains nothing from registers of more than 32 bytes. */
-#if PTO_VEC_BYTES_ > 16
+#if PTO_ZIP_BYTES_ > 16
 #define PTO_MODEST_BYTES_ 32
 #else
 #define PTO_MODEST_BYTES_ 16

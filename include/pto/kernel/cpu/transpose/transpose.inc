@@ -13,11 +13,11 @@
 
 #define PTO_WIDE_ 16
 #include "block.inc"
-#if PTO_VEC_BYTES_ >= 32
+#if PTO_ZIP_BYTES_ >= 32
 #define PTO_WIDE_ 32
 #include "block.inc"
 #endif
-#if PTO_VEC_BYTES_ >= 64
+#if PTO_ZIP_BYTES_ >= 64
 #define PTO_WIDE_ 64
 #include "block.inc"
 #endif
@@ -76,13 +76,13 @@ PTO_INLINE_ void pto_width_(transpose_by)(int variant, char *dst, ptrdiff_t dst_
         pto_width_(transpose_thin)(dst, dst_stride_bytes, src, src_stride_bytes, rows, cols);
         return;
     }
-#if PTO_VEC_BYTES_ >= 64
+#if PTO_ZIP_BYTES_ >= 64
     if (wide_rows >= (pto_may_mask_rows_(rows) ? 2 * side + 1 : 4 * side)) {
         done = rows % (4 * side) > 2 * side ? rows : rows - rows % (4 * side);
         pto_width_(band_64)(b, done, cols, lanes);
     }
 #endif
-#if PTO_VEC_BYTES_ >= 32
+#if PTO_ZIP_BYTES_ >= 32
     if (wide_rows >= (pto_may_mask_rows_(rows) ? side + 1 : 2 * side) && rows - done > side) {
         const ptrdiff_t row = done ? (ptrdiff_t)pto_min_(done, rows - 2 * side) : 0;
         const ptrdiff_t rest = (rows - row) % (2 * side);
