@@ -36,31 +36,40 @@ PTO_NOINLINE_ void pto_copy_short_(char *dst, const char *src, ptrdiff_t bytes)
         }
 }
 
-/* An element is `piece` bytes if `exact`. Otherwise it is more, and its last piece steps back. Only
- * a piece of a whole line may have to repeat. */
+/* An element is `piece` bytes if `exact`. Otherwise its last piece steps back, and only a piece of
+ * a whole line may have to repeat. This pays for all its turns but the last. */
+PTO_INLINE_ void pto_move_element_(char *dst, const char *src, ptrdiff_t bytes, ptrdiff_t piece,
+                                   bool exact, pto_fetcher_ *f)
+{
+    if (!exact)
+        pto_move_piece_(dst, src, piece);
+    for (ptrdiff_t at = piece; piece == PTO_LINE_BYTES_ && at < bytes - piece; at += piece) {
+        pto_move_piece_(dst + at, src + at, piece);
+        if (at % PTO_TURN_BYTES_ == 0)
+            pto_keep_pace_(f, PTO_TURN_BYTES_);
+    }
+    pto_move_piece_(dst + bytes - piece, src + bytes - piece, piece);
+}
+
 PTO_INLINE_ void pto_copy_elements_by_(ptrdiff_t piece, bool exact, char *buffer, const char *src,
                                        const pto_matrix_ *m, ptrdiff_t rows, pto_fetcher_ *f)
 {
     const ptrdiff_t bytes = exact ? piece : m->element_bytes, columns = m->columns;
-    const bool is_long = piece == PTO_LINE_BYTES_;
-    const ptrdiff_t stretch = is_long ? 1 : 8 * PTO_LINE_BYTES_ / piece;
+    const ptrdiff_t stretch = bytes < PTO_TURN_BYTES_ ? PTO_TURN_BYTES_ / bytes : 1;
     size_t moved = 0;
     for (ptrdiff_t row = 0; row < rows; row++) {
         const char *from = src + m->row[row];
         char *const corner = buffer + m->group[row];
         for (ptrdiff_t column = 0; column < columns;) {
             const ptrdiff_t end = (ptrdiff_t)pto_min_(column + stretch, columns);
-            moved += (size_t)(is_long ? (bytes - 1) % piece + 1 : (end - column) * bytes);
-            for (; column < end; column++, from += bytes) {
-                char *const to = corner + m->column[column];
-                for (ptrdiff_t at = 0; is_long && at < bytes - piece; at += piece) {
-                    pto_move_piece_(to + at, from + at, piece);
-                    moved = pto_keep_pace_(f, moved + PTO_LINE_BYTES_);
-                }
-                if (!is_long && !exact)
-                    pto_move_piece_(to, from, piece);
-                pto_move_piece_(to + bytes - piece, from + bytes - piece, piece);
+            moved += (size_t)((end - column) * ((bytes - 1) % PTO_TURN_BYTES_ + 1));
+            for (; exact && column + 4 <= end; column += 4, from += 4 * piece) {
+                PTO_UNROLL_ALL_
+                for (ptrdiff_t k = 0; k < 4; k++)
+                    pto_move_piece_(corner + m->column[column + k], from + k * piece, piece);
             }
+            for (; column < end; column++, from += bytes)
+                pto_move_element_(corner + m->column[column], from, bytes, piece, exact, f);
             moved = pto_keep_pace_(f, moved);
         }
     }

@@ -8,6 +8,7 @@
 
 #define PTO_BATCH_RUN_BYTES_ 512
 #define PTO_BATCH_BYTES_ 24576 /* so that prefetches have time to arrive */
+#define PTO_TURN_BYTES_ 512
 #define PTO_MAX_SOURCE_RUNS_ 640
 
 typedef struct {
@@ -116,7 +117,7 @@ PTO_NOINLINE_ void pto_fetch_lines_(pto_fetcher_ *fetcher, ptrdiff_t lines)
  * bytes that it has moved and not yet paid for so, and returns the same. */
 PTO_INLINE_ size_t pto_keep_pace_(pto_fetcher_ *f, size_t moved)
 {
-    const size_t turn = (size_t)8 * PTO_LINE_BYTES_;
+    const size_t turn = PTO_TURN_BYTES_;
     if (moved >= turn)
         pto_fetch_lines_(f, (ptrdiff_t)(moved / turn * 5));
     return moved % turn;

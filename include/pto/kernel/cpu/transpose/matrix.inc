@@ -39,32 +39,29 @@ PTO_INLINE_ void pto_width_(tall_piece)(char *dst, const uint16_t *column, const
         pto_store_wide_32_(dst + column[k], v[k]);
 }
 
-/* 32 high and a cache line wide. Rows that share a cache set evict each other, so the upper ones
- * are read at one go, and later rows are called back in case they have left the second level too.
- */
+/* 32 high and a cache line wide. Rows that share a cache set evict each other, so each is read at
+ * one go, and later rows are called back in case they have left the second level too. */
 PTO_INLINE_ void pto_width_(large_piece)(char *dst, const uint16_t *column, const char *src,
                                          const ptrdiff_t *row)
 {
     const ptrdiff_t *const later = row + (ptrdiff_t)PTO_GROUPS_AHEAD_ * 2 * PTO_SIDE_;
-    pto_wide_32_ upper[2][PTO_SIDE_], lower[PTO_SIDE_], out[2];
+    pto_wide_32_ v[2][2][PTO_SIDE_],
+        out[2]; /* the left and right halves of the upper and lower rows */
     PTO_UNROLL_ALL_
-    for (ptrdiff_t k = 0; k < PTO_SIDE_; k++) {
+    for (ptrdiff_t k = 0; k < (ptrdiff_t)2 * PTO_SIDE_; k++) {
         pto_fetch_address_((uintptr_t)src + (uintptr_t)(later[k] + PTO_LINE_BYTES_ - 1));
-        pto_fetch_address_((uintptr_t)src +
-                           (uintptr_t)(later[PTO_SIDE_ + k] + PTO_LINE_BYTES_ - 1));
-        upper[0][k] = pto_load_wide_32_(src + row[k]);
-        upper[1][k] = pto_load_wide_32_(src + row[k] + 32);
+        pto_wide_32_ right = pto_load_wide_32_(src + row[k] + 32);
+        PTO_KEEP_IN_REGISTER_(right);
+        v[0][k / PTO_SIDE_][k % PTO_SIDE_] = pto_load_wide_32_(src + row[k]);
+        v[1][k / PTO_SIDE_][k % PTO_SIDE_] = right;
     }
     PTO_UNROLL_ALL_
     for (ptrdiff_t half = 0; half < 2; half++) {
-        PTO_UNROLL_ALL_
-        for (ptrdiff_t k = 0; k < PTO_SIDE_; k++)
-            lower[k] = pto_load_wide_32_(src + row[PTO_SIDE_ + k] + 32 * half);
-        pto_width_(zip_squares_32)(upper[half]);
-        pto_width_(zip_squares_32)(lower);
+        pto_width_(zip_squares_32)(v[half][0]);
+        pto_width_(zip_squares_32)(v[half][1]);
         PTO_UNROLL_ALL_
         for (ptrdiff_t k = 0; k < PTO_SIDE_; k++) {
-            pto_split_lanes_32_(out, upper[half][k], lower[k]);
+            pto_split_lanes_32_(out, v[half][0][k], v[half][1][k]);
             pto_store_wide_32_(dst + column[2 * half * PTO_SIDE_ + k], out[0]);
             pto_store_wide_32_(dst + column[(2 * half + 1) * PTO_SIDE_ + k], out[1]);
         }

@@ -74,20 +74,21 @@ PTO_NOINLINE_ int pto_extend_list_(ptrdiff_t *list, int count, int room, int64_t
     return (int)side * count;
 }
 
-/* Rows that are whole pages apart share cache sets, so a line seldom lasts from one slice to the
- * next. Such a slice is twice as wide. */
-PTO_INLINE_ bool pto_rows_collide_(const pto_permutation_ *p)
+/* About how many bytes a slice takes in the source's order. Rows that are whole pages apart share
+ * cache sets, so a line seldom lasts from one slice to the next, and they are read for longer. */
+PTO_INLINE_ int64_t pto_slice_width_(const pto_permutation_ *p, const pto_slicing_ *s)
 {
-    return p->axis[0].src % PTO_PAGE_BYTES_ == 0;
+    if (s->by_src[0] == 0) /* several of the runs that both sides share */
+        return pto_min_(PTO_LINE_BYTES_ + 8 * p->size * p->axis[0].extent, PTO_LONG_RUN_ / 4);
+    if (p->size == 1)
+        return PTO_LINE_BYTES_;
+    return p->axis[0].src % PTO_PAGE_BYTES_ == 0 ? 2 * PTO_LINE_BYTES_ : 3 * PTO_LINE_BYTES_ / 2;
 }
 
 /* At most two axes end up cut: the last of the destination's runs, and the last that lists them. */
 PTO_INLINE_ void pto_choose_sides_(const pto_permutation_ *p, int64_t room, pto_slicing_ *s)
 {
-    const int64_t width = (p->size == 1                          ? 2
-                           : pto_rows_collide_(p) && p->size > 2 ? 4
-                                                                 : 3) *
-                          PTO_LINE_BYTES_ / 2;
+    const int64_t width = pto_slice_width_(p, s);
     int64_t bytes = p->size;
     bool whole = true;
     for (int n = 0; n < p->rank; n++) {
