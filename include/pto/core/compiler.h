@@ -221,12 +221,16 @@ template <class T, size_t length> struct pto_is_array_<T[length]> {
  * place of a wrong argument, so that their assertion is the only error. */
 #ifdef __cplusplus
 extern "C++" {
+/* Private to a file, or the linker could give it a copy that was built for another CPU. */
+namespace
+{
 template <bool first> struct pto_choose_ {
     template <class A> PTO_INLINE_ A of_(A a, ...) { return a; }
 };
 template <> struct pto_choose_<false> {
     template <class A, class B> PTO_INLINE_ B of_(A, B b) { return b; }
 };
+} // namespace
 }
 #define PTO_CHOOSE_(first, a, b) pto_choose_<!!(first)>::of_(a, b)
 #else

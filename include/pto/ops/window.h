@@ -28,12 +28,15 @@ typedef PTO_TILE(f32, 1, 1) pto_stand_in_;
 extern "C++" {
 char (&pto_layoutness_(const pto_layout *))[1];
 char (&pto_layoutness_(...))[2];
+namespace
+{
 template <bool swapped> struct pto_layout_argument_ {
     PTO_INLINE_ const pto_layout *of_(...) { return nullptr; }
 };
 template <> struct pto_layout_argument_<false> {
     PTO_INLINE_ const pto_layout *of_(const pto_layout *layout) { return layout; }
 };
+} // namespace
 }
 #define PTO_IS_LAYOUT_(pointer) (sizeof(__typeof__(pto_layoutness_(pointer))) == 1)
 #define PTO_LAYOUT_ARGUMENT_(swapped, layout) pto_layout_argument_<!!(swapped)>::of_(layout)

@@ -23,6 +23,13 @@ static const char helpers[] =
     "}\n"
     "#endif\n\n";
 
+static const char hidden_helper[] =
+    "#if defined _WIN32 || defined __CYGWIN__\n"
+    "#define PTOGEN_HIDDEN_1\n"
+    "#else\n"
+    "#define PTOGEN_HIDDEN_1 __attribute__((visibility(\"hidden\")))\n"
+    "#endif\n";
+
 /* The linker keeps one of all the sections that have a symbol's name. COFF has no .popsection, so
  * a function comes first there, which makes .text the section that the compiler expects. */
 static const char assembler_helpers[] =
@@ -45,11 +52,6 @@ static const char assembler_helpers[] =
     "#define PTOGEN_OPEN_1(s, n) \".pushsection .rodata.\" s \",\\\"aG\\\",%progbits,\" s "
     "\",comdat\\n.weak \" s \"\\n.hidden \" s \"\\n.type \" s \",%object\\n.size \" s \",\" n\n"
     "#define PTOGEN_CLOSE_1 \".popsection\"\n"
-    "#endif\n"
-    "#if defined _WIN32 || defined __CYGWIN__\n"
-    "#define PTOGEN_HIDDEN_1\n"
-    "#else\n"
-    "#define PTOGEN_HIDDEN_1 __attribute__((visibility(\"hidden\")))\n"
     "#endif\n"
     "#define PTOGEN_INCBIN_1(s, n, file) __asm__(\".ifndef \" s \"\\n\" PTOGEN_OPEN_1(s, n) "
     "\"\\n.balign 64\\n\" s \":\\n\" \\\n"
@@ -175,16 +177,32 @@ static const char *element_code(const tensor *t, int64_t index)
     return t->dtype == DT_f32 && strpbrk(code, ".e") ? format("%sF", code) : code;
 }
 
-static void define_array(text *out, const tensor *t)
+/* Starts an array's definition, and returns what ends it. With --dispatch the header is compiled
+ * for each target, and those builds share one copy of all but the smallest arrays. */
+static const char *start_array(text *out, const graph *g, const char *declaration, size_t bytes)
+{
+    const char *aligned = bytes / LINE_BYTES < 16 ? "" : format(", aligned(%d)", LINE_BYTES);
+    if (!g->options.dispatch || bytes < LINE_BYTES) {
+        appendf(out, "__extension__ __attribute__((unused%s)) static const %s =", aligned,
+                declaration);
+        return ";\n\n";
+    }
+    appendf(out, "PTOGEN_HIDDEN_1 __attribute__((unused%s)) extern const %s;\n", aligned,
+            declaration);
+    appendf(out, "#if PTO_BASELINE\n__extension__ const %s =", declaration);
+    return ";\n#endif\n\n";
+}
+
+static void define_array(text *out, const graph *g, const tensor *t)
 {
     const int64_t count = constant_value(element_count(&t->shape));
-    appendf(out, "/* %s */\n__attribute__((unused%s)) static const pto_%s %s[%s",
-            comment_text(describe_tensor(t)),
-            bytes_of(t) / LINE_BYTES < 16 ? "" : format(", aligned(%d)", LINE_BYTES),
-            dtype_name(t->dtype), t->c_name, count ? "] = {" : "1];\n\n");
+    appendf(out, "/* %s */\n", comment_text(describe_tensor(t)));
+    const char *end =
+        start_array(out, g, format("pto_%s %s[]", dtype_name(t->dtype), t->c_name), bytes_of(t));
+    appendf(out, " {%s", count ? "" : is_half(t->dtype) ? "{0}" : "0");
     for (int64_t k = 0; k < count; k++)
-        appendf(out, "%s%s%s", k % 8 ? " " : "\n    ", element_code(t, k),
-                k + 1 < count ? "," : "\n};\n\n");
+        appendf(out, "%s%s,", k % 8 ? " " : "\n    ", element_code(t, k));
+    appendf(out, "\n}%s", end);
 }
 
 static void define_arrays(text *out, const graph *g)
@@ -194,7 +212,7 @@ static void define_arrays(text *out, const graph *g)
     EACH (tensor, t, constants) {
         const tensor **first = first_with_elements(&seen, t);
         if (!*first)
-            define_array(out, t);
+            define_array(out, g, t);
         *first = t;
     }
 }
@@ -219,13 +237,13 @@ static void append_string_lines(text *out, const byte_run *run)
     }
 }
 
-static void define_string(text *out, const char *name, const weights *w)
+static void define_string(text *out, const graph *g, const weights *w)
 {
-    appendf(out, "__extension__ __attribute__((aligned(%d))) static const char %s_weights_[] =",
-            LINE_BYTES, name);
+    const char *end =
+        start_array(out, g, format("char %s_weights_[]", function_name_for(g)), w->bytes);
     EACH (byte_run, run, w->pieces)
         append_string_lines(out, run);
-    appendf(out, ";\n\n");
+    appendf(out, "%s", end);
 }
 
 /* The header's own path finds the file however the header was found, and under link-time
@@ -245,7 +263,8 @@ static void define_inclusion(text *out, const char *name, const weights *w)
 
 void define_weights(text *out, const graph *g, const weights *w)
 {
-    const char *name = function_name_for(g);
+    if (g->options.dispatch || w->home == BESIDE_HEADER)
+        appendf(out, "%s", hidden_helper);
     if (w->home == IN_ARRAYS) {
         define_arrays(out, g);
         return;
@@ -254,9 +273,9 @@ void define_weights(text *out, const graph *g, const weights *w)
             __BYTE_ORDER__);
     appendf(out, "#endif\n%s", helpers);
     if (w->home == BESIDE_HEADER)
-        define_inclusion(out, name, w);
+        define_inclusion(out, function_name_for(g), w);
     else if (w->home == IN_STRING)
-        define_string(out, name, w);
+        define_string(out, g, w);
 }
 
 void emit_weights_pointer(text *out, const graph *g, const weights *w)
