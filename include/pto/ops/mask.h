@@ -10,8 +10,8 @@
     PTO_ASSERT_VECTOR1_(op, m);                                                                    \
     PTO_ASSERT_(PTO_CAN_MATCH_(m, rows_, t, rows_) &&                                              \
                     (PTO_IS_FIXED_(t)                                                              \
-                         ? PTO_CAN_HAVE_(m, cols_, (PTO_COLS(t) + 7L) / 8)                         \
-                         : !PTO_IS_FIXED_(m) || PTO_COLS(m) <= (PTO_COLS(t) + 7L) / 8),            \
+                         ? PTO_CAN_HAVE_(m, cols_, (PTO_COLS(t) - 1) / 8 + 1)                      \
+                         : !PTO_IS_FIXED_(m) || PTO_COLS(m) <= (PTO_COLS(t) - 1) / 8 + 1),         \
                 op ": " #m " is not the shape of a mask for " #t                                   \
                    "; give it the same rows, and (columns + 7) / 8 columns")
 

@@ -1,6 +1,8 @@
 #ifndef PTO_SIMD_X86_AVX2_VECTOR_H_
 #define PTO_SIMD_X86_AVX2_VECTOR_H_
 
+#include "mingw.h" /* before any function */
+
 #define PTO_BACKEND_NAME "avx2"
 #define PTO_TUNED_BACKEND_ pto_on_avx2_
 #define PTO_BACKEND_AVX2_

@@ -2,6 +2,8 @@
 #ifndef PTO_SIMD_X86_AVX512_VECTOR_H_
 #define PTO_SIMD_X86_AVX512_VECTOR_H_
 
+#include "mingw.h" /* before any function */
+
 #define PTO_BACKEND_NAME "avx512"
 #define PTO_TUNED_BACKEND_ pto_on_avx512_
 #define PTO_BACKEND_AVX512_
@@ -17,6 +19,8 @@ typedef PTO_VECTOR_OF_(char, 64) pto_x86_chars_;
 /* In C++ the builtins' pointer type must match, and it differs between compiler releases. */
 #ifdef __cplusplus
 extern "C++" {
+namespace
+{
 struct pto_any_pointer_ {
     const void *address;
     template <class T> operator T *() const
@@ -24,6 +28,7 @@ struct pto_any_pointer_ {
         return static_cast<T *>(const_cast<void *>(address));
     }
 };
+} // namespace
 }
 #define PTO_ANY_POINTER_(p)                                                                        \
     pto_any_pointer_                                                                               \
