@@ -7,6 +7,7 @@ import('pkgconfig').generate(
   description: 'Header-only tile kernels in C11',
   version: meson.project_version(),
   subdirs: '.',
+  unescaped_variables: pto_variables,
   install_dir: get_option('datadir') / 'pkgconfig',
 )
 
@@ -15,7 +16,9 @@ values = {
   'version': meson.project_version(),
   'installed_in': get_option('prefix') / cmake_dir,
   'include_dir': get_option('prefix') / get_option('includedir'),
+  'bin_dir': get_option('prefix') / get_option('bindir'),
 }
 foreach name : ['pto-config.cmake', 'pto-config-version.cmake']
   configure_file(input: name + '.in', output: name, configuration: values, install_dir: cmake_dir)
 endforeach
+install_data('pto-functions.cmake', 'targets.txt', install_dir: cmake_dir)

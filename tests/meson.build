@@ -40,6 +40,7 @@ compute_tests = files(
 )
 core_tests = files(
   'core/checks.c',
+  'core/dispatch.c',
   'core/half.c',
   'core/layout.c',
   'core/narrow.c',
@@ -56,7 +57,7 @@ core_tests = files(
   'ops/tview.c',
 )
 support = static_library('support', 'support/formulas.c', 'support/grid.c', 'support/narrow.c',
-  'support/support.c',
+  'support/support.c', 'support/windows_math.c',
   dependencies: libm)
 
 if meson.is_cross_build() or get_option('b_sanitize') == 'thread'
@@ -167,15 +168,20 @@ foreach part : [['opencl', 'suite'], ['opencl', 'parity'], ['opencl', 'races'], 
   test('-'.join(part), find_program('toolchain' / part[0] + '.sh'), args: part[1],
     env: script_env, suite: 'devices', timeout: 900, priority: 2)
 endforeach
-foreach script : ['bare_metal', 'vendoring']
+foreach script : ['bare_metal', 'vendoring', 'build_systems']
   test(script, find_program('toolchain' / script + '.sh'),
     env: script_env, suite: 'devices', timeout: 900, priority: 2)
+endforeach
+foreach architecture : ['x86_64', 'aarch64']
+  test('dispatch-' + architecture, find_program('toolchain/dispatch.sh'), args: architecture,
+    env: script_env, suite: 'devices', timeout: 600, priority: 1)
 endforeach
 foreach script : ['headers', 'stack']
   test(script, find_program('toolchain' / script + '.sh'),
     env: script_env, suite: 'targets', timeout: 600, priority: 1)
 endforeach
-foreach script : ['static_checks', 'docs', 'failure', 'fast_math', 'tuning', 'system_macros']
+foreach script : ['static_checks', 'docs', 'failure', 'fast_math', 'tuning', 'system_macros',
+                  'old_compilers']
   test(script, find_program('toolchain' / script + '.sh'),
     env: script_env, suite: 'toolchain', timeout: 600, priority: 1)
 endforeach

@@ -19,13 +19,19 @@ need_packages() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# conda_install FOLDER PACKAGE...: installs those from conda-forge, unless the folder exists.
+conda_install() {
+    local conda
+    [[ -d $1 ]] && return
+    conda=$(command -v micromamba mamba conda | head -n 1) || true
+    [[ $conda ]] || die "this takes ${*:2} from conda-forge; install micromamba, mamba or conda"
+    "$conda" create -y -q -p "$1" --override-channels -c conda-forge "${@:2}" ||
+        { rm -rf "$1"; die "${*:2} could not be installed"; }
+}
+
 # From conda-forge, as Debian's libxsmm has no unary kernels.
 install_peers() {
-    local conda packages=(libxsmm=2.0 onednn=3.13 openblas)
-    [[ -d build/peers ]] && return
-    conda=$(command -v micromamba mamba conda | head -n 1) || true
-    [[ $conda ]] || die "the peers (${packages[*]}) come from conda-forge; install micromamba, mamba or conda"
+    local packages=(libxsmm=2.0 onednn=3.13 openblas)
     [[ $(uname -m) != x86_64 ]] || packages+=(sysroot_linux-64=2.39)
-    "$conda" create -y -q -p "$PWD/build/peers" --override-channels -c conda-forge "${packages[@]}" ||
-        { rm -rf build/peers; die "the peers could not be installed"; }
+    conda_install "$PWD/build/peers" "${packages[@]}"
 }

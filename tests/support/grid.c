@@ -183,7 +183,6 @@ any_number random_number(enum dtype dt)
 
 /* The test's dtype, and then each slot's grid. They are kept as text for the signal handler. */
 static char context[1 + FENCE_SLOTS][48];
-static struct sigaction usual_handler;
 
 void start_dtype(enum dtype dt)
 {
@@ -203,6 +202,11 @@ const char *failure_message(const char *format, ...)
     return message;
 }
 
+#ifdef _WIN32
+#define explain_crashes() true /* there is no sigaction */
+#else
+static struct sigaction usual_handler;
+
 static void write_error(const char *text)
 {
     const ssize_t written = write(STDERR_FILENO, text, strlen(text));
@@ -219,12 +223,18 @@ static void explain_crash(int signal_number)
     (void)sigaction(signal_number, &usual_handler, NULL);
 }
 
+static bool explain_crashes(void)
+{
+    return sigaction(SIGSEGV, &(struct sigaction){.sa_handler = explain_crash}, &usual_handler) ==
+           0;
+}
+#endif
+
 static void note_grid(int slot, enum dtype dt, int64_t rows, int64_t cols)
 {
     static bool handling;
     if (!handling)
-        handling = sigaction(SIGSEGV, &(struct sigaction){.sa_handler = explain_crash},
-                             &usual_handler) == 0;
+        handling = explain_crashes();
     (void)snprintf(context[1 + slot], sizeof context[0], "; grid %d is %s %dx%d", slot, name_of(dt),
                    (int)rows, (int)cols);
 }

@@ -6,8 +6,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#ifdef _WIN32
+#include <windows.h>
+#else
 #include <sys/mman.h>
 #include <unistd.h>
+#endif
 
 enum { CANARY_BYTES = 128 };
 
@@ -55,6 +60,27 @@ bool canary_outside(const void *data, size_t size, int64_t max_rows, int64_t max
     return true;
 }
 
+#ifdef _WIN32
+void *map_sparse(size_t bytes)
+{
+    void *memory = VirtualAlloc(NULL, bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+    if (!memory)
+        abort();
+    return memory;
+}
+
+static int64_t page_bytes(void)
+{
+    SYSTEM_INFO info;
+    GetSystemInfo(&info);
+    return info.dwPageSize;
+}
+
+static bool make_guard(void *page)
+{
+    return VirtualFree(page, (size_t)page_bytes(), MEM_DECOMMIT);
+}
+#else
 void *map_sparse(size_t bytes)
 {
     void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
@@ -66,6 +92,17 @@ void *map_sparse(size_t bytes)
     return memory;
 }
 
+static int64_t page_bytes(void)
+{
+    return sysconf(_SC_PAGESIZE);
+}
+
+static bool make_guard(void *page)
+{
+    return mprotect(page, (size_t)page_bytes(), PROT_NONE) == 0;
+}
+#endif
+
 static char *canaries_of(const fenced *f, int64_t row)
 {
     return fenced_row(f, row) + (f->at_end ? -CANARY_BYTES : f->row_bytes);
@@ -74,13 +111,13 @@ static char *canaries_of(const fenced *f, int64_t row)
 fenced fence(int slot, int64_t rows, int64_t row_bytes, bool at_end)
 {
     static char *arenas[FENCE_SLOTS];
-    const int64_t page = sysconf(_SC_PAGESIZE);
+    const int64_t page = page_bytes();
     if (rows > FENCE_ROWS || row_bytes > page - CANARY_BYTES)
         abort();
     if (!arenas[slot]) {
         arenas[slot] = map_sparse((size_t)(page * (2 * FENCE_ROWS + 1)));
         for (int64_t row = 0; row <= FENCE_ROWS; row++)
-            if (mprotect(arenas[slot] + 2 * row * page, (size_t)page, PROT_NONE) != 0)
+            if (!make_guard(arenas[slot] + 2 * row * page))
                 abort();
     }
     const fenced f = {arenas[slot] + (at_end ? 2 * page - row_bytes : page), 2 * page, rows,

@@ -22,3 +22,22 @@ need() {
         command -v "$program" >/dev/null || { echo "skipped: no $program"; exit 77; }
     done
 }
+
+quietly() {
+    "$@" >"$scratch/log" 2>&1 || { cat "$scratch/log"; fail "$*"; }
+}
+
+# Makes $scratch/pto, a repository of the working tree with any uncommitted changes.
+make_repository() {
+    mkdir "$scratch/pto"
+    tar -C "$root" -c --exclude=./build --exclude=./.git . | tar -C "$scratch/pto" -x
+    git -C "$scratch/pto" init -q -b main
+    git -C "$scratch/pto" add -A
+    git -C "$scratch/pto" -c user.name=test -c user.email=test@localhost commit -qm test
+}
+
+# Writes a kernels.c and a main.c that compile at once, and print the target that dispatch chose.
+write_quick_kernels() {
+    sed '/^#if PTO_BASELINE/,$d' "$root/examples/dispatch/which.c" >kernels.c
+    printf '%s\n' '#include <stdio.h>' 'const char *target_name(void);' 'int main(void) { puts(target_name()); }' >main.c
+}

@@ -3,10 +3,6 @@
 . "$(dirname "$0")/common.sh"
 need meson ninja cmake pkg-config git
 
-quietly() {
-    "$@" >"$scratch/log" 2>&1 || { cat "$scratch/log"; fail "$*"; }
-}
-
 # way NAME: starts a folder with only the demo's source in it.
 way() {
     echo "$1"
@@ -19,12 +15,7 @@ runs() {
     [[ $("$1") == *correct* ]] || fail "$PWD/$1"
 }
 
-# A repository of the working tree, with any uncommitted changes.
-mkdir pto
-tar -C "$root" -c --exclude=./build --exclude=./.git . | tar -C pto -x
-git -C pto init -q -b main
-git -C pto add -A
-git -C pto -c user.name=test -c user.email=test@localhost commit -qm test
+make_repository
 
 way copied
 cp -r ../pto/include/pto .
