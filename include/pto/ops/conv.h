@@ -2,6 +2,7 @@
 #ifndef PTO_OPS_CONV_H_
 #define PTO_OPS_CONV_H_
 
+#include "../kernel/conv/depthwise.h"
 #include "../kernel/conv/direct.h"
 #include "../kernel/conv/winograd.h"
 #include "sliding.h"

@@ -30,13 +30,22 @@
     do {                                                                                           \
         PTO_ASSERT_DTYPE_IS_(op, dst, i32);                                                        \
         PTO_ASSERT_DTYPE_IS_(op, a, f32);                                                          \
-        PTO_RUN_POOL_(op, dst, a, line, config, pto_argmax_pool_(&pto_op_, false));                \
+        PTO_RUN_POOL_(op, dst, a, line, config,                                                    \
+                      (pto_check_distinct_rows_(PTO_SITE_(op), &pto_op_.src) &&                    \
+                       pto_argmax_pool_(&pto_op_, false)));                                        \
     } while (0)
 
 PTO_INLINE_ bool pto_check_pool_(pto_site_ site, pto_sliding_ *s, int64_t line,
                                  const pto_conv_config *config)
 {
     return pto_read_image_(site, s, config) && pto_check_lines_(site, s, line, s->src.cols);
+}
+
+/* The kernel tells a pixel by its address. */
+PTO_INLINE_ bool pto_check_distinct_rows_(pto_site_ site, const pto_operand_ *src)
+{
+    PTO_REQUIRE_(site, src->row_stride_bytes || src->rows == 1, "the source's row stride is 0");
+    return true;
 }
 
 #endif

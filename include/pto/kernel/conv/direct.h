@@ -1,112 +1,227 @@
-/* Direct convolution, of all channels or depthwise. It reads the image where it lies. */
+/* Direct convolution, which reads the image where it lies. */
 #ifndef PTO_KERNEL_CONV_DIRECT_H_
 #define PTO_KERNEL_CONV_DIRECT_H_
 
 #include "microkernel.h"
 
+/* What each pixel of a region sums over: runs, in three nested loops. Steps are in bytes. */
+typedef struct {
+    ptrdiff_t count[PTO_IMAGE_AXES_], src_step[PTO_IMAGE_AXES_], weight_step[PTO_IMAGE_AXES_];
+    pto_conv_run_ run;
+    PTO_LOCAL const char *weights;
+    pto_lookahead_ ahead;
+} pto_conv_runs_;
+
+/* If the taps along x are adjacent they are one run, and the loops over y and z move inwards. */
+PTO_INLINE_ void pto_find_runs_(pto_conv_runs_ *runs, const pto_conv_ *c, const pto_region_ *r,
+                                PTO_LOCAL const char *weights)
+{
+    const ptrdiff_t channels = (ptrdiff_t)c->s.src.cols, across = r->zone[PTO_X_].taps;
+    const bool joins = across == 1 || c->s.axis[PTO_X_].tap_step == channels * PTO_F32_BYTES_;
+    ptrdiff_t step = channels * c->weights.row_stride_bytes;
+    runs->count[0] = 1;
+    runs->src_step[0] = runs->weight_step[0] = 0;
+    PTO_UNROLL_ALL_
+    for (int k = PTO_X_; k >= PTO_Z_; k--) {
+        const int loop = k == PTO_X_ ? k : k + joins;
+        runs->count[loop] = r->zone[k].taps;
+        runs->src_step[loop] = c->s.axis[k].tap_step;
+        runs->weight_step[loop] = step;
+        weights += r->zone[k].first_tap * step;
+        step *= c->s.axis[k].taps;
+    }
+    if (!across || !r->zone[PTO_Y_].taps || !r->zone[PTO_Z_].taps)
+        runs->count[0] = 0;
+    runs->weights = weights;
+    runs->run.weight_row = c->weights.row_stride_bytes;
+    runs->run.bytes = channels * PTO_F32_BYTES_ * (joins ? across : 1);
+}
+
 PTO_WARNINGS_OFF_
+
+PTO_INLINE_ void pto_add_runs_(int pixels, int vectors, pto_reg_f32_ *sum,
+                               PTO_LOCAL const char *const *src, pto_conv_runs_ *runs)
+{
+    const ptrdiff_t *from = runs->src_step, *by = runs->weight_step;
+    const pto_conv_run_ run = runs->run;
+    pto_lookahead_ ahead = runs->ahead;
+    for (ptrdiff_t outer = 0; outer < runs->count[0]; outer++) {
+        ptrdiff_t middle = 0;
+        do {
+            ptrdiff_t at = outer * from[0] + middle * from[1], left = runs->count[2],
+                      weights_at = outer * by[0] + middle * by[1];
+            do {
+                pto_add_run_(pixels, vectors, sum, src, at, runs->weights + weights_at, run,
+                             &ahead);
+                at += from[2];
+                weights_at += by[2];
+            } while (--left);
+        } while (++middle < runs->count[1]);
+    }
+    runs->ahead.next = ahead.next;
+}
 
 #if PTO_SIMT_
 
-PTO_INLINE_ void pto_convolve_element_(const pto_conv_ *c, bool depthwise, ptrdiff_t row,
-                                       ptrdiff_t col, ptrdiff_t count)
+PTO_INLINE_ void pto_convolve_element_(const pto_conv_ *c, ptrdiff_t row, ptrdiff_t col,
+                                       ptrdiff_t count)
 {
-    const pto_conv_shape_ k = {depthwise, 1, 1, count};
     pto_reg_f32_ sum[2 * PTO_CONV_PIXELS_];
     pto_region_ r;
     pto_conv_runs_ runs;
     pto_ending_ e;
     pto_region_of_row_(&r, &c->s, row);
-    pto_find_runs_(&runs, c, &r, depthwise, pto_weights_of_(c, col));
-    PTO_LOCAL const char *src =
-        pto_address_(&c->s.src, 0, depthwise ? col : 0) + pto_region_start_(&r, &c->s);
-    pto_sum_runs_(k, sum, &src, &runs);
+    pto_find_runs_(&runs, c, &r, pto_weights_of_(c, col));
     pto_prepare_ending_(&e, c, col, count);
+    PTO_LOCAL const char *src = c->s.src.data + pto_region_start_(&r, &c->s);
+    runs.ahead.next = runs.ahead.step = 0;
+    sum[0] = e.bias;
+    pto_add_runs_(1, 1, sum, &src, &runs);
     pto_end_sum_(&e, row, sum[0]);
 }
 
-#define pto_convolve_(c)                                                                           \
-    PTO_VISIT_((c)->s.dst.rows, (c)->s.dst.cols, 1, pto_convolve_element_, c, false)
-#define pto_convolve_depthwise_(c)                                                                 \
-    PTO_VISIT_((c)->s.dst.rows, (c)->s.dst.cols, 1, pto_convolve_element_, c, true)
+PTO_INLINE_ void pto_convolve_(const pto_conv_ *c)
+{
+    PTO_VISIT_(c->s.dst.rows, c->s.dst.cols, 1, pto_convolve_element_, c);
+}
 
 #else
 
-typedef void pto_sums_kernel_(ptrdiff_t pixels, ptrdiff_t count, char *out, ptrdiff_t out_row,
-                              const char *const *src, const pto_conv_runs_ *runs);
+/* One or two vectors of channels of a region. A block of pixels may span its lines. */
+typedef struct {
+    pto_conv_runs_ runs;
+    pto_ending_ ending[2];
+    pto_pixel_walk_ walk;
+    const char *image;
+} pto_conv_pass_;
 
-/* The `cols` channels from `col`, for all pixels. A block of pixels may span lines of its region.
- */
-PTO_INLINE_ void pto_convolve_columns_(const pto_conv_ *c, bool depthwise, pto_sums_kernel_ *kernel,
-                                       ptrdiff_t most, ptrdiff_t col, ptrdiff_t cols, bool is_two)
+PTO_INLINE_ void pto_sum_pixels_(int pixels, int vectors, pto_conv_pass_ *pass,
+                                 const char *const *src, pto_reg_f32_ *out)
 {
-    const pto_sliding_ *s = &c->s;
-    const char *image = pto_address_(&s->src, 0, depthwise ? col : 0),
-               *weights = pto_weights_of_(c, col);
-    const ptrdiff_t across = s->axis[PTO_X_].place_step, down = s->axis[PTO_Y_].place_step,
-                    dst_width = s->axis[PTO_X_].places;
-    pto_ending_ first, second;
-    pto_region_ r;
-    pto_prepare_ending_(&first, c, col, is_two ? PTO_CONV_LANES_ : cols);
-    if (is_two)
-        pto_prepare_ending_(&second, c, col + PTO_CONV_LANES_, cols - PTO_CONV_LANES_);
-    PTO_EACH_REGION_ (r, s) {
-        const ptrdiff_t width = r.zone[PTO_X_].places;
-        ptrdiff_t at = pto_region_start_(&r, s), row = r.line * dst_width + r.x, x = 0;
-        pto_conv_runs_ runs;
-        pto_find_runs_(&runs, c, &r, depthwise, weights);
-        for (ptrdiff_t left = r.zone[PTO_Y_].places * width, pixels = 0; left; left -= pixels) {
-            const char *src[PTO_CONV_PIXELS_];
-            ptrdiff_t rows[PTO_CONV_PIXELS_];
-            pto_reg_f32_ sums[PTO_CONV_PIXELS_][2];
-            pixels = pto_next_block_(left, most);
-            for (ptrdiff_t p = 0; p < pixels; p++) {
-                src[p] = image + at;
-                rows[p] = row++;
-                at += across;
-                if (++x == width) {
-                    at += down - width * across;
-                    row += dst_width - width;
-                    x = 0;
-                }
-            }
-            kernel(pixels, cols, (char *)sums, sizeof sums[0], src, &runs);
-            for (ptrdiff_t p = 0; p < pixels; p++) {
-                pto_end_sum_(&first, rows[p], sums[p][0]);
-                if (is_two)
-                    pto_end_sum_(&second, rows[p], sums[p][1]);
-            }
-        }
+    pto_reg_f32_ sum[2 * PTO_CONV_PIXELS_];
+    pto_start_sums_(pixels, sum, pass->ending[0].bias, pass->ending[vectors - 1].bias);
+    pto_add_runs_(pixels, vectors, sum, src, &pass->runs);
+    pto_store_sums_(pixels, vectors, sum, (char *)out, 2 * PTO_CONV_VECTOR_BYTES_);
+}
+
+/* A block of any size. Its sums go through memory, so that all sizes share one ending. */
+PTO_INLINE_ void pto_convolve_any_block_(int vectors, pto_conv_pass_ *pass, ptrdiff_t pixels)
+{
+    const char *src[PTO_CONV_PIXELS_];
+    ptrdiff_t rows[PTO_CONV_PIXELS_];
+    pto_reg_f32_ sum[2 * PTO_CONV_PIXELS_];
+    for (ptrdiff_t p = 0; p < pixels; p++, pto_next_pixel_(&pass->walk)) {
+        src[p] = pass->image + pass->walk.at;
+        rows[p] = pass->walk.row;
     }
+    PTO_BY_PIXELS_(pto_sum_pixels_, pixels, vectors, pass, src, sum);
+    for (ptrdiff_t k = 0; k < pixels * vectors; k++)
+        pto_end_sum_(&pass->ending[k % vectors], rows[k / vectors],
+                     sum[k / vectors * 2 + k % vectors]);
+}
+
+/* Full blocks, whose sums end in registers. The last vector has `count` lanes. */
+PTO_INLINE_ void pto_convolve_full_blocks_(int vectors, ptrdiff_t count, pto_conv_pass_ *pass,
+                                           ptrdiff_t blocks)
+{
+    const pto_ending_ *e = pass->ending;
+    pto_pixel_walk_ walk = pass->walk;
+    for (; blocks > 0; blocks--) {
+        const char *src[PTO_CONV_PIXELS_];
+        ptrdiff_t rows[PTO_CONV_PIXELS_];
+        pto_reg_f32_ sum[2 * PTO_CONV_PIXELS_];
+        PTO_UNROLL_ALL_
+        for (int p = 0; p < PTO_CONV_PIXELS_; p++) {
+            src[p] = pass->image + walk.at;
+            rows[p] = walk.row;
+            pto_next_pixel_(&walk);
+        }
+        pto_start_sums_(PTO_CONV_PIXELS_, sum, e[0].bias, e[vectors - 1].bias);
+        pto_add_runs_(PTO_CONV_PIXELS_, vectors, sum, src, &pass->runs);
+#define PTO_EACH_SUM_(k, lanes, statement)                                                         \
+    PTO_UNROLL_ALL_                                                                                \
+    for (ptrdiff_t k = 0; k < 2 * PTO_CONV_PIXELS_; k++)                                           \
+        if (k % 2 < vectors) {                                                                     \
+            const ptrdiff_t lanes = k % 2 < vectors - 1 ? PTO_CONV_LANES_ : count;                 \
+            (void)lanes;                                                                           \
+            statement;                                                                             \
+        }
+        if (e->adds) {
+            PTO_EACH_SUM_(k, lanes,
+                          sum[k] += pto_load_f32_(e[k % 2].acc + rows[k / 2] * e->acc_row, lanes))
+        }
+        if (e->clamps) {
+            PTO_EACH_SUM_(k, lanes, sum[k] = pto_clamp_sum_(e, sum[k]))
+        }
+        char *const dst = e->dst;
+        const ptrdiff_t dst_row = e->dst_row;
+        PTO_EACH_SUM_(k, lanes,
+                      pto_store_f32_(dst + (rows[k / 2] * dst_row + k % 2 * PTO_CONV_VECTOR_BYTES_),
+                                     sum[k], lanes))
+#undef PTO_EACH_SUM_
+    }
+    pass->walk.at = walk.at;
+    pass->walk.row = walk.row;
+    pass->walk.in_line = walk.in_line;
+}
+
+PTO_INLINE_ void pto_convolve_region_(int vectors, pto_conv_pass_ *pass, ptrdiff_t left)
+{
+    const ptrdiff_t count = pass->ending[vectors - 1].count,
+                    full = left / PTO_CONV_PIXELS_ - (left % PTO_CONV_PIXELS_ != 0);
+    /* Half a vector is common enough for a loop of its own where vectors are wide. */
+    const bool is_half = PTO_CONV_LANES_ == 16 && vectors == 1 && count == 8;
+    if (PTO_FOR_SPEED_ && full > 0 && (count == PTO_CONV_LANES_ || is_half)) {
+        if (is_half)
+            pto_convolve_full_blocks_(vectors, 8, pass, full);
+        else
+            pto_convolve_full_blocks_(vectors, PTO_CONV_LANES_, pass, full);
+        left -= full * PTO_CONV_PIXELS_;
+    }
+    for (ptrdiff_t pixels = 0; left > 0; left -= pixels) {
+        pixels = pto_next_block_(left, PTO_CONV_PIXELS_);
+        pto_convolve_any_block_(vectors, pass, pixels);
+    }
+}
+
+PTO_NOINLINE_ void pto_convolve_one_vector_(pto_conv_pass_ *pass, ptrdiff_t pixels)
+{
+    pto_convolve_region_(1, pass, pixels);
+}
+
+PTO_NOINLINE_ void pto_convolve_two_vectors_(pto_conv_pass_ *pass, ptrdiff_t pixels)
+{
+    pto_convolve_region_(2, pass, pixels);
 }
 
 /* Two vectors of channels at a time, whose weights stay in the cache while the image passes. */
 PTO_NOINLINE_ void pto_convolve_(const pto_conv_ *c)
 {
-    const ptrdiff_t lanes = PTO_CONV_LANES_, panel = (ptrdiff_t)c->weights.cols;
+    const ptrdiff_t lanes = PTO_CONV_LANES_, panel = (ptrdiff_t)c->weights.cols,
+                    panel_bytes = c->panel_rows * c->weights.row_stride_bytes;
+    const uintptr_t step =
+        (uintptr_t)(2 * PTO_CONV_VECTOR_BYTES_ * PTO_CONV_PIXELS_ / (ptrdiff_t)c->s.dst.rows) + 1;
+    uintptr_t end_of_next_panel = 0;
+    pto_conv_pass_ pass;
+    pto_region_ r;
+    pass.image = c->s.src.data;
     for (ptrdiff_t col = 0, cols = 0; col < c->s.dst.cols; col += cols) {
+        const char *weights = pto_weights_of_(c, col);
         cols = (ptrdiff_t)pto_min_(pto_min_(2 * lanes, panel - col % panel), c->s.dst.cols - col);
-        if (cols > lanes)
-            pto_convolve_columns_(c, false, pto_sum_two_vectors_, PTO_CONV_PIXELS_, col, cols,
-                                  true);
-        else
-            pto_convolve_columns_(c, false, pto_sum_one_vector_, PTO_CONV_PIXELS_, col, cols,
-                                  false);
-    }
-}
-
-PTO_NOINLINE_ void pto_convolve_depthwise_(const pto_conv_ *c)
-{
-    const ptrdiff_t lanes = PTO_CONV_LANES_, all = (ptrdiff_t)c->s.dst.cols;
-    ptrdiff_t col = 0;
-    for (; all - col >= 2 * lanes; col += 2 * lanes)
-        pto_convolve_columns_(c, true, pto_sum_two_depthwise_, PTO_CONV_PIXELS_, col, 2 * lanes,
-                              true);
-    for (; col < all; col += lanes) {
-        const bool is_whole = all - col >= lanes;
-        pto_convolve_columns_(c, true, is_whole ? pto_sum_one_depthwise_ : pto_sum_part_depthwise_,
-                              is_whole ? PTO_CONV_PIXELS_ : PTO_PARTIAL_PIXELS_, col,
-                              is_whole ? lanes : all - col, false);
+        for (ptrdiff_t at = 0; at < cols; at += lanes)
+            pto_prepare_ending_(&pass.ending[at / lanes], c, col + at,
+                                (ptrdiff_t)pto_min_(lanes, cols - at));
+        if (col % panel == 0) {
+            pass.runs.ahead.next = (uintptr_t)weights + (uintptr_t)panel_bytes;
+            end_of_next_panel = pass.runs.ahead.next + (uintptr_t)panel_bytes;
+        }
+        PTO_EACH_REGION_ (r, &c->s) {
+            pass.runs.ahead.step = pass.runs.ahead.next < end_of_next_panel ? step : 0;
+            pto_find_runs_(&pass.runs, c, &r, weights);
+            pto_first_pixel_(&pass.walk, &r, &c->s);
+            (cols > lanes ? pto_convolve_two_vectors_
+                          : pto_convolve_one_vector_)(&pass, pto_pixels_in_(&r));
+        }
     }
 }
 

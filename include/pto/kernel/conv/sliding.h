@@ -102,4 +102,37 @@ PTO_INLINE_ ptrdiff_t pto_region_start_(const pto_region_ *r, const pto_sliding_
            r->zone[PTO_X_].start * s->axis[PTO_X_].pixel_step;
 }
 
+/* Steps through the pixels of a region. */
+typedef struct {
+    ptrdiff_t at, row; /* the bytes to a pixel's first tap, and its row of the destination */
+    ptrdiff_t in_line; /* the pixels that its line has left */
+    ptrdiff_t width, across, src_skip, dst_skip;
+} pto_pixel_walk_;
+
+PTO_INLINE_ ptrdiff_t pto_pixels_in_(const pto_region_ *r)
+{
+    return r->zone[PTO_Y_].places * r->zone[PTO_X_].places;
+}
+
+PTO_INLINE_ void pto_first_pixel_(pto_pixel_walk_ *w, const pto_region_ *r, const pto_sliding_ *s)
+{
+    w->at = pto_region_start_(r, s);
+    w->row = r->line * s->axis[PTO_X_].places + r->x;
+    w->in_line = w->width = r->zone[PTO_X_].places;
+    w->across = s->axis[PTO_X_].place_step;
+    w->src_skip = s->axis[PTO_Y_].place_step - w->width * w->across;
+    w->dst_skip = s->axis[PTO_X_].places - w->width;
+}
+
+PTO_INLINE_ void pto_next_pixel_(pto_pixel_walk_ *w)
+{
+    w->at += w->across;
+    w->row++;
+    if (PTO_UNLIKELY_(--w->in_line == 0)) {
+        w->in_line = w->width;
+        w->at += w->src_skip;
+        w->row += w->dst_skip;
+    }
+}
+
 #endif

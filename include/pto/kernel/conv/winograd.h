@@ -118,7 +118,7 @@ PTO_INLINE_ void pto_end_block_line_(const pto_ending_ *e, pto_reg_f32_ *v, ptrd
     PTO_UNROLL_ALL_
     for (int j = 0; j < 4; j++)
         if (j < width)
-            pto_end_sum_(e, row + j, v[j]);
+            pto_end_sum_(e, row + j, v[j] + e->bias);
 }
 
 /* Each element is G g G^T, for the nine weights g of its two channels. */
@@ -253,32 +253,76 @@ PTO_NOINLINE_ void pto_end_block_(const pto_conv_ *c, ptrdiff_t block, const cha
     PTO_SWEEP_ROW_(NONE_, 0, 0, cols, PTO_CONV_LANES_, pto_end_block_vector_, c, corner, sums, col);
 }
 
-/* The 36 products, for `blocks` rows of scratch and `cols` channels of one panel. */
+/* The products of some points, for a few blocks. */
+typedef struct {
+    const char *points, *weights;
+    char *sums;
+    ptrdiff_t count, point_bytes, scratch_row;
+    pto_conv_run_ run;
+    pto_lookahead_ ahead;
+} pto_point_products_;
+
+PTO_INLINE_ void pto_multiply_some_points_(int blocks, int vectors, pto_point_products_ *p)
+{
+    const char *src[PTO_CONV_PIXELS_];
+    const pto_conv_run_ run = p->run;
+    pto_lookahead_ ahead = p->ahead;
+    PTO_UNROLL_ALL_
+    for (ptrdiff_t k = 0; k < PTO_CONV_PIXELS_; k++)
+        if (k < blocks)
+            src[k] = p->points + k * p->scratch_row;
+    for (ptrdiff_t point = 0; point < p->count; point++) {
+        pto_reg_f32_ sum[2 * PTO_CONV_PIXELS_];
+        pto_start_sums_(blocks, sum, pto_splat_f32_(0), pto_splat_f32_(0));
+        pto_add_run_(blocks, vectors, sum, src, point * p->point_bytes,
+                     p->weights + point * (run.bytes / PTO_F32_BYTES_) * run.weight_row, run,
+                     &ahead);
+        pto_store_sums_(blocks, vectors, sum,
+                        p->sums + point * PTO_WINOGRAD_PANEL_ * PTO_F32_BYTES_, p->scratch_row);
+    }
+    p->ahead.next = ahead.next;
+}
+
+PTO_NOINLINE_ void pto_multiply_points_by_one_(pto_point_products_ *p, ptrdiff_t blocks)
+{
+    PTO_BY_PIXELS_(pto_multiply_some_points_, blocks, 1, p);
+}
+
+PTO_NOINLINE_ void pto_multiply_points_by_two_(pto_point_products_ *p, ptrdiff_t blocks)
+{
+    PTO_BY_PIXELS_(pto_multiply_some_points_, blocks, 2, p);
+}
+
+/* The 36 products, for `blocks` rows of scratch and `cols` channels of one panel. They go a few
+ * points at a time, whose weights stay in the first-level cache. */
 PTO_INLINE_ void pto_multiply_points_(const pto_conv_ *c, const pto_operand_ *scratch,
                                       ptrdiff_t blocks, ptrdiff_t col, ptrdiff_t cols)
 {
-    const ptrdiff_t point_bytes = pto_point_bytes_(&c->s), channels = (ptrdiff_t)c->s.src.cols,
-                    row_bytes = scratch->row_stride_bytes;
+    enum { CACHED_ROWS = 128 };
+    const ptrdiff_t channels = (ptrdiff_t)c->s.src.cols, weight_row = c->weights.row_stride_bytes,
+                    together = (CACHED_ROWS + channels - 1) / channels,
+                    calls = (blocks + PTO_CONV_PIXELS_ - 1) / PTO_CONV_PIXELS_;
     const char *weights = pto_weights_of_(c, col);
-    pto_conv_runs_ runs;
-    for (int k = 0; k < PTO_IMAGE_AXES_; k++) {
-        runs.count[k] = 1;
-        runs.src_step[k] = runs.weight_step[k] = 0;
-    }
-    runs.run_bytes = channels * PTO_F32_BYTES_;
-    runs.weight_row = c->weights.row_stride_bytes;
-    for (ptrdiff_t point = 0; point < PTO_POINTS_; point++) {
+    pto_point_products_ p;
+    p.point_bytes = pto_point_bytes_(&c->s);
+    p.scratch_row = scratch->row_stride_bytes;
+    p.run.bytes = channels * PTO_F32_BYTES_;
+    p.run.weight_row = weight_row;
+    p.ahead.step = (uintptr_t)((2 * PTO_CONV_VECTOR_BYTES_ + calls - 1) / calls);
+    for (ptrdiff_t point = 0; point < PTO_POINTS_; point += together) {
+        const char *first = weights + point * channels * weight_row;
+        p.count = (ptrdiff_t)pto_min_(together, PTO_POINTS_ - point);
+        p.ahead.next = (uintptr_t)first + (uintptr_t)(p.count * channels * weight_row);
         for (ptrdiff_t row = 0, rows = 0; row < blocks; row += rows) {
-            const char *src[PTO_CONV_PIXELS_];
-            char *sums = scratch->data + (row * row_bytes + PTO_POINTS_ * point_bytes +
-                                          point * PTO_WINOGRAD_PANEL_ * PTO_F32_BYTES_);
+            char *start = pto_address_(scratch, row, 0);
             rows = pto_next_block_(blocks - row, PTO_CONV_PIXELS_);
-            for (ptrdiff_t k = 0; k < rows; k++)
-                src[k] = scratch->data + ((row + k) * row_bytes + point * point_bytes);
+            p.points = start + point * p.point_bytes;
             for (ptrdiff_t at = 0; at < cols; at += 2 * PTO_CONV_LANES_) {
-                runs.weights = weights + (point * channels * runs.weight_row + at * PTO_F32_BYTES_);
-                (cols - at > PTO_CONV_LANES_ ? pto_sum_two_vectors_ : pto_sum_one_vector_)(
-                    rows, 0, sums + at * PTO_F32_BYTES_, row_bytes, src, &runs);
+                p.weights = first + at * PTO_F32_BYTES_;
+                p.sums = start + (PTO_POINTS_ * p.point_bytes +
+                                  (point * PTO_WINOGRAD_PANEL_ + at) * PTO_F32_BYTES_);
+                (cols - at > PTO_CONV_LANES_ ? pto_multiply_points_by_two_
+                                             : pto_multiply_points_by_one_)(&p, rows);
             }
         }
     }
