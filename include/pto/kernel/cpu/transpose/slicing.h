@@ -11,7 +11,7 @@
 #include "blocking.h"
 
 #define PTO_PAGE_BYTES_ 4096
-#define PTO_SLICE_BYTES_ 16384 /* or more, to take in a whole axis */
+#define PTO_SLICE_BYTES_ 16384L /* or more, to take in a whole axis */
 #define PTO_BUFFER_BYTES_ 34816
 #define PTO_MAX_RUNS_ 128
 

@@ -31,13 +31,15 @@ PTO_NOINLINE_ bool pto_plan_streaming_(const pto_permutation_ *p, uintptr_t dst,
     pto_sort_by_source_(p, s->by_src);
     if (p->axis[0].dst != p->size || p->axis[s->by_src[0]].src != p->size)
         return false;
-    /* The smallest slice with long runs, as its buffer then stays in the first-level cache. */
+    /* A small slice stays in the first-level cache, but its runs must be long to make up for its
+     * size. A large one is only for runs that would otherwise be short. */
     int64_t room = PTO_SLICE_BYTES_ / 2;
     for (; room < 2 * PTO_SLICE_BYTES_; room *= 2) {
         pto_choose_sides_(p, room, s);
         if (s->run_bytes > (room < PTO_SLICE_BYTES_ ? 2 * PTO_LONG_RUN_ : PTO_LONG_RUN_ / 3))
             break;
     }
+    /* Then shrink it until it fits the buffer and the lists. */
     for (; room >= PTO_SLICE_BYTES_ / 32; room -= room / 4)
         if (pto_choose_slicing_(p, dst, src, room, s) && pto_list_matrix_(p, s, &plan->matrix) &&
             pto_choose_batching_(p, s, &plan->matrix, src, &plan->batching))
