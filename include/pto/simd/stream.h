@@ -36,6 +36,19 @@ PTO_INLINE_ void pto_stream_line_(char *dst, const char *src)
         pto_stream_vec_(dst + at, pto_load_vec_(src + at));
 }
 
+#define PTO_STREAMS_WORDS_
+
+/* 4 bytes, at any alignment. */
+PTO_INLINE_ void pto_stream_word_(char *dst, const char *src)
+{
+    typedef struct __attribute__((may_alias)) {
+        char bytes[4];
+    } word;
+    uint32_t value;
+    __builtin_memcpy(&value, src, sizeof value);
+    __asm__("movnti {%1, %0|%0, %1}" : "=m"(*(word *)dst) : "r"(value));
+}
+
 /* Streaming stores are weakly ordered. After this they are as any others. */
 PTO_INLINE_ void pto_finish_streaming_(void)
 {

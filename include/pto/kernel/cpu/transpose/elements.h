@@ -26,7 +26,7 @@ PTO_INLINE_ void pto_move_piece_(char *dst, const char *src, ptrdiff_t piece)
 }
 
 /* Less than a cache line, as two pieces that overlap. Masked stores are slow on some CPUs. */
-PTO_NOINLINE_ void pto_copy_short_(char *dst, const char *src, ptrdiff_t bytes)
+PTO_INLINE_ void pto_copy_short_(char *dst, const char *src, ptrdiff_t bytes)
 {
     PTO_UNROLL_ALL_
     for (int bit = 0; bit < 6; bit++)

@@ -65,6 +65,21 @@ PTO_NOINLINE_ void pto_touch_pages_(uintptr_t dst, const pto_slicing_ *s, const 
         pto_fetch_address_(f->corner + (uintptr_t)f->run[run]);
 }
 
+/* Part of a cache line. Ordinary stores hold up the streaming ones after them, which matters where
+ * a slice has many runs. A lone run may be continued by the next slice, and then they are faster.
+ */
+PTO_NOINLINE_ void pto_write_part_(const pto_slicing_ *s, char *dst, const char *src,
+                                   ptrdiff_t bytes)
+{
+    ptrdiff_t at = 0;
+    (void)s;
+#ifdef PTO_STREAMS_WORDS_
+    for (; s->runs > 1 && at + 4 <= bytes; at += 4)
+        pto_stream_word_(dst + at, src + at);
+#endif
+    pto_copy_short_(dst + at, src + at, bytes - at);
+}
+
 /* Copies a slice from the buffer to the destination. */
 PTO_NOINLINE_ void pto_flush_slice_(char *dst, const char *buffer, const pto_slicing_ *s,
                                     const pto_slice_ *slice, pto_fetcher_ *fetcher)
@@ -77,13 +92,13 @@ PTO_NOINLINE_ void pto_flush_slice_(char *dst, const char *buffer, const pto_sli
         const char *const from = buffer + (run * s->run_pitch + slice->old_bytes);
         ptrdiff_t at = (ptrdiff_t)(-(uintptr_t)to % PTO_LINE_BYTES_);
         if (at > 0 && !slice->is_overhung)
-            pto_copy_short_(to, from, slice->overhangs || at < bytes ? at : bytes);
+            pto_write_part_(s, to, from, slice->overhangs || at < bytes ? at : bytes);
         for (; at < streamed_below; at += PTO_LINE_BYTES_) {
             pto_fetch_line_(&f);
             pto_stream_line_(to + at, from + at);
         }
         if (at < bytes)
-            pto_copy_short_(to + at, from + at, bytes - at);
+            pto_write_part_(s, to + at, from + at, bytes - at);
     }
     *fetcher = f;
     pto_fetch_lines_(fetcher, f.due);
