@@ -13,17 +13,29 @@ llm_python() {
     echo "${*:2}" >"$stamp"
 }
 
-# llm_library COMPILER: builds the model's C if it is out of date, and sets LLM_LIBRARY to it.
+# best_target COMPILER: the target that dispatch chooses on this machine.
+best_target() {
+    local objects
+    objects=$(PTO_TARGETS=all tools/dispatch build/llm/which examples/dispatch/which.c -- "$1" -Iinclude) || exit
+    # shellcheck disable=SC2086
+    "$1" $objects -o build/llm/which/which && build/llm/which/which
+}
+
+# llm_library COMPILER: builds the model's C if it is out of date, and sets LLM_LIBRARY to it. Each
+# target takes long to compile, so it has only this CPU's unless PTO_TARGETS asks for others.
 llm_library() {
+    local objects targets=${PTO_TARGETS:-}
+    [[ $targets ]] || targets=$(best_target "$1")
     export LLM_LIBRARY=$llm/${1##*/}.so
-    [[ -f $LLM_LIBRARY && -z $(find include examples/llm -type f ! -name '*.py' -newer "$LLM_LIBRARY") ]] && return
+    [[ -f $LLM_LIBRARY.targets && $(<"$LLM_LIBRARY.targets") == "$targets" && -f $LLM_LIBRARY &&
+        -z $(find include examples/llm -type f ! -name '*.py' -newer "$LLM_LIBRARY") ]] && return
     [[ $1 != *clang* ]] || need_packages libomp-dev
-    echo "Compiling the model with $1" >&2
-    local source objects=() flags=(-std=c11 -O2 -fopenmp -fPIC -Wall -Wextra -Iinclude "$(CC=$1 native_flag)")
-    for source in examples/llm/*.c; do objects+=("$LLM_LIBRARY-${source##*/}.o"); done
-    basename -a examples/llm/*.c |
-        xargs -P "$(getconf _NPROCESSORS_ONLN)" -I @ "$1" "${flags[@]}" -c examples/llm/@ -o "$LLM_LIBRARY-@.o"
-    "$1" -fopenmp -shared "${objects[@]}" -lm -o "$LLM_LIBRARY"
+    echo "Compiling the model with $1, for the baseline and $targets" >&2
+    objects=$(PTO_TARGETS=$targets tools/dispatch "build/llm/${1##*/}-objects" examples/llm/*.c -- \
+        "$1" -std=c11 -O2 -fopenmp -fPIC -Wall -Wextra -Iinclude)
+    # shellcheck disable=SC2086
+    "$1" -fopenmp -shared $objects -lm -o "$LLM_LIBRARY"
+    echo "$targets" >"$LLM_LIBRARY.targets"
 }
 
 llm_setup() {

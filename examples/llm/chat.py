@@ -137,7 +137,8 @@ def answer(options: argparse.Namespace) -> None:
     decoded = model.position - len(prompt)
     print(flush=True)
     print(
-        f"[prompt: {len(prompt)} tokens at {len(prompt) / (prompted - started):.0f} tokens a second{cut}; "
+        f"[{model.c.llm_target().decode()}; "
+        f"prompt: {len(prompt)} tokens at {len(prompt) / (prompted - started):.0f} tokens a second{cut}; "
         f"decoding: {decoded} at {decoded / (time.perf_counter() - prompted):.1f} tokens a second]",
         file=sys.stderr,
     )

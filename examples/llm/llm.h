@@ -31,6 +31,9 @@ typedef struct {
 
 enum { LLM_BATCH = 128, LLM_MAX_HEAD_SIZE = 256, LLM_MAX_TOP_K = 256 };
 
+/* The name of the build that runs on this CPU, such as "avx2". */
+const char *llm_target(void);
+
 /* Writes `from`, which is not quantised, to `to`, which is. */
 void llm_quantise(const llm_matrix *to, const llm_matrix *from);
 

@@ -204,8 +204,15 @@ static void lay_out(pass *p, arena *a)
     p->scores = take_rows(a, (int64_t)p->m->threads * QUERIES, p->position + p->tokens, false);
 }
 
-bool llm_forward(const llm_model *m, const int32_t *tokens, int32_t count, int32_t position,
-                 float *logits, int32_t outputs)
+PTO_DISPATCH(const char *, llm_target, (void), ())
+{
+    return PTO_TARGET_NAME;
+}
+
+PTO_DISPATCH(bool, llm_forward,
+             (const llm_model *m, const int32_t *tokens, int32_t count, int32_t position,
+              float *logits, int32_t outputs),
+             (m, tokens, count, position, logits, outputs))
 {
     pass p = {.m = m, .tokens = count, .position = position};
     arena a = {0};

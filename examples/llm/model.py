@@ -4,7 +4,7 @@ import ctypes
 import mmap
 import os
 from collections.abc import Sequence
-from ctypes import POINTER, c_bool, c_float, c_int32, c_uint32, c_void_p
+from ctypes import POINTER, c_bool, c_char_p, c_float, c_int32, c_uint32, c_void_p
 from pathlib import Path
 from typing import Any
 
@@ -54,6 +54,7 @@ def load_library() -> ctypes.CDLL:
             f"cannot load the model's C; set LLM_LIBRARY to its build: {error}"
         ) from None
     floats, ints = ndpointer(np.float32, flags="C"), ndpointer(np.int32, flags="C")
+    c.llm_target.restype = c_char_p
     c.llm_quantise.argtypes = [POINTER(Matrix), POINTER(Matrix)]
     c.llm_quantise.restype = None
     c.llm_forward.argtypes = [POINTER(Weights), ints, c_int32, c_int32, floats, c_int32]

@@ -1,8 +1,10 @@
 /* Choosing the next token. */
 #include "views.h"
 
-int32_t llm_sample(float *logits, int32_t vocabulary, float temperature, int32_t top_k,
-                   uint32_t seed, uint32_t draw)
+PTO_DISPATCH(int32_t, llm_sample,
+             (float *logits, int32_t vocabulary, float temperature, int32_t top_k, uint32_t seed,
+              uint32_t draw),
+             (logits, vocabulary, temperature, top_k, seed, draw))
 {
     const float_row row = float_row_at(logits, 1, vocabulary, 0);
     const uint32_t key[2] = {seed}, counter[4] = {draw};

@@ -4,6 +4,7 @@
 
 #include "llm.h"
 
+#include <pto/dispatch.h>
 #include <pto/pto.h>
 
 enum { ANY = 1 << 24 };
@@ -54,7 +55,10 @@ static inline int64_t blocks_in(int64_t values)
     return (values + PTO_QUANT_BLOCK - 1) / PTO_QUANT_BLOCK;
 }
 
-/* In weights.c. */
+/* In weights.c. Every file is built once for each kind of CPU, and calls its own build of these. */
+#define read_rows PTO_PER_TARGET(read_rows)
+#define quantise_rows PTO_PER_TARGET(quantise_rows)
+#define multiply PTO_PER_TARGET(multiply)
 void read_rows(floats *dst, const llm_matrix *w, range rows);
 void quantise_rows(activations x, range rows);
 void multiply(floats *dst, activations x, const llm_matrix *w, range outputs);

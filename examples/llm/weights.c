@@ -47,7 +47,7 @@ void read_rows(floats *dst, const llm_matrix *w, range rows)
     else                                                                                           \
         pto_tquant_block(&dst.q4, source, &dst.scales)
 
-void llm_quantise(const llm_matrix *to, const llm_matrix *from)
+PTO_DISPATCH(void, llm_quantise, (const llm_matrix *to, const llm_matrix *from), (to, from))
 {
     const weight_views src = views_of(from, all(from->rows));
     weight_views dst = views_of(to, all(from->rows));

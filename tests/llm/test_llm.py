@@ -1,6 +1,7 @@
 """examples/llm against NumPy, on tiny random models and on the real one. Run by `tools/dev llm --test`."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -160,9 +161,11 @@ def reference(folder, tokens, bits=0):
     )
 
 
-def chat(*arguments):
+def chat(*arguments, **environment):
     command = [sys.executable, ROOT / "examples/llm/chat.py", "--threads", "2", *arguments]
-    return subprocess.run(command, capture_output=True, text=True, timeout=300)
+    return subprocess.run(
+        command, capture_output=True, text=True, timeout=300, env=os.environ | environment
+    )
 
 
 class Case(unittest.TestCase):
@@ -225,9 +228,11 @@ class Tiny(Case):
         tokens = [5, 17, 4]
         for _ in range(6):
             tokens.append(int(reference(self.folder, tokens)[-1].argmax()))
-        done = chat("--model", self.folder, "--greedy", "--max-tokens", "6", "w5 w17 w4")
-        self.assertEqual(done.stdout.split(), [f"w{n}" for n in tokens[3:]], done.stderr)
-        self.assertRegex(done.stderr, r"decoding: 5 at [\d.]+ tokens a second\]\n$")
+        arguments = ("--model", self.folder, "--greedy", "--max-tokens", "6", "w5 w17 w4")
+        for limit in ("", "baseline"):
+            done = chat(*arguments, PTO_MAX_TARGET=limit)
+            self.assertEqual(done.stdout.split(), [f"w{n}" for n in tokens[3:]], done.stderr)
+            self.assertRegex(done.stderr, rf"\[{limit}.*decoding: 5 at [\d.]+ tokens a second\]\n$")
 
     def test_a_long_prompt_is_refused_and_a_long_answer_cut_off(self):
         write_model(self.folder)
