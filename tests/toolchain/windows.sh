@@ -5,7 +5,7 @@
 example=$root/examples/dispatch
 mingw=(x86_64-w64-mingw32-gcc -std=c11 "${strict[@]}")
 # Microsoft's C library is not here, so clang-cl has only its own headers.
-clang_cl=(clang --driver-mode=cl /nologo /W4 /WX /clang:-ffreestanding /GS- "/I$root/include")
+clang_cl=(clang --driver-mode=cl /nologo /W4 /WX /clang:-ffreestanding /GS- /Zl "/I$root/include")
 unset PTO_MAX_TARGET PTO_TARGETS
 
 # runs_on TARGET PROGRAM
@@ -45,5 +45,5 @@ echo "dispatch, by clang-cl"
 "${clang_cl[@]}" /std:c11 /O2 /c /Foavx2.obj -DPTO_TARGET=avx2 /clang:-march=haswell /clang:-mtune=generic \
     -- "$example/kernels.c"
 "${clang_cl[@]}" /std:c11 /c /Fobaseline.obj -DPTO_DISPATCH_TO=avx2 -- "$example/kernels.c"
-"${mingw[@]}" "$example/main.c" ./*.obj -lntdll -o clang-cl.exe
+"${mingw[@]}" "$example/main.c" ./*.obj -Wl,--defsym,__chkstk=___chkstk_ms -o clang-cl.exe
 runs_on avx2 clang-cl.exe
