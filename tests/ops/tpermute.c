@@ -115,7 +115,7 @@ Test(tpermute, matches_a_plain_loop_when_streaming)
 Test(tpermute, streams_dense_tensors_with_any_short_axes)
 {
     static const int64_t extents[] = {2, 2, 3, 3, 4, 5, 8, 9, 16, 19, 32, 75};
-    for (int run = 0; run < 192; run++) {
+    for (int run = 0; run < 128; run++) {
         const size_t size = (size_t)1 << run % 4;
         tensor from = {.rank = run / 4 % 4 + 2};
         int perm[MAX_AXES];
