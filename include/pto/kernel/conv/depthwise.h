@@ -75,22 +75,56 @@ PTO_INLINE_ void pto_convolve_depthwise_(const pto_conv_ *c)
 
 #else
 
+/* A region as strips of evenly spaced pixels: its lines, or its one column. Steps are in bytes of
+ * the source and in rows of the destination. */
+typedef struct {
+    ptrdiff_t start, first_row, count, length, src_step, row_step;
+} pto_pixel_strips_;
+
+PTO_INLINE_ void pto_find_pixel_strips_(pto_pixel_strips_ *strips, const pto_region_ *r,
+                                        const pto_sliding_ *s)
+{
+    const bool is_column = r->zone[PTO_X_].places == 1;
+    const ptrdiff_t width = s->axis[PTO_X_].places;
+    strips->start = pto_region_start_(r, s);
+    strips->first_row = r->line * width + r->x;
+    strips->count = is_column ? 1 : r->zone[PTO_Y_].places;
+    strips->length = r->zone[is_column ? PTO_Y_ : PTO_X_].places;
+    strips->src_step = s->axis[is_column ? PTO_Y_ : PTO_X_].place_step;
+    strips->row_step = is_column ? width : 1;
+}
+
+/* Two chains of sums, as one is too long for a core to overlap with enough others. */
+PTO_INLINE_ pto_reg_f32_ pto_sum_held_taps_(int taps, ptrdiff_t count, const char *const *src,
+                                            ptrdiff_t at, const pto_reg_f32_ *weights,
+                                            pto_reg_f32_ bias)
+{
+    pto_reg_f32_ even = bias, odd = bias;
+    PTO_UNROLL_ALL_
+    for (int k = 0; k < PTO_HELD_TAPS_; k++) {
+        if (k >= taps)
+            continue;
+        const pto_reg_f32_ x = pto_load_f32_(src[k] + at, count);
+        if (k % 2)
+            odd = k == 1 ? x * weights[k] : pto_fma_f32_(x, weights[k], odd);
+        else
+            even = pto_fma_f32_(x, weights[k], even);
+    }
+    return taps > 1 ? even + odd : even;
+}
+
 /* For the channels from `col` to `end`, `count` at a time. `taps` is a constant. A pass after the
  * first adds to what is in the destination. */
 PTO_INLINE_ void pto_depthwise_pass_(int taps, ptrdiff_t count, const pto_conv_ *c,
-                                     const pto_region_ *r, const pto_held_taps_ *t, ptrdiff_t col,
-                                     ptrdiff_t end)
+                                     const pto_pixel_strips_ *strips, const pto_held_taps_ *t,
+                                     ptrdiff_t col, ptrdiff_t end)
 {
-    const ptrdiff_t pixels = pto_pixels_in_(r);
-    pto_pixel_walk_ start;
-    pto_first_pixel_(&start, r, &c->s);
+    const ptrdiff_t src_step = strips->src_step;
     for (; col < end; col += count) {
         const char *src[PTO_HELD_TAPS_];
         pto_reg_f32_ weights[PTO_HELD_TAPS_];
         pto_ending_ e;
-        pto_pixel_walk_ walk = start;
         pto_prepare_ending_(&e, c, col, count);
-        e.clamps = e.clamps && t->is_last;
         if (!t->is_first) {
             e.bias = pto_splat_f32_(0);
             e.adds = true;
@@ -104,13 +138,22 @@ PTO_INLINE_ void pto_depthwise_pass_(int taps, ptrdiff_t count, const pto_conv_ 
                 weights[k] =
                     pto_load_f32_(c->weights.data + (col * PTO_F32_BYTES_ + t->weights[k]), count);
             }
-        for (ptrdiff_t left = pixels; left > 0; left--, pto_next_pixel_(&walk)) {
-            pto_reg_f32_ sum = e.bias;
-            PTO_UNROLL_ALL_
-            for (int k = 0; k < PTO_HELD_TAPS_; k++)
-                if (k < taps)
-                    sum = pto_fma_f32_(pto_load_f32_(src[k] + walk.at, count), weights[k], sum);
-            pto_end_sum_(&e, walk.row, sum);
+        const bool clamps = e.clamps && t->is_last;
+        const ptrdiff_t dst_step = strips->row_step * e.dst_row;
+        for (ptrdiff_t strip = 0; strip < strips->count; strip++) {
+            const ptrdiff_t row = strips->first_row + strip * c->s.axis[PTO_X_].places;
+            ptrdiff_t at = strips->start + strip * c->s.axis[PTO_Y_].place_step,
+                      dst_at = row * e.dst_row, acc_at = row * e.acc_row, left = strips->length;
+            do {
+                pto_reg_f32_ sum = pto_sum_held_taps_(taps, count, src, at, weights, e.bias);
+                if (PTO_UNLIKELY_(e.adds)) {
+                    sum += pto_load_f32_(e.acc + acc_at, count);
+                    acc_at += strips->row_step * e.acc_row;
+                }
+                pto_store_f32_(e.dst + dst_at, clamps ? pto_clamp_sum_(&e, sum) : sum, count);
+                at += src_step;
+                dst_at += dst_step;
+            } while (--left);
         }
     }
 }
@@ -128,7 +171,9 @@ PTO_INLINE_ void pto_depthwise_columns_(bool is_common_width, ptrdiff_t count, c
 {
     pto_held_taps_ t;
     pto_region_ r;
+    pto_pixel_strips_ strips;
     PTO_EACH_REGION_ (r, &c->s) {
+        pto_find_pixel_strips_(&strips, &r, &c->s);
         ptrdiff_t left = pto_start_taps_(&t, &r);
         t.is_first = true;
         do {
@@ -139,7 +184,7 @@ PTO_INLINE_ void pto_depthwise_columns_(bool is_common_width, ptrdiff_t count, c
             PTO_UNROLL_ALL_
             for (int n = PTO_HELD_TAPS_; n >= 0; n--)
                 if (n == pto_taps_to_hold_(n, is_common_width) && n == taps)
-                    pto_depthwise_pass_(n, count, c, &r, &t, col, end);
+                    pto_depthwise_pass_(n, count, c, &strips, &t, col, end);
             t.is_first = false;
         } while (left > 0);
     }

@@ -120,45 +120,51 @@ PTO_INLINE_ void pto_convolve_any_block_(int vectors, pto_conv_pass_ *pass, ptrd
                      sum[k / vectors * 2 + k % vectors]);
 }
 
-/* Full blocks, whose sums end in registers. The last vector has `count` lanes. */
+/* The sums of a full block are finished in registers, with each choice made once for all. */
+PTO_INLINE_ void pto_end_full_block_(int vectors, ptrdiff_t count, const pto_ending_ *e,
+                                     const ptrdiff_t *rows, pto_reg_f32_ *sum)
+{
+    const ptrdiff_t sums = (ptrdiff_t)2 * PTO_PIXELS_FOR_(vectors), dst_row = e->dst_row;
+    char *const dst = e->dst;
+    if (e->adds) {
+        PTO_UNROLL_ALL_
+        for (ptrdiff_t k = 0; k < 2 * (ptrdiff_t)PTO_CONV_PIXELS_; k++)
+            if (k < sums && k % 2 < vectors)
+                sum[k] += pto_load_f32_(e[k % 2].acc + rows[k / 2] * e->acc_row, count);
+    }
+    if (e->clamps) {
+        PTO_UNROLL_ALL_
+        for (ptrdiff_t k = 0; k < 2 * (ptrdiff_t)PTO_CONV_PIXELS_; k++)
+            if (k < sums && k % 2 < vectors)
+                sum[k] = pto_clamp_sum_(e, sum[k]);
+    }
+    PTO_UNROLL_ALL_
+    for (ptrdiff_t k = 0; k < 2 * (ptrdiff_t)PTO_CONV_PIXELS_; k++)
+        if (k < sums && k % 2 < vectors)
+            pto_store_f32_(dst + (rows[k / 2] * dst_row + k % 2 * PTO_CONV_VECTOR_BYTES_), sum[k],
+                           count);
+}
+
+/* `count`, the lanes of each vector, is a constant. */
 PTO_INLINE_ void pto_convolve_full_blocks_(int vectors, ptrdiff_t count, pto_conv_pass_ *pass,
                                            ptrdiff_t blocks)
 {
-    const pto_ending_ *e = pass->ending;
+    const int pixels = PTO_PIXELS_FOR_(vectors);
     pto_pixel_walk_ walk = pass->walk;
     for (; blocks > 0; blocks--) {
         const char *src[PTO_CONV_PIXELS_];
         ptrdiff_t rows[PTO_CONV_PIXELS_];
         pto_reg_f32_ sum[2 * PTO_CONV_PIXELS_];
         PTO_UNROLL_ALL_
-        for (int p = 0; p < PTO_CONV_PIXELS_; p++) {
-            src[p] = pass->image + walk.at;
-            rows[p] = walk.row;
-            pto_next_pixel_(&walk);
-        }
-        pto_start_sums_(PTO_CONV_PIXELS_, sum, e[0].bias, e[vectors - 1].bias);
-        pto_add_runs_(PTO_CONV_PIXELS_, vectors, sum, src, &pass->runs);
-#define PTO_EACH_SUM_(k, lanes, statement)                                                         \
-    PTO_UNROLL_ALL_                                                                                \
-    for (ptrdiff_t k = 0; k < 2 * PTO_CONV_PIXELS_; k++)                                           \
-        if (k % 2 < vectors) {                                                                     \
-            const ptrdiff_t lanes = k % 2 < vectors - 1 ? PTO_CONV_LANES_ : count;                 \
-            (void)lanes;                                                                           \
-            statement;                                                                             \
-        }
-        if (e->adds) {
-            PTO_EACH_SUM_(k, lanes,
-                          sum[k] += pto_load_f32_(e[k % 2].acc + rows[k / 2] * e->acc_row, lanes))
-        }
-        if (e->clamps) {
-            PTO_EACH_SUM_(k, lanes, sum[k] = pto_clamp_sum_(e, sum[k]))
-        }
-        char *const dst = e->dst;
-        const ptrdiff_t dst_row = e->dst_row;
-        PTO_EACH_SUM_(k, lanes,
-                      pto_store_f32_(dst + (rows[k / 2] * dst_row + k % 2 * PTO_CONV_VECTOR_BYTES_),
-                                     sum[k], lanes))
-#undef PTO_EACH_SUM_
+        for (int p = 0; p < PTO_CONV_PIXELS_; p++)
+            if (p < pixels) {
+                src[p] = pass->image + walk.at;
+                rows[p] = walk.row;
+                pto_next_pixel_(&walk);
+            }
+        pto_start_sums_(pixels, sum, pass->ending[0].bias, pass->ending[vectors - 1].bias);
+        pto_add_runs_(pixels, vectors, sum, src, &pass->runs);
+        pto_end_full_block_(vectors, count, pass->ending, rows, sum);
     }
     pass->walk.at = walk.at;
     pass->walk.row = walk.row;
@@ -167,8 +173,8 @@ PTO_INLINE_ void pto_convolve_full_blocks_(int vectors, ptrdiff_t count, pto_con
 
 PTO_INLINE_ void pto_convolve_region_(int vectors, pto_conv_pass_ *pass, ptrdiff_t left)
 {
-    const ptrdiff_t count = pass->ending[vectors - 1].count,
-                    full = left / PTO_CONV_PIXELS_ - (left % PTO_CONV_PIXELS_ != 0);
+    const ptrdiff_t count = pass->ending[vectors - 1].count, most = PTO_PIXELS_FOR_(vectors),
+                    full = left / most - (left % most != 0);
     /* Half a vector is common enough for a loop of its own where vectors are wide. */
     const bool is_half = PTO_CONV_LANES_ == 16 && vectors == 1 && count == 8;
     if (PTO_FOR_SPEED_ && full > 0 && (count == PTO_CONV_LANES_ || is_half)) {
@@ -176,10 +182,10 @@ PTO_INLINE_ void pto_convolve_region_(int vectors, pto_conv_pass_ *pass, ptrdiff
             pto_convolve_full_blocks_(vectors, 8, pass, full);
         else
             pto_convolve_full_blocks_(vectors, PTO_CONV_LANES_, pass, full);
-        left -= full * PTO_CONV_PIXELS_;
+        left -= full * most;
     }
     for (ptrdiff_t pixels = 0; left > 0; left -= pixels) {
-        pixels = pto_next_block_(left, PTO_CONV_PIXELS_);
+        pixels = pto_next_block_(left, most);
         pto_convolve_any_block_(vectors, pass, pixels);
     }
 }
@@ -200,7 +206,7 @@ PTO_NOINLINE_ void pto_convolve_(const pto_conv_ *c)
     const ptrdiff_t lanes = PTO_CONV_LANES_, panel = (ptrdiff_t)c->weights.cols,
                     panel_bytes = c->panel_rows * c->weights.row_stride_bytes;
     const uintptr_t step =
-        (uintptr_t)(2 * PTO_CONV_VECTOR_BYTES_ * PTO_CONV_PIXELS_ / (ptrdiff_t)c->s.dst.rows) + 1;
+        (uintptr_t)(2 * PTO_CONV_VECTOR_BYTES_ * PTO_PIXELS_FOR_(2) / (ptrdiff_t)c->s.dst.rows) + 1;
     uintptr_t end_of_next_panel = 0;
     pto_conv_pass_ pass;
     pto_region_ r;

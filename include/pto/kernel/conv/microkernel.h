@@ -4,10 +4,13 @@
 
 #include "job.h"
 
-#if PTO_ONE_LANE_
+/* The most pixels of a block, each of which takes a pointer; and the most for so many vectors. */
+#if PTO_ONE_LANE_ || defined(PTO_BACKEND_WASM_)
 #define PTO_CONV_PIXELS_ 4
+#define PTO_PIXELS_FOR_(vectors) 4
 #else
-#define PTO_CONV_PIXELS_ (PTO_REGISTERS_ > 16 ? 8 : 6)
+#define PTO_CONV_PIXELS_ 8
+#define PTO_PIXELS_FOR_(vectors) (PTO_REGISTERS_ > 16 || (vectors) == 1 ? 8 : 6)
 #endif
 
 /* Weights seldom fit the cache. So while one panel is used, the next is fetched a little with each
@@ -81,21 +84,21 @@ PTO_INLINE_ void pto_store_sums_(int pixels, int vectors, const pto_reg_f32_ *su
                                  PTO_LOCAL char *out, ptrdiff_t out_row)
 {
     PTO_UNROLL_ALL_
-    for (ptrdiff_t k = 0; k < 2 * PTO_CONV_PIXELS_; k++)
-        if (k < 2 * pixels && k % 2 < vectors)
+    for (ptrdiff_t k = 0; k < 2 * (ptrdiff_t)PTO_CONV_PIXELS_; k++)
+        if (k / 2 < pixels && k % 2 < vectors)
             pto_store_f32_(out + (k / 2 * out_row + k % 2 * PTO_CONV_VECTOR_BYTES_), sum[k],
                            PTO_CONV_LANES_);
 }
 
 PTO_WARNINGS_ON_
 
-/* Calls function(n, ...) with a constant n for `pixels`. */
-#define PTO_BY_PIXELS_(function, pixels, ...)                                                      \
+/* Calls function(n, vectors, ...) with a constant n for `pixels`. */
+#define PTO_BY_PIXELS_(function, pixels, vectors, ...)                                             \
     do {                                                                                           \
         PTO_UNROLL_ALL_                                                                            \
         for (int n_ = PTO_CONV_PIXELS_; n_ > 0; n_--)                                              \
-            if (n_ == (pixels))                                                                    \
-                function(n_, __VA_ARGS__);                                                         \
+            if (n_ <= PTO_PIXELS_FOR_(vectors) && n_ == (pixels))                                  \
+                function(n_, vectors, __VA_ARGS__);                                                \
     } while (0)
 
 /* How many of the pixels that are left to take next. The last two blocks are nearly equal, as a

@@ -301,7 +301,7 @@ PTO_INLINE_ void pto_multiply_points_(const pto_conv_ *c, const pto_operand_ *sc
     enum { CACHED_ROWS = 128 };
     const ptrdiff_t channels = (ptrdiff_t)c->s.src.cols, weight_row = c->weights.row_stride_bytes,
                     together = (CACHED_ROWS + channels - 1) / channels,
-                    calls = (blocks + PTO_CONV_PIXELS_ - 1) / PTO_CONV_PIXELS_;
+                    calls = (blocks + PTO_PIXELS_FOR_(2) - 1) / PTO_PIXELS_FOR_(2);
     const char *weights = pto_weights_of_(c, col);
     pto_point_products_ p;
     p.point_bytes = pto_point_bytes_(&c->s);
@@ -315,7 +315,7 @@ PTO_INLINE_ void pto_multiply_points_(const pto_conv_ *c, const pto_operand_ *sc
         p.ahead.next = (uintptr_t)first + (uintptr_t)(p.count * channels * weight_row);
         for (ptrdiff_t row = 0, rows = 0; row < blocks; row += rows) {
             char *start = pto_address_(scratch, row, 0);
-            rows = pto_next_block_(blocks - row, PTO_CONV_PIXELS_);
+            rows = pto_next_block_(blocks - row, PTO_PIXELS_FOR_(2));
             p.points = start + point * p.point_bytes;
             for (ptrdiff_t at = 0; at < cols; at += 2 * PTO_CONV_LANES_) {
                 p.weights = first + at * PTO_F32_BYTES_;
