@@ -163,12 +163,21 @@ def calls_in(ptogen, model, *flags):
     return [name[5:] for name in names if name.startswith(("pto_tconv", "pto_tpool", "pto_tperm"))]
 
 
+def reads_its_own_dumps(ptogen, model):
+    with tempfile.NamedTemporaryFile(suffix=".onnx") as file:
+        Path(file.name).write_bytes(model)
+        for stage in ("read", "expand"):
+            dump = subprocess.check_output([ptogen, file.name, "--dump-after", stage])
+            subprocess.run([ptogen, "--check", "-"], input=dump, check=True)
+
+
 def main():
     options = parser_for(__doc__).parse_args()
     residual = residual_network()
     calls = ["permute", "conv", "pool_max", "conv_winograd_acc", "conv_depthwise"]
     assert calls_in(options.ptogen, residual.model) == calls
     assert calls_in(options.ptogen, residual.model, "--direct-conv")[3] == "conv_acc"
+    reads_its_own_dumps(options.ptogen, residual.model)
     cases = [*convolutions(), *transposed_convolutions(), *pooling(), *refusals()]
     cases += [residual, branching_network(), *unfoldable_networks()]
     return run_cases(options, cases, "convolutions")

@@ -3,9 +3,13 @@
 
 #include <pto/tpool.h>
 
-#define POOLED(X, ...)                                                                             \
-    X(u8, __VA_ARGS__) X(i8, __VA_ARGS__) X(i64, __VA_ARGS__) AVERAGED(X, __VA_ARGS__)
+#ifdef FEW_DTYPES
+#define POOLED(X, ...) X(i8, __VA_ARGS__) AVERAGED(X, __VA_ARGS__)
+#define AVERAGED(X, ...) X(f32, __VA_ARGS__)
+#else
+#define POOLED(X, ...) X(u8, __VA_ARGS__) X(i64, __VA_ARGS__) AVERAGED(X, __VA_ARGS__)
 #define AVERAGED(X, ...) X(bf16, __VA_ARGS__) X(f32, __VA_ARGS__)
+#endif
 
 POOLED(DEFINE_VIEW, image, FENCE_ROWS, VIEW_COLS)
 DEFINE_VIEW(i32, image, FENCE_ROWS, VIEW_COLS)

@@ -5,6 +5,7 @@ generated_tests = {
   ],
   'maps': ['chain', 'functions'],
   'elements': ['comparisons', 'picks', 'rounding'],
+  'images': ['images'],
   'products': ['causal', 'folds', 'heads',  'indices', 'narrow_products', 'quantised'],
   'accuracy': ['counted_sums', 'layernorms', 'long_sums'],
 }

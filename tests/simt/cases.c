@@ -163,7 +163,7 @@ static size_t sizes_of_group(void)
     return is_slow_device() ? 1 : sizeof workers / sizeof *workers;
 }
 
-static void check_results(const test_case *t, size_t m, size_t n)
+static void check_on_groups(const test_case *t, size_t m, size_t n, size_t sizes)
 {
     /* With this bit clear in each element's top byte, floats are finite and sums are defined. */
     fill_random(in, BYTES);
@@ -173,7 +173,7 @@ static void check_results(const test_case *t, size_t m, size_t n)
     for (size_t k = 0; k < m * n; k++)
         t->expect(t, m, n, k / n, k % n);
 
-    for (size_t w = 0; w < sizes_of_group(); w++) {
+    for (size_t w = 0; w < sizes; w++) {
         const launch l = {t->kernel,
                           got,
                           in,
@@ -189,6 +189,11 @@ static void check_results(const test_case *t, size_t m, size_t n)
                    l.workers[1]);
         record(ok);
     }
+}
+
+static void check_results(const test_case *t, size_t m, size_t n)
+{
+    check_on_groups(t, m, n, sizes_of_group());
 }
 
 static void check_float_products(const char *kernel, int format)
@@ -251,8 +256,9 @@ int main(int argc, char **argv)
         check_results(&sorting_cases[k], 17, 39);
     }
     check_results(&(test_case){"mixed_products", mixed, 4, 'i'}, MIXED_ROWS, MIXED_COLS);
-    check_results(&(test_case){"windows", windowed, 4, 'i'}, (size_t)IMAGE_HEIGHT * IMAGE_WIDTH,
-                  IMAGE_CHANNELS);
+    /* These ops share nothing between workers, so one size of group is enough. */
+    check_on_groups(&(test_case){"windows", windowed, 4, 'i'}, (size_t)IMAGE_HEIGHT * IMAGE_WIDTH,
+                    IMAGE_CHANNELS, 1);
     check_float_products("products_f16", F16);
     check_float_products("products_bf16", BF16);
     check_float_products("products_f32", F32);

@@ -39,12 +39,11 @@ static tensor *bias_or_zeros(const lowering *l, const op *conv)
 }
 
 /* A number, or a constant that varies only with the channel. */
-static bool is_per_channel(const operand *in, const op *conv)
+static bool is_per_channel(const operand *in)
 {
     const tensor *t = in->tensor;
     return in->number ||
-           (t && t->data && element_count(&t->shape) == extent_from_end(&t->shape, 0) &&
-            !equals(extent_from_end(&result_of(conv)->shape, 0), 0));
+           (t && t->data && element_count(&t->shape) == extent_from_end(&t->shape, 0));
 }
 
 /* Applies the op to constants whose first axis is the channels. */
@@ -68,7 +67,7 @@ static bool fold_affine(const lowering *l, op *o, const op *conv, int side)
     const bool scales = o->def == &op_mul || o->def == &op_div;
     tensor *w = input_of(conv, CONV_WEIGHTS), *bias = input_of(conv, CONV_BIAS);
     if (!(o->def == &op_add || o->def == &op_mul || (!side && (scales || o->def == &op_sub))) ||
-        !is_per_channel(&by, conv) || is_clamped(conv) || (bias && !bias->data) ||
+        !is_per_channel(&by) || is_clamped(conv) || (bias && !bias->data) ||
         (scales && (!w->data || input_of(conv, CONV_RESIDUAL))))
         return false;
     w = scales ? per_channel(l, w, by) : w;
