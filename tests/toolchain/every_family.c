@@ -62,7 +62,6 @@ void every_family(float *y, const float *x, int64_t m, int64_t n)
     pto_tmrgsort2(&u, &counts, &t, &t, true);
     pto_tpartargmin(&t, &t, &u, &indices, &indices, &counts);
     pto_timg2col(&u, &t, 0, 0, &config);
-    pto_tconv_acc(&u, &u, &t, &t, &part, 0, &window);
     pto_tpool_average(&t, &u, 0, &window);
     if (pto_tpush(&ring, &u) && pto_tpop(&ring, &part))
         pto_tdeinterleave_one(&t, &u, &part);
