@@ -74,7 +74,10 @@ static bool infer_packed_conv(graph *g, op *o)
 static int64_t scratch_rows(const op *o, const schedule *s, int64_t bytes)
 {
     enum { SMALL_PAIRS = 64 * 64, FEW = 12, MANY = 32, PADDING = 128 };
-    const int64_t across = (cap_extent(4 * MANY, extent_from_end(&result_of(o)->shape, 1)) + 3) / 4,
+    const int64_t across =
+                      (cap_extent((int64_t)4 * MANY, extent_from_end(&result_of(o)->shape, 1)) +
+                       3) /
+                      4,
                   blocks = (s->rows + 3) / 4 * across,
                   fitting = (bytes - PADDING) / 4 / PTO_WINOGRAD_COLS(channels_in(o));
     int64_t rows = channels_in(o) * channels_out(o) <= SMALL_PAIRS ? FEW : MANY;

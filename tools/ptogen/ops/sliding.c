@@ -72,7 +72,7 @@ sliding sliding_of(const op *o)
                  .images = x->at[0],
                  .channels = x->at[is_last(o) ? x->rank - 1 : 1],
                  .taps = 1};
-    for (int k = 0; k < s.axes; k++) {
+    for (int k = 0; k < s.axes && k < MAX_IMAGE_AXES; k++) {
         slide *a = &s.at[k];
         *a = (slide){.size = x->at[k + 2 - is_last(o)],
                      .before = pads->at[k],
@@ -170,7 +170,10 @@ void schedule_lines(const op *o, schedule *s, int64_t work, int64_t columns)
     add_axis_loop(s, 2);
     s->independent_loops = s->loop_count;
     const int64_t enough = WORTH_THREADS / for_line + 1;
-    s->parallel_from = cap_extent(enough, element_count(&s->domain)) == enough ? enough : 0;
+    const bool is_one_call = equals(t->shape.at[0], 1) && s->rows == height &&
+                             cap_extent(INT32_MAX, channels) <= columns;
+    const bool may_pay = !is_one_call && cap_extent(enough, element_count(&s->domain)) == enough;
+    s->parallel_from = may_pay ? enough : 0;
 }
 
 /* A setting that is a constant stays one in generic code, so that the whole can be static. */

@@ -153,7 +153,7 @@ PTO_INLINE_ void pto_winograd_element_(const pto_conv_ *c, ptrdiff_t block, ptrd
     for (int k = 0; k < PTO_POINTS_; k++)
         sum[k] = 0;
     for (ptrdiff_t channel = 0; channel < channels; channel++) {
-        for (int i = 0; i < 6; i++)
+        for (ptrdiff_t i = 0; i < 6; i++)
             pto_transform_patch_row_(v + 6 * i, &patch, i, channel, 1);
         for (int j = 0; j < 6; j++)
             pto_winograd_forward_(v + j, 6);
@@ -165,7 +165,7 @@ PTO_INLINE_ void pto_winograd_element_(const pto_conv_ *c, ptrdiff_t block, ptrd
     for (int j = 0; j < 6; j++)
         pto_winograd_back_(sum + j, 6);
     pto_prepare_ending_(&e, c, col, count);
-    for (int i = 0; i < 4 && corner.line + i < c->s.lines; i++)
+    for (ptrdiff_t i = 0; i < 4 && corner.line + i < c->s.lines; i++)
         pto_end_block_line_(&e, sum + 6 * i, (corner.line + i) * width + corner.x,
                             width - corner.x);
 }
