@@ -50,7 +50,7 @@
  *  of its rows serves a 4x4 block of the result, and u is read once for that many blocks, so 8 to
  * 32 rows are best.
  *
- *  Rounding errors are about ten times those of pto_tconv, and are relative to the largest values
+ *  Rounding errors are a few times those of pto_tconv, and are relative to the largest values
  *  in a block. An infinity or a NaN can spread to its whole block. On a GPU it is no faster.
  */
 #define pto_tconv_winograd(dst, a, u, bias, scratch, line, config)                                 \

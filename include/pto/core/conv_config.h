@@ -29,7 +29,7 @@ typedef struct pto_conv_config {
 #define PTO_WINOGRAD_COLS(channels) (36 * (((channels) + 15) / 16 * 16 + 32) + 16)
 
 /* Winograd's F(4, 3) evaluates at 0, a, -a, b, -b and infinity. With the usual 1 and 2 for a and b,
- * its rounding errors are a few times larger. */
+ * its rounding errors are over twice as large. */
 #define PTO_WINOGRAD_A_ 0.625F
 #define PTO_WINOGRAD_B_ 1.5F
 
