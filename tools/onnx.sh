@@ -69,5 +69,6 @@ onnx_test() {
     onnx_python tests/onnx/convolutions.py "$PTOGEN" --sanitize
     onnx_python tests/onnx/quantised.py "$PTOGEN" --sanitize
     cortex_m4_demo
+    onnx_bench minilm-int8 --sizes 2x19 --builds native --threads 1 --seconds 0.1 # only to agree
     onnx_python tests/onnx/chains.py "$PTOGEN" --sanitize
 }
