@@ -236,9 +236,11 @@ static int64_t parallel_threshold(const step *s)
     enum { DEEP = 256, PARALLEL_SUMS = 4096 };
     const op *o = s->ops.items[0];
     const expr *sums = element_count(&s->domain);
-    const expr *depth = s->kind == OWN_LOOPS && o->def->multiply_adds && !equals(sums, 0)
-                            ? exact_quotient(o->def->multiply_adds(o), sums)
-                            : NULL;
+    EACH (op, member, s->ops)
+        o = member->def->column_unit ? member : o;
+    const bool is_product = (s->kind == OWN_LOOPS || s->column_unit) && o->def->multiply_adds;
+    const expr *depth =
+        is_product && !equals(sums, 0) ? exact_quotient(o->def->multiply_adds(o), sums) : NULL;
     return depth && cap_extent(DEEP, depth) == DEEP ? PARALLEL_SUMS : PARALLEL_ELEMENTS;
 }
 
