@@ -93,8 +93,11 @@ public:
 
     std::string why_nothing_runs()
     {
-        return flags["filter"].empty() ? "no case has '" + part_of_name + "' in its name"
-                                       : "nothing matches the filter '" + flags["filter"] + "'";
+        if (flags["filter"].empty())
+            return "no case has '" + part_of_name + "' in its name";
+        return "nothing matches the filter '" + flags["filter"] + "' of " + source_of("filter") +
+               (part_of_name.empty() ? "" : " and has '" + part_of_name + "' in its name") +
+               "; a filter sees CASE/CONTENDER";
     }
 
     // Google Benchmark reads the environment as well, and must run each turn once, in order.
@@ -154,6 +157,13 @@ private:
         return name;
     }
 
+    // A variable that was exported long ago is easily forgotten, so a message names it.
+    std::string source_of(const std::string &flag)
+    {
+        const char *const set = std::getenv(variable_for(flag).c_str());
+        return set && flags[flag] == set ? variable_for(flag) : "--benchmark_" + flag;
+    }
+
     void read_flag(const std::string &word)
     {
         const std::string prefix = "--benchmark_", name = word.substr(0, word.find('='));
@@ -186,8 +196,8 @@ private:
     std::string one_of(const std::string &flag, const char *pattern, const char *wanted = nullptr)
     {
         insist(has_match(flags[flag], std::string("^(") + pattern + ")$"),
-               "--benchmark_" + flag + " takes " + (wanted ? wanted : pattern) + ", not '" +
-                   flags[flag] + "'");
+               source_of(flag) + " takes " + (wanted ? wanted : pattern) + ", not '" + flags[flag] +
+                   "'");
         return flags[flag];
     }
 

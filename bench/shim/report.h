@@ -116,6 +116,21 @@ inline std::unique_ptr<Reporter> reporter_for(const std::string &format)
 #pragma GCC diagnostic pop
 }
 
+// The CSV reporter of version 1.7 scales a share as it does a time, so a share is given
+// to it as the time that prints the same.
+inline std::vector<Run> shares_as_times(std::vector<Run> runs)
+{
+    for (Run &run : runs)
+        if (run.aggregate_unit == benchmark::kPercentage) {
+            const double scale = static_cast<double>(run.iterations) /
+                                 benchmark::GetTimeUnitMultiplier(run.time_unit);
+            run.aggregate_unit = benchmark::kTime;
+            run.real_accumulated_time *= scale;
+            run.cpu_accumulated_time *= scale;
+        }
+    return runs;
+}
+
 // All the runs go at once, as a CSV file's columns are the counters of the first that it is given.
 inline std::string text_of(const std::vector<Run> &runs, Reporter::Context context,
                            const std::string &format)
@@ -127,7 +142,7 @@ inline std::string text_of(const std::vector<Run> &runs, Reporter::Context conte
     for (const Run &run : runs)
         context.name_field_width = std::max(context.name_field_width, run.benchmark_name().size());
     reporter->ReportContext(context);
-    reporter->ReportRuns(runs);
+    reporter->ReportRuns(format == "csv" ? shares_as_times(runs) : runs);
     reporter->Finalize();
     return text.str();
 }

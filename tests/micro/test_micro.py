@@ -1,5 +1,6 @@
 """tools/dev bench OP DTYPE SHAPE and tools/dev tune, as a user runs them. No time is judged."""
 
+import csv
 import json
 import os
 import subprocess
@@ -94,6 +95,7 @@ class Command(unittest.TestCase):
             "bench tadd f32 4x4 --backend sve": "choose from: native",
             "bench tadd f32 4x4 --cc no-such-cc": "cannot run the compiler",
             "bench tadd f32 4x4 --json no/such.json": "cannot write",
+            "bench sofmax": "no benchmark is called 'sofmax'",
             "bench tadd f32": "give an op, a dtype and a shape",
             "tune tadd f32 4x4": "these ops do: tcolexpand tmatmul trowsoftmax ttopk ttrans",
             "bench ttopk f32 4x8x9": "k, which is at most the columns",
@@ -160,7 +162,18 @@ class Command(unittest.TestCase):
             2 * twice[2]["real_time"], twice[0]["real_time"] + twice[1]["real_time"]
         )
 
-        self.assertIn("nothing matches the filter", run(status=2, BENCHMARK_FILTER="no such"))
+        table = run("--benchmark_format=csv", "--benchmark_repetitions=2")
+        *_, mean, _, deviation, share = csv.DictReader(table.splitlines())
+        for column in ("real_time", "cpu_time"):
+            expected = float(deviation[column]) / float(mean[column])
+            self.assertAlmostEqual(float(share[column]), expected, places=4)
+
+        self.assertIn("'no such' of BENCHMARK_FILTER", run(status=2, BENCHMARK_FILTER="no such"))
+        self.assertIn("BENCHMARK_OUT_FORMAT takes", run(status=2, BENCHMARK_OUT_FORMAT="xml"))
+        self.assertIn(
+            "'.' of --benchmark_filter and has 'no such' in its name",
+            run("no such", "--benchmark_filter=.", status=2, BENCHMARK_FILTER="overridden"),
+        )
         for flag, message in {
             "--benchmark_filter=(": "not a regular expression",
             "--benchmark_repetitions=0": "a count from 1",
