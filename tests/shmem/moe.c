@@ -384,7 +384,11 @@ SCENARIO(moe_refuses_a_bad_config, 2, USUAL_STAGING)
     pto_moe_config config = {3, 1, 1 << 20, PTO_DTYPE_ID(f32), 8, 0};
     REFUSED("3 experts do not divide over 2 ranks", pto_moe_init(&plan, w, &config));
     config.experts = 2;
-    FAILS(PTO_OVER_CAPACITY, "is full", pto_moe_init(&plan, w, &config));
+    char full[128];
+    (void)snprintf(full, sizeof full,
+                   "%d bytes is full; leave room for pto_moe_heap_bytes, which is %zu for 2 ranks",
+                   HEAP_BYTES, pto_moe_heap_bytes(&config, 2));
+    FAILS(PTO_OVER_CAPACITY, full, pto_moe_init(&plan, w, &config));
     MUST(pto_shmem_barrier(w));
     config.hidden = 4 + pto_rank(w);
     FAILS(PTO_MISMATCH, "rank 0 has hidden 4, but another has 5", pto_moe_init(&plan, w, &config));

@@ -352,7 +352,10 @@ PTO_NOINLINE_ pto_status pto_moe_init_(pto_site_ site, pto_moe *plan, pto_world 
     if (status) {
         pto_moe_free_private_(plan);
         return pto_set_error_(w, status,
-                              "pto_moe_init: the heap is full; leave room for pto_moe_heap_bytes");
+                              "pto_moe_init: the heap of %zu bytes is full; leave room for "
+                              "pto_moe_heap_bytes, which is %zu for %d ranks",
+                              w->settings_.heap_bytes, pto_moe_heap_bytes_(site, c, pto_ranks(w)),
+                              pto_ranks(w));
     }
     plan->routes_ = pto_moe_routes_from_(plan, 0, pto_rank(w));
     plan->arrivals_ = plan->origins_ + rows;
