@@ -74,9 +74,11 @@ def wait_for_idle_threads() -> None:
             return
 
 
-def race(calls: Mapping[str, Call], seconds: float, threads: int = 1) -> dict[str, float]:
-    """A burst's first call only fills the caches, unless it is so long that they do not matter."""
-    times: dict[str, list[float]] = {name: [] for name in calls}
+def race(
+    calls: Mapping[str, Call], seconds: float, threads: int = 1
+) -> dict[str, list[list[float]]]:
+    """The times of each one's bursts. A first call only fills the caches, unless it is alone."""
+    times: dict[str, list[list[float]]] = {name: [] for name in calls}
     end = time.perf_counter() + seconds
     while time.perf_counter() < end:
         for name, call in calls.items():
@@ -86,8 +88,14 @@ def race(calls: Mapping[str, Call], seconds: float, threads: int = 1) -> dict[st
             while marks[-1] - marks[0] < BURST_SECONDS:
                 call()
                 marks.append(time.perf_counter())
-            times[name] += np.diff(marks[len(marks) > 2 :]).tolist()
-    return {name: statistics.median(taken) for name, taken in times.items()}
+            times[name].append(np.diff(marks[len(marks) > 2 :]).tolist())
+    return times
+
+
+def typical(bursts: Sequence[Sequence[float]], fastest: bool = False) -> float:
+    if fastest:
+        return min(map(statistics.median, bursts))
+    return statistics.median(taken for burst in bursts for taken in burst)
 
 
 def cost_of_calling_reference() -> float:
@@ -97,7 +105,7 @@ def cost_of_calling_reference() -> float:
     model = onnx.helper.make_model(graph, opset_imports=opsets, ir_version=8)
     one, other = np.zeros(1, np.float32), np.zeros(1, np.float32)
     call = bind_reference(reference_session(model.SerializeToString()), {"x": one}, [other])
-    return race({PEER: call}, BURST_SECONDS)[PEER]
+    return typical(race({PEER: call}, BURST_SECONDS)[PEER])
 
 
 def agreement(model: Model, got: Sequence[Array], wanted: Sequence[Array]) -> tuple[bool, str]:
@@ -132,7 +140,8 @@ class Bench:
                 compiled.library.omp_set_num_threads(threads)
             if status := calls[build]():
                 sys.exit(f"the model refused these sizes, with the status {status}")
-        times = race(calls, self.options.seconds, threads)
+        bursts = race(calls, self.options.seconds, threads)
+        times = {name: typical(taken, self.options.fastest) for name, taken in bursts.items()}
         peer = times[PEER] - self.overhead
         target = case.target if threads == 1 else None
         text = f"{PEER} {peer * 1e3:8.3f} ms"
@@ -180,6 +189,7 @@ def main() -> int:
     add("--threads", nargs="+", type=int, default=[1, 2])
     add("--seconds", type=float, default=5, help="for each case")
     add("--least-cosine", type=float, help="how closely a quantised file must agree, as 0.99")
+    add("--fastest", action="store_true", help="take each one's best burst, on a shared machine")
     add("--build-only", action="store_true")
     add("--work", type=Path, required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
