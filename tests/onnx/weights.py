@@ -120,9 +120,11 @@ class Weights(unittest.TestCase):
         """Their C libraries are not here, so this compiles only the lines about the weights."""
         self.ptogen(table(1), "-o", self.header)
         lines = re.search(
-            r"#ifndef PTOGEN_INCBIN.*?extern const[^\n]*\n", self.header.read_text(), re.S
+            r"(#if [^\n]*\n#define PTOGEN_HIDDEN.*?#endif\n).*?(#ifndef PTOGEN_INCBIN.*?extern const[^\n]*\n)",
+            self.header.read_text(),
+            re.S,
         )
-        self.header.write_text(lines[0])
+        self.header.write_text(lines[1] + lines[2])
         (self.folder / "main.c").write_text(
             '#include "net.h"\nint first(void) { return *net_weights_; }\n'
         )
