@@ -90,7 +90,7 @@ static void add_case(const char *name, int64_t m, int64_t n)
     p->n = n;
     p->x = bench_alloc(bytes_of(p));
     p->y = bench_alloc(bytes_of(p));
-    bench_case(name, (bench_work){(double)bytes_of(p), p, reset, is_right, NULL});
+    bench_case(name, (bench_work){2.0 * (double)bytes_of(p), p, reset, is_right, NULL});
     bench_contender("pto", BENCH_OURS, ours, p);
     add_onednn(p);
     bench_contender("memcpy", BENCH_LIMIT, copy, p);
