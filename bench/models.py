@@ -136,7 +136,8 @@ class Bench:
         calls: dict[str, Call] = {PEER: bind_reference(session, inputs, results[PEER])}
         for build, compiled in ours.items():
             calls[build] = compiled.bind(inputs, results[build])
-            if threads > 1:
+            # A model too small for any parallel loop is not linked with OpenMP.
+            if threads > 1 and hasattr(compiled.library, "omp_set_num_threads"):
                 compiled.library.omp_set_num_threads(threads)
             if status := calls[build]():
                 sys.exit(f"the model refused these sizes, with the status {status}")
