@@ -59,6 +59,21 @@ executable('pixels', 'pixels.c', dependencies: [pto_dep, shim],
 )
 executable('kernels', 'kernels.c', link_with: plain_loops, dependencies: [pto_dep, shim, checks])
 
+targets = []
+builds = [static_library('native', 'dispatched/kernels.c', c_args: '-DNATIVE', dependencies: pto_dep)]
+foreach target : pto_variables.get(host_machine.cpu_family() + '_targets', '').split()
+  flags = pto_variables[target + '_flags'].split()
+  if cc.has_multi_arguments(flags)
+    targets += target
+    builds += static_library(target, 'dispatched/kernels.c', c_args: flags, dependencies: pto_dep)
+  endif
+endforeach
+executable('dispatch', 'dispatch.c', 'dispatched/kernels.c',
+  c_args: '-DPTO_DISPATCH_TO=' + ','.join(targets),
+  link_with: builds,
+  dependencies: [pto_dep, shim, checks],
+)
+
 sort_peers = static_library('sort_peers', 'sort_peers.cc',
   cpp_args: get_option('c_args') + '-O3',
   override_options: 'cpp_std=c++17',
