@@ -13,19 +13,24 @@ test_windows() {
 
 # test_compiler PACKAGE PROGRAM BACK_ENDS. Told that it is a cross build, meson needs no Criterion.
 test_compiler() {
-    local name=${1/=/-}
+    local name=${1/=/-} example
     local prefix=$PWD/build/compilers/$name
     conda_install "$prefix" "$1"
-    echo "== $1, in dispatch"
+    echo "== $name: dispatch, and examples at -O2"
     CC=$prefix/bin/$2 tests/toolchain/dispatch.sh x86_64
+    for example in convolution flash_attention gemm layernorm nchw_to_nhwc sampling; do
+        "$prefix/bin/$2" -std=c11 -O2 -march=native -Wall -Wextra -Werror -Iinclude "examples/$example.c" -lm \
+            -o "$prefix.example"
+        "$prefix.example"
+    done
     printf '%s\n' '[binaries]' "c = '$prefix/bin/$2'" "ar = 'ar'" "strip = 'strip'" \
         '[properties]' 'needs_exe_wrapper = false' '[host_machine]' "system = 'linux'" \
         "cpu_family = 'x86_64'" "cpu = 'x86_64'" "endian = 'little'" >"$prefix.ini"
-    CC='' run_tests "$name" ops --cross-file "$prefix.ini" -Dparts= "-Dbackends=$3"
+    CC='' run_tests "$name" ops --cross-file "$prefix.ini" -Doptimization=0 -Dparts= "-Dbackends=$3"
 }
 
 test_oldest() {
     need_packages gcc meson ninja-build qemu-user
-    test_compiler gcc_impl_linux-64=9.3.0 x86_64-conda-linux-gnu-gcc "${1:-avx2}"
+    test_compiler gcc_impl_linux-64=9.3.0 x86_64-conda-linux-gnu-gcc "${1:-avx512}"
     test_compiler clang=8.0.0 clang "${1:-avx2}"
 }

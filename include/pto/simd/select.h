@@ -8,7 +8,8 @@
 
 #if defined(PTO_BACKEND_GENERIC)
 #include "generic/vector.h"
-#elif defined(__AVX512BW__) && defined(__AVX512DQ__) && defined(__AVX512VL__)
+#elif defined(__AVX512BW__) && defined(__AVX512DQ__) && defined(__AVX512VL__) &&                   \
+    (!defined(__clang__) || __clang_major__ >= 11) /* older ones cannot compile it */
 #include "x86/avx512_vector.h"
 #elif defined(__AVX2__)
 #include "x86/avx2_vector.h"
