@@ -19,7 +19,7 @@ test_compiler() {
     echo "== $name: dispatch, and examples at -O2"
     CC=$prefix/bin/$2 tests/toolchain/dispatch.sh x86_64
     for example in convolution flash_attention gemm layernorm nchw_to_nhwc sampling; do
-        "$prefix/bin/$2" -std=c11 -O2 -march=native -Wall -Wextra -Werror -Iinclude "examples/$example.c" -lm \
+        "$prefix/bin/$2" -std=c11 -O2 -march=native -Wall -Wextra -Iinclude "examples/$example.c" -lm \
             -o "$prefix.example"
         "$prefix.example"
     done

@@ -36,10 +36,10 @@ PTO_NOINLINE_ void pto_width_(transpose_thin)(char *dst, ptrdiff_t dst_stride_by
             pto_wide_16_ v[PTO_SIDE_];
             PTO_UNROLL_THIN_
             for (ptrdiff_t k = 0; k < PTO_SIDE_; k++)
-                v[k] = k < height ? pto_load_bytes128_(
-                                        src + ((r + k) * src_stride_bytes + c * PTO_ELEM_BYTES_),
-                                        width * PTO_ELEM_BYTES_)
-                                  : v[0];
+                v[k] = k == 0 || k < height ? pto_load_bytes128_(src + ((r + k) * src_stride_bytes +
+                                                                        c * PTO_ELEM_BYTES_),
+                                                                 width * PTO_ELEM_BYTES_)
+                                            : v[0];
             pto_width_(zip_squares_16)(v);
             PTO_UNROLL_THIN_
             for (ptrdiff_t k = 0; k < PTO_SIDE_; k++)
