@@ -32,5 +32,5 @@ test_compiler() {
 test_oldest() {
     need_packages gcc meson ninja-build qemu-user
     test_compiler gcc_impl_linux-64=9.3.0 x86_64-conda-linux-gnu-gcc "${1:-avx512}"
-    test_compiler clang=8.0.0 clang "${1:-avx2}"
+    test_compiler clang=9.0.0 clang "${1:-avx2}"
 }
