@@ -55,6 +55,7 @@ core_tests = files(
   'ops/tpermute_checks.c',
   'ops/tprint.c',
   'ops/tview.c',
+  'simd/f16.c',
 )
 support = static_library('support', 'support/formulas.c', 'support/grid.c', 'support/narrow.c',
   'support/support.c', 'support/windows_math.c',
@@ -78,9 +79,8 @@ if host_machine.cpu_family() == 'x86_64'
     ['avx512', 'avx512', ['-march=skylake-avx512'], ['avx512bw']],
     ['avx2', 'avx2', ['-march=haswell'], ['avx2']],
   ]
-elif host_machine.cpu_family() == 'aarch64' or meson.has_external_property('backend')
-  backend = meson.get_external_property('backend', 'neon')
-  builds += [[backend, backend, [], []]]
+elif host_machine.cpu_family() == 'aarch64'
+  builds += [['neon', 'neon', [], []]]
 endif
 builds += [
   ['generic', 'generic', ['-DPTO_BACKEND_GENERIC'], []],

@@ -25,7 +25,10 @@
 #endif
 
 /* One copy that all call sites of a file share. At -O0 gcc would emit the unused ones too. */
-#if defined(__OPTIMIZE__) || PTO_SIMT_
+#if defined(__OPTIMIZE__) && defined(__wasm_simd128__)
+/* Without bulk memory, which every engine with SIMD has, copying a struct calls memcpy. */
+#define PTO_NOINLINE_ static __attribute__((noinline, unused, target("bulk-memory")))
+#elif defined(__OPTIMIZE__) || PTO_SIMT_
 #define PTO_NOINLINE_ static __attribute__((noinline, unused)) PTO_CALLABLE_
 #else
 #define PTO_NOINLINE_ PTO_INLINE_

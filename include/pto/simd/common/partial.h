@@ -79,6 +79,9 @@ PTO_INLINE_ pto_vec_ pto_load_partial_(const char *p, ptrdiff_t bytes)
 
 PTO_INLINE_ void pto_store_partial_(char *p, pto_vec_ v, ptrdiff_t bytes)
 {
+#ifdef PTO_BACKEND_WASM_ /* clang 14 can loop for ever if it sees that some lanes are unused. */
+    PTO_KEEP_IN_REGISTER_(v);
+#endif
     pto_store_partial128_(p, (pto_vec128_)v, bytes);
 }
 
