@@ -9,7 +9,8 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 mkdir -p "$root/build/targets"
 cd "$root/build/targets"
 
-for target in ${*:-neon dotprod i8mm sve256 wasm x86}; do
+(($#)) || set -- neon dotprod i8mm sve256 wasm x86
+for target; do
     echo "== $target"
     if [[ $target == x86 ]]; then
         "${CC:-cc}" -std=c11 -O2 "-I$root/include" "$root/bench/targets/timed.c" -lm -o x86

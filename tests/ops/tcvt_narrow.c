@@ -70,9 +70,9 @@ static void convert_any(const grid *dst, const grid *src, int mode, bool saturat
 #define ID(unused, name, id, ...) id,
     const int ids[] = {PTO_DTYPE_TABLE_(ID, ~)};
     const pto_cast_ cast = pto_make_cast_(ids[dst->dt], ids[src->dt], mode, saturate);
-    PTO_BY_KIND_OF_NARROW_CAST_(
-        pto_convert_any_, cast.to, cast.from,
-        (&cast, dst->data, dst->step, src->data, src->step, dst->rows, values_in_row(dst)));
+    PTO_BY_KIND_OF_NARROW_CAST_(pto_convert_any_, cast.to, cast.from,
+                                (&cast, dst->data, (ptrdiff_t)dst->step, src->data,
+                                 (ptrdiff_t)src->step, dst->rows, values_in_row(dst)));
 }
 
 Test(tcvt_narrow, converts_between_any_two_dtypes_in_each_mode)

@@ -112,4 +112,5 @@ test_x86() {
     expect f16 vcvtps2ph $((elements / 4))
 }
 
-for part in ${*:-dispatch sve rvv wasm x86}; do "test_$part"; done
+(($#)) || set -- dispatch sve rvv wasm x86
+for part; do "test_$part"; done

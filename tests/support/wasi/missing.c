@@ -3,11 +3,25 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-/* wasi-libc's is exp itself, and so overflows where a long double need not. */
+/* wasi-libc's long double functions have only the range and the digits of a double. */
+
 long double expl(long double x)
 {
-    const long double root = exp((double)x / 2);
-    return fabsl(x) < 700 ? exp((double)x) : root * root;
+    if (!(fabsl(x) < 11000))
+        return exp((double)x);
+    const long double ln2 = 0.693147180559945309417232121458176568L, n = rintl(x / ln2);
+    const long double rest = x - n * ln2;
+    long double sum = 1;
+    for (int term = 18; term > 0; term--)
+        sum = 1 + sum * rest / term;
+    return ldexpl(sum, (int)n);
+}
+
+/* The slope makes up for the digits of x that a double drops. */
+long double erfcl(long double x)
+{
+    const double high = (double)x, slope = -1.1283791670955126 * exp(-high * high);
+    return erfc(high) + (slope != 0 ? (x - high) * slope : 0);
 }
 
 /* The compiler's support library was built with a stack protector. */
