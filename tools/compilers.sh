@@ -26,11 +26,12 @@ test_compiler() {
     printf '%s\n' '[binaries]' "c = '$prefix/bin/$2'" "ar = 'ar'" "strip = 'strip'" \
         '[properties]' 'needs_exe_wrapper = false' '[host_machine]' "system = 'linux'" \
         "cpu_family = 'x86_64'" "cpu = 'x86_64'" "endian = 'little'" >"$prefix.ini"
-    CC='' run_tests "$name" ops --cross-file "$prefix.ini" -Doptimization=0 -Dparts= "-Dbackends=$3"
+    CC='' run_tests "$name" ops --cross-file "$prefix.ini" -Doptimization=0 -Dparts= "-Dbackends=$3" \
+        -Dc_args=-Wno-missing-braces # which clang 8 asks for in a tile's "= {0}"
 }
 
 test_oldest() {
     need_packages gcc meson ninja-build qemu-user
     test_compiler gcc_impl_linux-64=9.3.0 x86_64-conda-linux-gnu-gcc "${1:-avx512}"
-    test_compiler clang=9.0.0 clang "${1:-avx2}"
+    test_compiler clang=8.0.0 clang "${1:-avx2}"
 }

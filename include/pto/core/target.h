@@ -9,8 +9,8 @@
 
 /* A device's OpenCL compiler may call itself any version of clang. */
 #if defined(__OPENCL_C_VERSION__) && defined(__clang__)
-#elif defined(__clang__) ? __clang_major__ < 9 : !defined(__GNUC__) || __GNUC__ < 9
-#error "pto needs gcc 9, clang 9 or later, or a compiler based on one; for MSVC, use clang-cl"
+#elif defined(__clang__) ? __clang_major__ < 8 : !defined(__GNUC__) || __GNUC__ < 9
+#error "pto needs gcc 9, clang 8 or later, or a compiler based on one; for MSVC, use clang-cl"
 #include <pto-stops-here> /* a missing file ends the compile, as #error does not */
 #endif
 

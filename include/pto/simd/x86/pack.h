@@ -70,10 +70,16 @@ PTO_INLINE_ pto_vec_ pto_pack_nibbles_(pto_vec_ v)
 #if PTO_VEC_BYTES_ == 32
     PTO_X86_BINARY_("vpmaddubsw", v, v, weights);
     PTO_X86_BINARY_("vpackuswb", v, v, v);
+#ifdef __clang__ /* which drops the join, as gcc does not, and before 11 has no %x */
+    pto_halves_ pairs;
+    PTO_X86_BINARY_("vpunpcklwd", pairs, pto_half_of_(v, 0), pto_half_of_(v, 1));
+    return pto_join_halves_(pairs, pairs);
+#else
     __asm__("vpunpcklwd {%2, %x1, %x0|%x0, %x1, %2}"
             : "=x"(v)
             : "x"(v), "x"(pto_half_of_fields_((pto_vec_32_)v, 1)));
     return v;
+#endif
 #else
     pto_halves_ pairs;
     PTO_X86_BINARY_("vpmaddubsw", v, pto_order_bytes_(v), weights);
