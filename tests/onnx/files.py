@@ -136,6 +136,24 @@ class Files(unittest.TestCase):
             self.refused(start + bytes(range(256)), "not an ONNX model")
         self.refused(numpy_helper.from_array(WEIGHTS).SerializeToString(), "ONNX model")
 
+    def test_models_of_other_frameworks(self):
+        for name in ("net.pt", "net.safetensors", "net.tflite"):
+            self.model = self.folder / name
+            self.refused(b"PK\x03\x04" + bytes(range(256)), "export the model to ONNX")
+
+    def test_the_quantisers_own_ops_name_the_remedy(self):
+        for op, is_named in ("QLinearAdd", True), ("QGemm", True), ("FastGelu", False):
+            node = helper.make_node(op, ["x"], ["y"], domain="com.microsoft")
+            message = self.refused(model_of([node], [value("x", [1])], [value("y", [1])]), op)
+            self.assertEqual("QuantFormat.QDQ" in message, is_named)
+
+    def test_an_extent_named_like_a_sum_is_one_factor(self):
+        layer = helper.make_node("MatMul", ["x", "w"], ["y"])
+        sides = [value("x", ["past + 1", 5])], [value("y", None)]
+        model = model_of([layer], *sides, [numpy_helper.from_array(WEIGHTS, "w")])
+        self.assertIn(b"adds: 35 * (past + 1)\n", self.generated(model, "--report")["net.h"])
+        self.assertIn(b"f32 [3, 7]", self.generated(model, "--set", "past + 1=3")["net.h"])
+
     def test_opsets_out_of_range(self):
         for opset in (6, 30):
             model = table_model()

@@ -169,9 +169,37 @@ def attentions():
         )
 
 
+def decoders():
+    """Masks whose extents equal the scores' only at run time, after past keys that may be none."""
+    inputs = {"q": Random([2, "S", 8]), "k": Random([2, "S", 8]), "past": Random([2, "P", 8])}
+    inputs["m"] = Random([2, 1, "T"])
+    constants = floats(root=8**0.5, least=-3.4e38) | {"lower": np.tri(40, dtype=bool)}
+    constants |= {"zero": np.array([0]), "one": np.array([1])}
+    scores = "Concat past k keys, Transpose keys K, MatMul q K s, Div s root d"
+    sliced = (
+        "Shape past a, Gather a one first, Shape keys b, Gather b one end, "
+        "Slice lower first end zero rows, Slice rows zero end one c, Where c d least w"
+    )
+    for name, text in [
+        ("added", "Add d m t"),
+        ("added_first", "Add m d t"),
+        ("sliced", f"{sliced}, Add w m t"),
+    ]:
+        yield pieces(
+            f"decoder_{name}",
+            f"{scores}, {text}, Softmax t p, MatMul p keys y",
+            inputs,
+            constants,
+            "= attention(",
+            [{"S": s, "P": p, "T": s + p} for s, p in [(5, 0), (1, 0), (1, 9), (30, 10)]],
+            keys={"axis": 1},
+            K={"perm": [0, 2, 1]},
+        )
+
+
 def main():
     options = parser_for(__doc__).parse_args()
-    in_pieces, missed = [*gelus(), *norms(), *attentions()], 0
+    in_pieces, missed = [*gelus(), *norms(), *attentions(), *decoders()], 0
     for each, wanted in in_pieces:
         if wanted.encode() not in subprocess.check_output([options.ptogen, "-"], input=each.model):
             missed += 1

@@ -62,10 +62,20 @@ bool is_model(const char *path, int first_byte)
     return first_byte == MODEL_FIRST_BYTE || (dot && equal_ignoring_case(dot, ".onnx"));
 }
 
+/* Otherwise these would be taken for YAML in a wrong encoding. */
+static void refuse_other_formats(const char *path)
+{
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    if (dot && index_among(dot + 1, "pt pth pt2 ckpt safetensors h5 keras pb tflite gguf ort") >= 0)
+        fatal_error(WHOLE_FILE, "this is not an ONNX model or a graph; export the model to ONNX");
+}
+
 static graph *read_any(const char *path, const char *source, size_t bytes, options chosen)
 {
-    if (!is_model(path, bytes ? *source : 0))
+    if (!is_model(path, bytes ? *source : 0)) {
+        refuse_other_formats(path);
         return read_graph(read_document(source, bytes), chosen);
+    }
 #ifdef PTOGEN_ONNX
     return import_model(source, bytes, path && !equal(path, STANDARD_INPUT) ? path : NULL, chosen);
 #else

@@ -2,6 +2,7 @@
 #include "expr.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef enum { AS_TEXT, AS_CODE, AS_SIZE } style;
 
@@ -13,6 +14,9 @@ static const char *atom_written(const atom *a, style how)
         [QUOTIENT] = "floordiv", "ceildiv", "mod", "min", "max"};
     if (how == AS_SIZE)
         return format("ptogen_size(%s)", atom_written(a, AS_CODE));
+    /* A model may name an extent "past + 1", which must not read as a sum in a formula. */
+    if (how == AS_TEXT && a->is_loose && strpbrk(a->name, "+-*/%"))
+        return format("(%s)", a->name);
     if (!a->a)
         return how == AS_CODE && a->c_name ? a->c_name : a->name;
     const char *first = written(a->a, how), *second = written(a->b, how);

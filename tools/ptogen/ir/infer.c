@@ -48,12 +48,29 @@ static bool stretch(op *o, const expr *from, const expr *to)
         format("the extent %s is 0, so it does not broadcast", expr_text(from)));
 }
 
+/* Whether an extent is made of a model's symbols alone, with no bound or division. */
+static bool is_plain(const expr *extent)
+{
+    bool is = !is_constant(extent);
+    EACH_ATOM (a, extent)
+        is &= a->is_loose;
+    return is;
+}
+
+/* Of two extents that must be equal, a plain one is kept rather than, say, that of a slice. */
+static bool yields_to(const expr *x, const expr *y)
+{
+    return equals(x, 1) ||
+           (!is_repeated(y, x) &&
+            (is_repeated(x, y) || (is_plain(y) && !is_plain(x) && !is_constant(x))));
+}
+
 bool broadcast(op *o, const shape *a, const shape *b, shape *both)
 {
     both->rank = a->rank > b->rank ? a->rank : b->rank;
     for (int k = 0; k < both->rank; k++) {
         const expr *x = extent_from_end(a, k), *y = extent_from_end(b, k);
-        const bool takes_second = equals(x, 1) || (is_repeated(x, y) && !is_repeated(y, x));
+        const bool takes_second = yields_to(x, y);
         if (!(takes_second ? stretch(o, x, y) : stretch(o, y, x)))
             return false;
         both->at[both->rank - 1 - k] = takes_second ? y : x;

@@ -1,5 +1,6 @@
 /* Makes one attention op of a softmax between two matmuls, with its scales, its masks, and the
  * transposes that split its heads and join them. */
+#include "../ir/bounds.h"
 #include "../ir/constant.h"
 #include "../ops/product.h"
 #include "matching.h"
@@ -45,6 +46,21 @@ static bool is_plain_f32(const op *product)
     return is;
 }
 
+/* A mask's extent may also be one that `meeting` compares with the scores' on each call, as long as
+ * that does not change the shape of the attention. */
+static bool suits_as_mask(tensor mask, const tensor *scores, const op *meeting)
+{
+    for (int k = 0; k < mask.shape.rank; k++) {
+        const expr **own = &mask.shape.at[mask.shape.rank - 1 - k];
+        const expr *wanted = extent_from_end(&scores->shape, k);
+        if (!has_only_strict_symbols(wanted) && !is_repeated(*own, wanted) &&
+            !is_repeated(wanted, *own) &&
+            (k == 0 || extent_from_end(&result_of(meeting)->shape, k) == wanted))
+            *own = wanted;
+    }
+    return suits_as_bias(&mask, scores);
+}
+
 /* A where's condition, before it was repeated for each head and query. */
 static tensor *condition_of(const attention_parts *found, const op *where)
 {
@@ -61,7 +77,8 @@ static tensor *without_hiding(attention_parts *found, tensor *t)
     const int kept = input_of(where, 1) ? 1 : 2;
     const char *number = ((const operand *)where->in.items[3 - kept])->number;
     const tensor mask = {.dtype = DT_f32, .shape = condition_of(found, where)->shape};
-    if (!number || !(strtod(number, NULL) <= -1e30) || !suits_as_bias(&mask, input_of(where, kept)))
+    if (!number || !(strtod(number, NULL) <= -1e30) ||
+        !suits_as_mask(mask, input_of(where, kept), where))
         return t;
     if (condition_of(found, where) != input_of(where, 0))
         append(&found->pieces, input_of(where, 0)->producer);
@@ -100,7 +117,8 @@ static const op *find_scores(attention_parts *found, tensor *t)
         op bare = *product;
         bare.in.count = 2;
         tried.mask = sum ? input_of(sum, !side) : bias_of(product);
-        if (is_plain_f32(&bare) && (!sum || (tried.mask && suits_as_bias(tried.mask, scores)))) {
+        if (is_plain_f32(&bare) &&
+            (!sum || (tried.mask && suits_as_mask(*tried.mask, scores, sum)))) {
             *found = tried;
             return product;
         }

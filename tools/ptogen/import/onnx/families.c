@@ -126,6 +126,7 @@ void check_support(const onnx_model *m)
     const map nodes = nodes_by_value(m);
     gaps found = {0};
     text message = {0};
+    bool has_quantiser_ops = false;
     EACH (const onnx_value, v, m->inputs)
         check_listed_value(&found, &nodes, v, "input");
     EACH (const onnx_value, v, m->initialisers)
@@ -138,6 +139,8 @@ void check_support(const onnx_model *m)
                 &found,
                 format("the op %s", quoted(*n->domain ? format("%s.%s", n->domain, n->op) : n->op)),
                 n->label);
+        has_quantiser_ops |= equal(n->domain, "com.microsoft") &&
+                             (strstr(n->op, "QLinear") || equal(n->op, "QGemm"));
         for (int k = 0; o && k < n->attributes.count; k++)
             check_attribute(&found, n, o, n->attributes.items[k]);
     }
@@ -150,5 +153,8 @@ void check_support(const onnx_model *m)
     EACH (const gap, g, found.all)
         appendf(&message, "\n  %s, in %s%s", g->what, g->first,
                 g->count > 1 ? format(" and %d more", g->count - 1) : "");
+    if (has_quantiser_ops)
+        appendf(&message,
+                "\nQuantise it with quant_format=QuantFormat.QDQ, which needs no QLinear ops.");
     fatal_error(WHOLE_FILE, message.data);
 }
