@@ -21,6 +21,13 @@ static any_number converted(enum dtype to, enum dtype from, any_number x, int mo
     return rounded_to(to, x, (enum rounding)(mode - PTO_CAST_RINT), saturate);
 }
 
+/* RISC-V's arithmetic gives only one NaN, so there a NaN may give e2m1 either zero. */
+#ifdef __riscv
+#define DROPS_SIGN_OF_NAN true
+#else
+#define DROPS_SIGN_OF_NAN false
+#endif
+
 typedef void (*conversion)(const grid *dst, const grid *src, int mode, bool saturate);
 
 static void check(conversion run, const grid *dst, const grid *src, int mode, bool saturate)
@@ -29,7 +36,9 @@ static void check(conversion run, const grid *dst, const grid *src, int mode, bo
     EXPECT_INTACT(dst);
     EACH_VALUE(*dst, r, c)
     EXPECT(same_number(value_at(dst, r, c),
-                       converted(dst->dt, src->dt, value_at(src, r, c), mode, saturate)),
+                       converted(dst->dt, src->dt, value_at(src, r, c), mode, saturate)) ||
+               (DROPS_SIGN_OF_NAN && dst->dt == DTYPE_e2m1x2 && isnan(value_at(src, r, c)) &&
+                value_at(dst, r, c) == 0),
            "mode %d, saturate %d: %La gave %La", mode - PTO_CAST_NONE, saturate,
            value_at(src, r, c), value_at(dst, r, c));
 }
