@@ -14,7 +14,7 @@ endif()
 
 add_subdirectory(library)
 pto_generate(models little.onnx DISPATCH)
-pto_generate(models "large table.onnx" NAME large DISPATCH TARGETS avx2 avx512 dotprod OPTIONS --set N=1)
+pto_generate(models "large table.onnx" NAME large DISPATCH TARGETS avx2 dotprod OPTIONS --set N=1)
 install(TARGETS models EXPORT models)
 install(EXPORT models DESTINATION cmake)
 
