@@ -2,10 +2,13 @@
  * Google Benchmark, so this keeps its own time: the best of many turns, taken alternately. */
 #define _POSIX_C_SOURCE 200809L
 
+#ifdef __wasm__
 #include "../../examples/gemm_kernel.h"
 #include "../../examples/softmax_kernel.h"
+#endif
 
 #include <math.h>
+#include <pto/pto.h>
 #include <stdio.h>
 #include <time.h>
 

@@ -48,7 +48,7 @@ int main(void)
         for (int c = 0; c < COLS; c++) {
             const float v = PTO_AT(&x, r, c);
             right &= PTO_AT(&roots, r, c) == sqrtf(v) && PTO_AT(&whole, r, c) == rintf(v) &&
-                     fabs(PTO_AT(&shares, r, c) * sum / exp(v) - 1) < 1e-5 &&
+                     fabs(PTO_AT(&shares, r, c) * sum / exp((double)v) - 1) < 1e-5 &&
                      pto_f16_to_f32(PTO_AT(&doubled, r, c)) == 2 * v;
         }
     }
