@@ -15,14 +15,14 @@ static void start(void)
 
 TestSuite(builder, .init = start, .fini = release_all);
 
-/* y = sum over each row of x * weights */
-static graph *weighted_sums(const float *weights)
+/* y = sum over each row of x * factors */
+static graph *weighted_sums(const float *factors)
 {
     graph *g = new_graph("weighted", (options){0});
     const shape rows = {2, {add_symbol(g, "M", true), constant(3)}};
     op *scaled = new_op(&op_mul, nowhere), *sum = new_op(&op_reduce_sum, nowhere);
     add_input(scaled, add_graph_input(g, (input_spec){"x", DT_f32, rows, .where = nowhere}));
-    add_input(scaled, add_constant(g, "w", DT_f32, (shape){1, {constant(3)}}, weights, nowhere));
+    add_input(scaled, add_constant(g, "w", DT_f32, (shape){1, {constant(3)}}, factors, nowhere));
     cr_assert(add_op(g, scaled));
     add_input(sum, result_of(scaled));
     set_attr(sum, "axis")->axes = 1 << 1;
@@ -34,14 +34,14 @@ static graph *weighted_sums(const float *weights)
 
 Test(builder, a_constant_reaches_the_header_and_the_dump)
 {
-    const float weights[] = {0.5F, -2, 16777215};
+    const float factors[] = {0.5F, -2, 16777215};
     if (setjmp(on_fatal_error))
         cr_assert_fail("a fatal error");
-    const char *header = compile_graph(weighted_sums(weights), (request){.product = AS_HEADER});
+    const char *header = compile_graph(weighted_sums(factors), (request){.product = AS_HEADER});
     cr_assert(header);
     cr_expect(strstr(header, "0.5F, -2.0F, 16777215.0F"));
     cr_expect(strstr(header, "weighted(const pto_f32 *x, pto_f32 *y, int64_t M, void *workspace)"));
-    const char *dump = compile_graph(weighted_sums(weights), (request){.product = AS_DUMP});
+    const char *dump = compile_graph(weighted_sums(factors), (request){.product = AS_DUMP});
     cr_expect(strstr(dump, "\"values\": [0.5, -2, 16777215]"));
     cr_expect(generate(NULL, dump, strlen(dump), (request){.product = AS_HEADER}));
 }
