@@ -88,6 +88,11 @@ quietly cmake --build find_package
 
 refused "no target 'avx3'" 'pto_dispatch(app other.c TARGETS avx3)'
 refused "main.c would be built twice" 'pto_dispatch(app main.c)'
+refused "names of targets follow TARGETS" 'pto_dispatch(app other.c avx2)'
+refused "add CXX to the project's languages" 'pto_dispatch(app other.cpp)'
+refused "no target 'avx3'" 'pto_dispatch(app other.c TARGETS avx2,avx3)'
+refused "-march=native, so even its baseline may crash" \
+    $'target_compile_options(app PRIVATE -march=native)\npto_dispatch(app other.c)\nmessage(FATAL_ERROR)'
 refused "already has a scaled.h" 'pto_generate(app other/scaled.json)'
 refused "follow OPTIONS" 'pto_generate(app other.yaml --stack 1M)'
 

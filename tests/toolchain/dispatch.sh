@@ -89,6 +89,16 @@ mistakes() {
     refused "PTO_DISPATCH_TO must list targets" -DPTO_DISPATCH_TO=avx2,avx3
     ! PTO_TARGETS=avx3 "$root/tools/dispatch" none "$example/which.c" -- "$CC" 2>errors || fail "avx3 was taken"
     [[ $(<errors) == *"no target 'avx3'"* ]] || fail "$(<errors)"
+    PTO_TARGETS=baseline build native "$example/which.c" "" "$CC" -march=native 2>errors
+    [[ $(<errors) == *"-march=native, even the baseline may crash"* ]] || fail "no warning: $(<errors)"
+
+    # The body's own conversion stays legal.
+    printf '%s\n' '#include <pto/dispatch.h>' \
+        'PTO_DISPATCH(int, times, (float gain, int count), NAMES) { return gain * count; }' >names.c
+    local names=("$CC" "-I$root/include" -DPTO_DISPATCH_TO=avx2 -fsyntax-only names.c)
+    quietly "${names[@]}" '-DNAMES=(gain, count)'
+    ! "${names[@]}" '-DNAMES=(count, gain)' 2>errors || fail "names out of order were taken"
+    [[ $(<errors) == *error:*conversion* ]] || fail "$(<errors)"
 }
 
 # The commands of the manual.

@@ -74,7 +74,8 @@ PTO_NOINLINE_ int pto_chosen_target_(void)
 /* `name` is one jump through a pointer. That starts at a function which sets it, so nothing need
  * run before main, and no loader support is needed, as it is for an ifunc.
  *
- * ISO C does not let a void function return a void call, though every compiler does. */
+ * ISO C does not let a void function return a void call, though every compiler does. An argument
+ * that needs converting is out of order in the list of names, so that is an error. */
 #define PTO_DEFINE_ENTRY_(type, name, parameters, arguments)                                       \
     PTO_DECLARE_BUILD_(name, baseline)                                                             \
     PTO_EACH_BUILD_(PTO_DECLARE_BUILD_, name)                                                      \
@@ -82,6 +83,7 @@ PTO_NOINLINE_ int pto_chosen_target_(void)
     static __typeof__(name) *name##_chosen_ = name##_first_call_;                                  \
     PTO_PRAGMA_(GCC diagnostic push)                                                               \
     PTO_PRAGMA_(GCC diagnostic ignored "-Wpedantic")                                               \
+    PTO_PRAGMA_(GCC diagnostic error "-Wconversion") /* list the names in parameter order */       \
     type name parameters                                                                           \
     {                                                                                              \
         return __atomic_load_n(&name##_chosen_, __ATOMIC_RELAXED) arguments;                       \
