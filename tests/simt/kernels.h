@@ -163,6 +163,6 @@ KERNEL(stores_past_the_edge)
 
 #include "compute.h"
 #include "mixed_products.h"
-#include "windows.h"
 #include "narrow.h"
 #include "sorting.h"
+#include "windows.h"
