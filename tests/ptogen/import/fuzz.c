@@ -5,8 +5,9 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
 {
-    const request wanted = {
-        (product)(bytes % 4), (stage)(bytes / 4 % 5), {.keep_prints = bytes / 20 % 2}};
+    const request wanted = {.product = (product)(bytes % 4),
+                            .dump_after = (stage)(bytes / 4 % 5),
+                            .options = {.keep_prints = bytes / 20 % 2}};
     generate(NULL, (const char *)data, bytes, wanted);
     if (had_internal_error())
         abort();

@@ -158,7 +158,7 @@ static const char *syntax_hint(const char *problem, const char *source)
 
 static builder parse(const char *source)
 {
-    builder b = {.where = {1, 1}};
+    builder b = {.where = {.line = 1, .column = 1}};
     struct fy_diag *messages = fy_diag_create(NULL);
     const struct fy_parse_cfg settings = {
         .flags = FYPCF_QUIET | FYPCF_JSON_NONE | FYPCF_SLOPPY_FLOW_INDENTATION, .diag = messages};
