@@ -1,7 +1,7 @@
 # Each example checks its own result. tests/toolchain/opencl.sh runs softmax_opencl.c.
 libm = cc.find_library('m')
-if 'core' in get_option('parts')
-foreach name : ['add_bias', 'convolution', 'flash_attention', 'gemm', 'layernorm', 'mx_product',
+if 'examples' in get_option('parts')
+  foreach name : ['add_bias', 'convolution', 'flash_attention', 'gemm', 'layernorm', 'mx_product',
       'nchw_to_nhwc', 'rmsnorm', 'rotary', 'sampling', 'softmax', 'swiglu']
     test(name, executable(name, name + '.c', dependencies: [pto_dep, libm]), suite: 'ops')
   endforeach
@@ -19,6 +19,6 @@ foreach name : 'ranks' in get_option('parts') ? ['moe_layer', 'tensor_parallel']
   endif
 endforeach
 
-if yaml.found() and 'graphs' in get_option('parts')
+if yaml.found() and 'graphs' in get_option('parts') and 'examples' in get_option('parts')
   subdir('graphs')
 endif

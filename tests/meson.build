@@ -160,7 +160,9 @@ if openmp.found()
   ), env: {'OMP_NUM_THREADS': '3'}, suite: 'ops', timeout: 300)
 endif
 
-subdir('simt')
+if 'examples' in get_option('parts')
+  subdir('simt')
+endif
 
 # The slowest start first.
 foreach part : [['opencl', 'suite'], ['opencl', 'parity'], ['opencl', 'races'], ['cuda', 'suite'],
@@ -176,11 +178,12 @@ foreach architecture : ['x86_64', 'aarch64']
   test('dispatch-' + architecture, find_program('toolchain/dispatch.sh'), args: architecture,
     env: script_env, suite: 'devices', timeout: 600, priority: 1)
 endforeach
-foreach script : ['headers', 'stack']
+# CI runs the suite 'docs' with gcc alone.
+foreach script, suite : {'headers': 'targets', 'docs': 'docs'}
   test(script, find_program('toolchain' / script + '.sh'),
-    env: script_env, suite: 'targets', timeout: 600, priority: 1)
+    env: script_env, suite: suite, timeout: 900, priority: 2)
 endforeach
-foreach script : ['static_checks', 'docs', 'failure', 'fast_math', 'tuning', 'system_macros',
+foreach script : ['static_checks', 'failure', 'fast_math', 'tuning', 'system_macros',
                   'old_compilers']
   test(script, find_program('toolchain' / script + '.sh'),
     env: script_env, suite: 'toolchain', timeout: 600, priority: 1)

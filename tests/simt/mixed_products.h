@@ -16,7 +16,7 @@ KERNEL(mixed_products)
     PTO_SHARED PTO_TILE(f32, M, N) sums;
     PTO_SHARED PTO_TILE(i32, M, N) total, more;
     PTO_SHARED PTO_TILE(i32, 1, N) bias;
-    PTO_SHARED PTO_TILE(i8, 1, (K + 3) / 4 * 64) packed;
+    PTO_SHARED PTO_TILE(i8, 1, (K + 3) / 4 * 64L) packed;
     const pto_layout of_a = pto_dense(M, K), of_b = pto_dense(N, K), of_pairs = pto_dense(N, K / 2),
                      matrix = pto_dense(M, N);
     (void)n;

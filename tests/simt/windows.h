@@ -4,10 +4,10 @@ KERNEL(windows)
 {
     enum { PIXELS = IMAGE_HEIGHT * IMAGE_WIDTH, C = IMAGE_CHANNELS };
     PTO_SHARED PTO_TILE(i8, PIXELS, C) bytes, largest;
-    PTO_SHARED PTO_TILE(i8, 9 * C, 16) weight_bytes;
+    PTO_SHARED PTO_TILE(i8, 9L * C, 16) weight_bytes;
     PTO_SHARED PTO_TILE(f32, PIXELS, C) image, sums, part;
-    PTO_SHARED PTO_TILE(f32, 9 * C, 16) weights;
-    PTO_SHARED PTO_TILE(f32, 36 * C, 16) transformed;
+    PTO_SHARED PTO_TILE(f32, 9L * C, 16) weights;
+    PTO_SHARED PTO_TILE(f32, 36L * C, 16) transformed;
     PTO_SHARED PTO_TILE(f32, 1, PTO_WINOGRAD_COLS(C)) scratch;
     PTO_SHARED PTO_TILE(f32, 9, C) taps;
     PTO_SHARED PTO_TILE(f32, 1, C) bias;

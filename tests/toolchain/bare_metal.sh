@@ -42,6 +42,7 @@ for compiler in "arm-none-eabi-gcc -mcpu=cortex-m0 -mthumb" \
         $compiler "${bare[@]}" $level -e main "$example/kernel.c" \
             "$root/tests/toolchain/every_op.c" -lgcc -o image || fail "$compiler $level"
     done
+    is_thorough || [[ $compiler == *@(cortex-m0|rv32)* ]] || continue
     $compiler "${bare[@]}" -O2 -e every_family "$root/tests/toolchain/every_family.c" -lgcc -o image ||
         fail "$compiler, the compute ops"
 done

@@ -16,6 +16,11 @@ fail() {
     exit 1
 }
 
+# Whether to run what CI has no time for, as `tools/dev test --all` does.
+is_thorough() {
+    [[ ${PTO_TEST_ALL:-} ]]
+}
+
 # Ends the test as skipped unless every program is installed.
 need() {
     for program; do

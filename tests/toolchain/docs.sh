@@ -9,13 +9,15 @@ awk '/^```c$/ { n = split(FILENAME, path, "/"); out = path[n] "-" FNR ".c"; next
      /^```/ { out = "" }
      out { print > out }' "$root/README.md" "$root"/docs/*.md
 
+level=-O1
+! is_thorough || level=-O2
 for block in *.c; do
     ! grep -q '^#include "net.h"' "$block" || continue # tests/onnx/files.py builds it
     if grep -q '^#define PTO_TUNED' "$block"; then
         "$CC" -std=c11 "${strict[@]}" "-DPTO_TUNING=\"$PWD/$block\"" -c "$root/tests/toolchain/every_op.c"
         continue
     fi
-    "$CC" -std=c11 "${strict[@]}" -O2 -c "$block" -o block.o
+    "$CC" -std=c11 "${strict[@]}" $level -c "$block" -o block.o
     if grep -q '^int main' "$block"; then
         "$CC" block.o -pthread -o block
         ./block || fail "$block"

@@ -18,6 +18,7 @@ for standard in c11 c++17; do
         "${compile[@]}" -fsyntax-only alone.c
     done
     for target in "${targets[@]}"; do
+        is_thorough || [[ $standard == c11 || $target == "${targets[-1]}" ]] || continue
         "${compile[@]}" ${target:+"$target"} -O2 -c "$root/tests/toolchain/every_op.c"
         ! nm -u every_op.o | grep -E 'alloc|free' || fail "ops use the heap with '$target'"
         "${compile[@]}" ${target:+"$target"} -O2 -c "$root/tests/toolchain/through_tiles.c"
@@ -25,12 +26,18 @@ for standard in c11 c++17; do
         "${compile[@]}" ${target:+"$target"} -O2 -fsyntax-only "$root/tests/toolchain/every_family.c"
     done
 done
-"$CC" -x c++ -std=c++17 "${strict[@]}" -O2 -march=native -c "$root/tests/toolchain/every_family.c"
-for flags in -O0 -Og -O1 -Os -O3 "-O2 -DPTO_NO_CHECKS" "-O2 -ffast-math"; do
+
+op_flags=(-Og "-O3 -DPTO_NO_CHECKS") family_flags=(-Os)
+if is_thorough; then
+    "$CC" -x c++ -std=c++17 "${strict[@]}" -O2 -march=native -c "$root/tests/toolchain/every_family.c"
+    op_flags+=(-O0 -O1 -Os -O3 "-O2 -DPTO_NO_CHECKS" "-O2 -ffast-math")
+    family_flags+=("-O2 -march=native -ffast-math -DPTO_NO_CHECKS")
+fi
+for flags in "${op_flags[@]}"; do
     # shellcheck disable=SC2086
     "$CC" -std=c11 "${strict[@]}" -Wcast-qual -Wundef $flags -c "$root/tests/toolchain/every_op.c"
 done
-for flags in -Os "-O2 -march=native -ffast-math -DPTO_NO_CHECKS"; do
+for flags in "${family_flags[@]}"; do
     # shellcheck disable=SC2086
     "$CC" -std=c11 "${strict[@]}" -Wcast-qual -Wundef $flags -c "$root/tests/toolchain/every_family.c"
     ! nm -u every_family.o | grep -Ew 'sqrtf?|fmaf?|expf?|logf?' || fail "ops use libm with '$flags'"

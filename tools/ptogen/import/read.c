@@ -255,7 +255,7 @@ static void read_scalars(frame *f, const node *n)
 static const char *read_name(const node *n)
 {
     const char *name = n ? text_of(n, "'name'") : "graph";
-    if (name && !is_usable_name(name))
+    if (n && name && !is_usable_name(name))
         error_at(
             n->where,
             "the graph's name becomes that of a C function, so it must be ASCII, and not empty");
