@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 
 WIDTH, LEFT, RIGHT, ROW = 760, 330, 30, 24
-LEAST, MOST = 0.7, 3.2
+LEAST, MOST = 0.6, 3.2
 TICKS = (0.75, 1, 1.5, 2, 3)
 SERIES = {"AVX2": "#0072b2", "AVX-512": "#e69f00"}
 
